@@ -1,0 +1,20 @@
+# One non-recursive build. Each folder lists its own targets in a local.mk, adding to the variables below.
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/collectors -I$(srcdir)/collectors/include
+AM_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing $(WARNINGS)
+
+bin_PROGRAMS =
+noinst_LTLIBRARIES =
+check_PROGRAMS =
+check_LTLIBRARIES =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md docs scripts
+
+include collectors/local.mk
+include vm/local.mk
+include lab/local.mk
+include workloads/local.mk
+include tests/collectors/local.mk
+include tests/lab/local.mk
+include tests/vm/local.mk

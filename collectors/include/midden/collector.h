@@ -1,0 +1,83 @@
+/* collector.h: what a collector gives the VM. What it gets in return is in host.h. */
+#pragma once
+
+#include <midden/barriers.h>
+#include <midden/option.h>
+
+typedef struct Collector Collector;
+
+/* A thread that allocates and runs barriers. */
+typedef struct Mutator {
+    Range buffer;               /* the unused, zeroed part of its allocation buffer; the host bumps `start` */
+    struct MutatorState *state; /* the collector's to define, from `attach` to `detach` */
+} Mutator;
+
+typedef struct HeapConfig {
+    size_t initial_bytes, max_bytes; /* copy reserves count towards both; side tables do not */
+    bool prefer_narrow;              /* -XX:+UseCompressedOops */
+    bool verifying;                  /* the verifier is on: poison what is reclaimed */
+} HeapConfig;
+
+/* The rungs of the host's out-of-memory ladder. It climbs until the allocation succeeds. */
+typedef enum Effort {
+    EFFORT_USUAL,       /* whatever the collector's policy prefers */
+    EFFORT_FULL,        /* the whole heap */
+    EFFORT_LAST_RESORT, /* the whole heap; the host clears every soft reference that it can */
+} Effort;
+
+typedef struct CollectionRequest {
+    Effort effort;
+    size_t failed_bytes; /* the allocation that is waiting for room, or 0 */
+} CollectionRequest;
+
+typedef struct HeapUsage {
+    size_t used_bytes;     /* objects, and buffers that have been handed out */
+    size_t capacity_bytes; /* what objects can fill at the heap's present size: copy reserves do not count */
+    size_t limit_bytes;    /* the same, once it has grown to its maximum */
+} HeapUsage;
+
+typedef struct CollectorType {
+    const char *name;     /* -XX:GC=name */
+    const char *log_name; /* "Using <log_name>" */
+    const char *flag;     /* optional: HotSpot's way to select it, as in -XX:+<flag> */
+    const char *summary;
+    Option *const *options; /* optional; ends with NULL */
+
+    /* On failure, returns NULL and points `error` at a message for the user. */
+    Collector *(*create)(const HeapConfig *config, const char **error);
+    void (*destroy)(Collector *self);
+
+    /* Allocation. Any number of mutators call these at once, and the host calls them inside the pause after each
+     * collection. They never collect: failure (NULL, an empty range) makes the host do so. The host zeroes the memory
+     * and formats the object before the next pause. Sizes are multiples of OBJECT_ALIGNMENT. */
+    char *(*allocate)(Collector *self, Mutator *mutator, size_t bytes, const Shape *shape);
+    /* Optional: a thread-local buffer of between `least` and `wanted` bytes. Without it, every object goes through
+     * `allocate`. The host drops all buffers before a collection, leaving their unused ends unformatted. */
+    Range (*take_buffer)(Collector *self, Mutator *mutator, size_t least, size_t wanted);
+
+    /* Runs with the mutators stopped, and brackets each collection that it makes with host_collection_begin and _end.
+     * Afterwards `failed_bytes` must be allocatable if the effort and the heap's maximum allow it.
+     * A collector without it never reclaims, and the VM exits when the heap is full. */
+    void (*collect)(Collector *self, const CollectionRequest *request);
+
+    /* Callable at any time. */
+    HeapUsage (*usage)(const Collector *self);
+
+    /* For the verifier, with the mutators stopped. `holds` says whether an object may lie at this address.
+     * `check_slot` is optional, and returns the invariant that a live object's slot breaks, or NULL. */
+    bool (*holds)(const Collector *self, const Object *object);
+    const char *(*check_slot)(const Collector *self, Object *holder, Slot slot);
+
+    /* Optional: a mutator starts; is stopped for a pause, and must hand over what it has buffered; ends. */
+    void (*attach)(Collector *self, Mutator *mutator);
+    void (*flush)(Collector *self, Mutator *mutator);
+    void (*detach)(Collector *self, Mutator *mutator);
+} CollectorType;
+
+/* The first member of each collector's own state. `create` fills it in, and it is constant from then on. */
+struct Collector {
+    const CollectorType *type;
+    Encoding encoding;
+    Barriers barriers;
+    size_t buffer_limit_bytes; /* no buffer is larger, so every larger object reaches `allocate` */
+};

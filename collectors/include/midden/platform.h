@@ -1,0 +1,69 @@
+/* platform.h: threads, locks, time, chance and native memory.
+ * The VM and its collectors reach these only through here, so that one scheduler can stand behind all of them. */
+#pragma once
+
+#include <midden/base.h>
+#include <pthread.h>
+
+/* Prints the message and aborts: for broken invariants, never for a user's mistake. */
+_Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+
+/* Zeroed memory is an unlocked Mutex, or a Condition that nobody waits on. */
+typedef struct Mutex {
+    pthread_mutex_t native;
+} Mutex;
+typedef struct Condition {
+    pthread_cond_t native;
+} Condition;
+
+void mutex_lock(Mutex *mutex);
+bool mutex_try_lock(Mutex *mutex);
+void mutex_unlock(Mutex *mutex);
+
+#define NO_DEADLINE UINT64_MAX
+
+/* Both may wake early. `deadline_ns` is on clock_now_ns's scale; the result is false once it has passed. */
+void condition_wait(Condition *condition, Mutex *mutex);
+bool condition_wait_until(Condition *condition, Mutex *mutex, uint64_t deadline_ns);
+void condition_signal(Condition *condition);
+void condition_broadcast(Condition *condition);
+
+/* What a new thread runs. Embed it in the thread's own state, which must outlive the call of `run`. */
+typedef struct Task {
+    void (*run)(struct Task *self);
+} Task;
+
+/* Starts a detached thread. Returns 0, or the errno value that says why the system refused. */
+int task_start(Task *task, size_t stack_bytes);
+
+/* One turn of a busy wait, and giving up the processor. */
+void spin_pause(void);
+void yield_processor(void);
+
+uint64_t clock_now_ns(void);      /* monotonic */
+uint64_t clock_calendar_ns(void); /* since 1970 */
+
+/* A seed that differs from call to call, and the next number of the sequence that a seed starts. */
+uint64_t random_seed(void);
+uint64_t random_next(uint64_t *state);
+
+/* Each purpose has a jemalloc arena of its own. */
+typedef enum MemoryPurpose {
+    MEMORY_RUNTIME,   /* threads, handles, monitors, scratch space */
+    MEMORY_METADATA,  /* classes, symbols, translated code */
+    MEMORY_COLLECTOR, /* work lists and side tables */
+    MEMORY_PURPOSE_COUNT,
+} MemoryPurpose;
+
+/* Neither fails: running out of native memory is fatal. Only native_allocate zeroes. */
+void *native_allocate(MemoryPurpose purpose, size_t bytes) __attribute__((returns_nonnull));
+void *native_resize(MemoryPurpose purpose, void *memory, size_t bytes) __attribute__((returns_nonnull));
+void native_free(void *memory);
+
+#define HUGE_PAGE_BYTES (2 * MIB)
+#define ANY_ADDRESS UINTPTR_MAX
+
+/* Maps zeroed pages that take no memory until they are touched. The range starts on a huge page and ends at or below
+ * `address_limit`. It is empty if there is no room. */
+Range address_space_reserve(size_t bytes, uintptr_t address_limit);
+void address_space_release(Range range);

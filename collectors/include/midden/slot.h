@@ -1,0 +1,79 @@
+/* slot.h: a place that holds a reference, whatever its encoding.
+ * These accesses apply no barrier: they are for collectors. Mutators go through the barriers.
+ * A Slot is passed by value, so that where its encoding is a constant the switches below fold away. */
+#pragma once
+
+#include <midden/base.h>
+
+typedef struct Object Object;
+
+/* In every encoding, a slot of zero bits is null. */
+typedef enum Encoding {
+    ENCODING_NARROW, /* 32 bits: the address over 8, so the heap lies below NARROW_ADDRESS_LIMIT */
+    ENCODING_WIDE,   /* 64 bits: the address. Roots always have this one */
+    ENCODING_CUSTOM, /* 64 bits that only `reference_codec` can read: coloured references, for instance */
+} Encoding;
+
+#define NARROW_SHIFT 3
+#define NARROW_ADDRESS_LIMIT ((uintptr_t)1 << (32 + NARROW_SHIFT))
+
+/* Set by a collector that picks ENCODING_CUSTOM, when it is created. Neither function sees null. */
+typedef struct ReferenceCodec {
+    uint64_t (*encode)(Object *object);
+    Object *(*decode)(uint64_t bits);
+} ReferenceCodec;
+extern ReferenceCodec reference_codec;
+
+typedef struct Slot {
+    char *address;
+    Encoding encoding;
+} Slot;
+
+ALWAYS_INLINE unsigned encoding_shift(Encoding encoding) { return encoding == ENCODING_NARROW ? 2 : 3; }
+ALWAYS_INLINE size_t encoding_bytes(Encoding encoding) { return (size_t)1 << encoding_shift(encoding); }
+
+ALWAYS_INLINE uint64_t reference_encode(Encoding encoding, Object *object) {
+    if (encoding == ENCODING_CUSTOM)
+        return object ? reference_codec.encode(object) : 0;
+    return (uintptr_t)object >> (encoding == ENCODING_NARROW ? NARROW_SHIFT : 0);
+}
+
+ALWAYS_INLINE Object *reference_decode(Encoding encoding, uint64_t bits) {
+    if (encoding == ENCODING_CUSTOM)
+        return bits ? reference_codec.decode(bits) : NULL;
+    return (Object *)(bits << (encoding == ENCODING_NARROW ? NARROW_SHIFT : 0));
+}
+
+ALWAYS_INLINE Slot slot_in(Object *holder, size_t offset, Encoding encoding) {
+    return (Slot){(char *)holder + offset, encoding};
+}
+ALWAYS_INLINE Slot slot_of_root(Object **root) { return (Slot){(char *)root, ENCODING_WIDE}; }
+ALWAYS_INLINE Slot slot_advance(Slot slot, size_t count) {
+    return (Slot){slot.address + (count << encoding_shift(slot.encoding)), slot.encoding};
+}
+
+/* Loads and stores are relaxed atomics: never torn, never ordered. */
+ALWAYS_INLINE uint64_t slot_load_bits(Slot slot) {
+    if (slot.encoding == ENCODING_NARROW)
+        return __atomic_load_n((uint32_t *)slot.address, __ATOMIC_RELAXED);
+    return __atomic_load_n((uint64_t *)slot.address, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE void slot_store_bits(Slot slot, uint64_t bits) {
+    if (slot.encoding == ENCODING_NARROW)
+        __atomic_store_n((uint32_t *)slot.address, (uint32_t)bits, __ATOMIC_RELAXED);
+    else
+        __atomic_store_n((uint64_t *)slot.address, bits, __ATOMIC_RELAXED);
+}
+
+/* Sequentially consistent. */
+ALWAYS_INLINE bool slot_replace_bits(Slot slot, uint64_t expected, uint64_t bits) {
+    if (slot.encoding == ENCODING_NARROW)
+        return __sync_bool_compare_and_swap((uint32_t *)slot.address, (uint32_t)expected, (uint32_t)bits);
+    return __sync_bool_compare_and_swap((uint64_t *)slot.address, expected, bits);
+}
+
+ALWAYS_INLINE Object *slot_load(Slot slot) { return reference_decode(slot.encoding, slot_load_bits(slot)); }
+ALWAYS_INLINE void slot_store(Slot slot, Object *value) {
+    slot_store_bits(slot, reference_encode(slot.encoding, value));
+}

@@ -1,0 +1,53 @@
+AC_INIT([Midden], [0.1.0])
+AC_CONFIG_SRCDIR([collectors/include/midden/collector.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability tar-ustar])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install the Debian package pkg-config])])
+
+dnl MIDDEN_LIBRARY(PREFIX, pkg-config module, Debian package)
+AC_DEFUN([MIDDEN_LIBRARY],
+  [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([the library $2 is missing: install the Debian package $3])])])
+MIDDEN_LIBRARY([JEMALLOC], [jemalloc], [libjemalloc-dev])
+MIDDEN_LIBRARY([FFI], [libffi], [libffi-dev])
+MIDDEN_LIBRARY([GLIB], [gio-2.0], [libglib2.0-dev])
+MIDDEN_LIBRARY([JANSSON], [jansson], [libjansson-dev])
+MIDDEN_LIBRARY([GSL], [gsl], [libgsl-dev])
+MIDDEN_LIBRARY([CUNIT], [cunit], [libcunit1-dev])
+
+AC_ARG_WITH([jdk], [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17 to run on (default: the installed one)])])
+AC_MSG_CHECKING([for OpenJDK 17])
+is_jdk_17() { test -f "$[]1/include/jni.h" && grep -qs '^JAVA_VERSION="17@<:@."@:>@' "$[]1/release"; }
+AS_IF([test -n "$with_jdk"],
+  [is_jdk_17 "$with_jdk" || AC_MSG_ERROR([$with_jdk is not a JDK of version 17 with its headers])],
+  [for candidate in /usr/lib/jvm/java-17-openjdk-* "$JAVA_HOME" /usr/lib/jvm/*; do
+     is_jdk_17 "$candidate" && with_jdk=$candidate && break
+   done
+   test -n "$with_jdk" ||
+     AC_MSG_ERROR([no JDK 17 found: install the Debian package openjdk-17-jdk-headless, or give --with-jdk=DIR])])
+AC_SUBST([JDK], [`cd "$with_jdk" && pwd -P`])
+AC_MSG_RESULT([$JDK])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-unused-parameter"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+dnl These keep GCC from merging the handlers' dispatch jumps. Clang needs none of them, and has none.
+AC_MSG_CHECKING([for options that suit a threaded interpreter])
+INTERPRETER_CFLAGS="-fno-gcse -fno-crossjumping -fno-tree-slp-vectorize -fno-var-tracking-assignments"
+saved_CFLAGS=$CFLAGS
+CFLAGS="-Werror $INTERPRETER_CFLAGS"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [], [INTERPRETER_CFLAGS=])
+CFLAGS=$saved_CFLAGS
+AC_SUBST([INTERPRETER_CFLAGS])
+AC_MSG_RESULT([${INTERPRETER_CFLAGS:-none}])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

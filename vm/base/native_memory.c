@@ -1,0 +1,84 @@
+/* native_memory.c: the allocator and address space of <midden/platform.h>.
+ * jemalloc cannot be a dependency of a library that is opened at run time, so the `midden` executable links it and
+ * this file refers to it weakly. Under a stock launcher or a sanitizer, the process's own malloc serves. */
+#include <midden/platform.h>
+
+#include <jemalloc/jemalloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#pragma weak mallctl
+#pragma weak mallocx
+#pragma weak rallocx
+
+/* Leaves the lowest addresses to a null pointer's offsets and to an executable that is not position-independent. */
+#define LOWEST_RESERVATION (256 * MIB)
+#define RESERVATION_STEP (256 * MIB)
+
+static int arena_flags[MEMORY_PURPOSE_COUNT];
+
+__attribute__((constructor)) static void create_arenas(void) {
+    for (MemoryPurpose purpose = 0; mallctl && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
+        unsigned arena;
+        size_t size = sizeof arena;
+        if (mallctl("arenas.create", &arena, &size, NULL, 0) != 0)
+            fatal("jemalloc cannot create an arena");
+        arena_flags[purpose] = MALLOCX_ARENA(arena);
+    }
+}
+
+static void *require_memory(void *memory, size_t bytes) {
+    if (!memory)
+        fatal("out of native memory, asking for %zu bytes", bytes);
+    return memory;
+}
+
+void *native_allocate(MemoryPurpose purpose, size_t bytes) {
+    bytes = size_max(bytes, 1);
+    return require_memory(mallocx ? mallocx(bytes, arena_flags[purpose] | MALLOCX_ZERO) : calloc(1, bytes), bytes);
+}
+
+void *native_resize(MemoryPurpose purpose, void *memory, size_t bytes) {
+    bytes = size_max(bytes, 1);
+    if (!mallocx)
+        return require_memory(realloc(memory, bytes), bytes);
+    int flags = arena_flags[purpose];
+    return require_memory(memory ? rallocx(memory, bytes, flags) : mallocx(bytes, flags), bytes);
+}
+
+void native_free(void *memory) { free(memory); }
+
+static Range map_near(uintptr_t hint, size_t bytes) {
+    char *start = mmap((void *)hint, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? (Range){0} : (Range){start, start + bytes};
+}
+
+static Range reserve_anywhere(size_t bytes) {
+    Range padded = map_near(0, bytes + HUGE_PAGE_BYTES);
+    if (!padded.start)
+        return padded;
+    char *start = (char *)align_up((uintptr_t)padded.start, HUGE_PAGE_BYTES);
+    address_space_release((Range){padded.start, start});
+    address_space_release((Range){start + bytes, padded.end});
+    return (Range){start, start + bytes};
+}
+
+Range address_space_reserve(size_t bytes, uintptr_t address_limit) {
+    if (bytes > SIZE_MAX / 2)
+        return (Range){0};
+    bytes = align_up(bytes, HUGE_PAGE_BYTES);
+    if (address_limit == ANY_ADDRESS)
+        return reserve_anywhere(bytes);
+    for (uintptr_t hint = LOWEST_RESERVATION; hint + bytes <= address_limit; hint += RESERVATION_STEP) {
+        Range range = map_near(hint, bytes);
+        if ((uintptr_t)range.start == hint)
+            return range;
+        address_space_release(range);
+    }
+    return (Range){0};
+}
+
+void address_space_release(Range range) {
+    if (range.start != range.end)
+        munmap(range.start, range_bytes(range));
+}

@@ -1,0 +1,90 @@
+/* platform.c: the threads, locks, clocks and random numbers of <midden/platform.h>, on POSIX. */
+#include <midden/platform.h>
+
+#include <errno.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+void fatal(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("Midden: fatal error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
+}
+
+void mutex_lock(Mutex *mutex) { pthread_mutex_lock(&mutex->native); }
+bool mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(&mutex->native) == 0; }
+void mutex_unlock(Mutex *mutex) { pthread_mutex_unlock(&mutex->native); }
+
+void condition_wait(Condition *condition, Mutex *mutex) { pthread_cond_wait(&condition->native, &mutex->native); }
+void condition_signal(Condition *condition) { pthread_cond_signal(&condition->native); }
+void condition_broadcast(Condition *condition) { pthread_cond_broadcast(&condition->native); }
+
+bool condition_wait_until(Condition *condition, Mutex *mutex, uint64_t deadline_ns) {
+    if (deadline_ns == NO_DEADLINE) {
+        condition_wait(condition, mutex);
+        return true;
+    }
+    struct timespec deadline = {(time_t)(deadline_ns / NS_PER_SECOND), (long)(deadline_ns % NS_PER_SECOND)};
+    return pthread_cond_clockwait(&condition->native, &mutex->native, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
+}
+
+static void *run_task(void *argument) {
+    Task *task = argument;
+    task->run(task);
+    return NULL;
+}
+
+int task_start(Task *task, size_t stack_bytes) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    int error = pthread_attr_setstacksize(&attributes, stack_bytes);
+    pthread_t thread;
+    if (!error)
+        error = pthread_create(&thread, &attributes, run_task, task);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+void spin_pause(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+void yield_processor(void) { sched_yield(); }
+
+static uint64_t read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t clock_now_ns(void) { return read_clock(CLOCK_MONOTONIC); }
+uint64_t clock_calendar_ns(void) { return read_clock(CLOCK_REALTIME); }
+
+/* SplitMix64 (Steele, Lea and Flood, 2014). */
+uint64_t random_next(uint64_t *state) {
+    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+/* The same seeds in every run, so that a single-threaded program's identity hashes repeat, as they do on HotSpot. */
+uint64_t random_seed(void) {
+    static _Atomic uint64_t seeds_taken;
+    uint64_t state = seeds_taken++;
+    return random_next(&state);
+}

@@ -1,0 +1,13 @@
+/* verifier.h: checks the heap by a traversal of its own, which shares no tracing code with any collector.
+ * Depends on the public interface alone, so the mock host runs this same code. */
+#pragma once
+
+#include <midden/host.h>
+
+typedef struct Verdict {
+    size_t object_count, object_bytes; /* all that the roots reach, through referents too */
+    char fault[1024];                  /* what broke, in which object and field; empty if nothing did */
+} Verdict;
+
+/* Requires stopped mutators. Every valid Shape lies in `shapes`. */
+bool heap_verify(const Collector *collector, Range shapes, Verdict *verdict);
