@@ -1,0 +1,102 @@
+/* references.c: decides the fate of the soft, weak, final and phantom references that a collector discovers.
+ * It learns what is live only by asking the collector, and its stores bypass the mutators' barriers. */
+#include "vm/heap/references.h"
+
+#define FIRST_LIST_CAPACITY 256
+
+Object *references_pending;
+
+static ReferenceLayout fields;
+static int64_t soft_expiry;
+
+void references_configure(ReferenceLayout layout) { fields = layout; }
+void references_expire_soft_before(int64_t timestamp) { soft_expiry = timestamp; }
+
+static Strength strength_of(const Object *reference) { return object_shape(reference)->strength; }
+static Slot field_of(Object *reference, uint32_t offset) { return slot_in(reference, offset, fields.encoding); }
+static Slot referent_of(Object *reference) { return field_of(reference, object_shape(reference)->referent_offset); }
+
+static bool acts_as_strong(Object *reference) {
+    switch (strength_of(reference)) {
+    case STRENGTH_STRONG: return true;
+    case STRENGTH_SOFT: return *(int64_t *)((char *)reference + fields.timestamp_offset) >= soft_expiry;
+    case STRENGTH_FINAL: return slot_load_bits(field_of(reference, fields.next_offset)) != 0; /* already queued */
+    default: return false;
+    }
+}
+
+bool host_discover_reference(ReferenceList *list, Object *reference) {
+    if (acts_as_strong(reference))
+        return false;
+    if (list->count == list->capacity) {
+        list->capacity = size_max(2 * list->capacity, FIRST_LIST_CAPACITY);
+        list->references = native_resize(MEMORY_COLLECTOR, list->references, list->capacity * sizeof(Object *));
+    }
+    list->references[list->count++] = reference;
+    return true;
+}
+
+static void store(Liveness *liveness, Object *reference, Slot slot, Object *value) {
+    slot_store(slot, value);
+    if (value && liveness->stored)
+        liveness->stored(liveness, reference, slot);
+}
+
+static void make_pending(Liveness *liveness, Object *reference) {
+    store(liveness, reference, field_of(reference, fields.discovered_offset), references_pending);
+    references_pending = reference;
+}
+
+/* Points the reference at where its referent is now. False, with nothing changed, if the referent is not live. */
+static bool follow_referent(Liveness *liveness, Object *reference) {
+    Object *survivor = liveness->survivor(liveness, slot_load(referent_of(reference)));
+    if (survivor)
+        store(liveness, reference, referent_of(reference), survivor);
+    return survivor != NULL;
+}
+
+static void clear(Liveness *liveness, Object *reference) {
+    slot_store(referent_of(reference), NULL);
+    make_pending(liveness, reference);
+}
+
+/* Settles the references from `first` on that need no more tracing: those whose referent is live, and all that are
+ * soft or weak. Leaves in the list the final and phantom references whose referent is dead so far. */
+static void settle_soft_and_weak(ReferenceList *list, size_t first, Liveness *liveness) {
+    size_t kept = first;
+    for (size_t i = first; i < list->count; i++) {
+        Object *reference = list->references[i];
+        if (follow_referent(liveness, reference))
+            continue;
+        if (strength_of(reference) <= STRENGTH_WEAK)
+            clear(liveness, reference);
+        else
+            list->references[kept++] = reference;
+    }
+    list->count = kept;
+}
+
+/* A finalizer needs its object, so a final reference is not cleared: `next` shows that it has fired. */
+static void retain_for_finalizer(Liveness *liveness, Object *reference) {
+    liveness->retain(liveness, reference, referent_of(reference));
+    store(liveness, reference, field_of(reference, fields.next_offset), reference);
+    make_pending(liveness, reference);
+}
+
+void host_process_references(ReferenceList *list, Liveness *liveness) {
+    /* All of a round is judged before any of it is retained, so objects that reach one another are finalized together.
+     * What the retained objects lead to makes the next round. */
+    for (size_t next = 0; next < list->count;) {
+        settle_soft_and_weak(list, next, liveness);
+        for (size_t round_end = list->count; next < round_end; next++)
+            if (strength_of(list->references[next]) == STRENGTH_FINAL)
+                retain_for_finalizer(liveness, list->references[next]);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        Object *reference = list->references[i];
+        if (strength_of(reference) == STRENGTH_PHANTOM && !follow_referent(liveness, reference))
+            clear(liveness, reference);
+    }
+    native_free(list->references);
+    *list = (ReferenceList){0};
+}
