@@ -81,3 +81,17 @@ struct Collector {
     Barriers barriers;
     size_t buffer_limit_bytes; /* no buffer is larger, so every larger object reaches `allocate` */
 };
+
+/* ---- Plug-ins ---- */
+
+/* Goes up with each change to these headers or to the kit that breaks a plug-in built before it. */
+#define MIDDEN_INTERFACE_VERSION 1
+
+/* What the VM looks up in the library that -XX:GC=path names. It reads the version first. */
+extern const unsigned midden_interface_version;
+extern const CollectorType *const midden_collector;
+
+/* Defines both. A plug-in writes this once, at file scope: MIDDEN_PLUG_IN(my_type); */
+#define MIDDEN_PLUG_IN(type)                                                                                   \
+    __attribute__((visibility("default"))) const unsigned midden_interface_version = MIDDEN_INTERFACE_VERSION; \
+    __attribute__((visibility("default"))) const CollectorType *const midden_collector = &(type)

@@ -1,0 +1,6 @@
+/* built_in.h: the collectors that are part of the VM. */
+#pragma once
+
+#include <midden/collector.h>
+
+extern const CollectorType epsilon_type, semispace_type, serial_type;

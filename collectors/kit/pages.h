@@ -1,0 +1,28 @@
+/* pages.h: the one layer that deals with the operating system's pages. */
+#pragma once
+
+#include <midden/collector.h>
+
+/* Spaces begin and end on multiples of this, so that no card or bitmap word is shared by two. */
+#define SPACE_ALIGNMENT (64 * KIB)
+
+/* The address range of a heap. It takes memory only where it is touched, in huge pages if the system has them. */
+typedef struct Reservation {
+    Range range;
+    Range unclaimed;   /* what no space has taken yet */
+    Encoding encoding; /* narrow if the user prefers it and the range allows it, otherwise wide */
+    bool poisons;
+} Reservation;
+
+/* Reserves the heap's maximum. On failure, returns false and points `error` at a message for the user. */
+bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error);
+void reservation_destroy(Reservation *reservation);
+
+/* Takes the range's page faults now. Its contents stay as they are, so other threads may be using it. */
+void pages_touch(Range range);
+
+/* Returns the range's memory to the system. Its contents are lost. */
+void pages_give_back(Range range);
+
+/* Fills the range with bytes that make no valid header or reference. */
+void pages_poison(Range range);

@@ -1,0 +1,90 @@
+/* scan.h: the one loop over an object's references.
+ * Everything here is inlined into its caller. Given a Scanner made of constants, the result is a loop for one encoding
+ * with the filter and the visitor inside it, and no call per slot. */
+#pragma once
+
+#include <midden/host.h>
+
+/* Calls `function(constant, ...)` with the constant that `encoding` equals: one instance of it for each encoding. */
+#define WITH_CONSTANT_ENCODING(encoding, function, ...)                      \
+    do {                                                                     \
+        switch (encoding) {                                                  \
+        case ENCODING_NARROW: function(ENCODING_NARROW, __VA_ARGS__); break; \
+        case ENCODING_WIDE: function(ENCODING_WIDE, __VA_ARGS__); break;     \
+        case ENCODING_CUSTOM: function(ENCODING_CUSTOM, __VA_ARGS__); break; \
+        }                                                                    \
+    } while (0)
+
+/* `target` is what the slot holds, and is never null. A filter should not touch it: that would be a cache miss. */
+typedef bool TargetFilter(void *context, Object *target);
+typedef void SlotVisitor(void *context, Slot slot, Object *target);
+
+typedef struct Scanner {
+    Encoding encoding;
+    TargetFilter *wants;
+    SlotVisitor *visit; /* sees the slots whose target is wanted */
+    void *context;
+    ReferenceList *discovered; /* where to offer the host references; with NULL, referents are ordinary fields */
+} Scanner;
+
+/* The part of an object between two offsets, which are multiples of OBJECT_ALIGNMENT and may lie beyond its end. */
+typedef struct Window {
+    size_t from, to;
+} Window;
+
+#define WHOLE_OBJECT ((Window){0, SIZE_MAX})
+
+ALWAYS_INLINE bool window_contains(Window window, size_t offset) { return offset >= window.from && offset < window.to; }
+
+/* The bits of a Shape's `near_references` that stand for offsets below this one. */
+ALWAYS_INLINE uint64_t near_bits_below(size_t offset) {
+    return offset >= SHAPE_NEAR_BYTES ? UINT64_MAX : (UINT64_C(1) << offset / SHAPE_NEAR_UNIT) - 1;
+}
+
+ALWAYS_INLINE void scan_slot(Scanner scanner, Slot slot) {
+    Object *target = slot_load(slot);
+    if (target && scanner.wants(scanner.context, target))
+        scanner.visit(scanner.context, slot, target);
+}
+
+ALWAYS_INLINE void scan_field(Scanner scanner, Object *object, size_t offset) {
+    scan_slot(scanner, slot_in(object, offset, scanner.encoding));
+}
+
+/* `count` adjacent slots, the first at `offset`. */
+ALWAYS_INLINE void scan_run(Scanner scanner, Object *object, Window window, size_t offset, size_t count) {
+    size_t step = encoding_bytes(scanner.encoding), end = size_min(offset + count * step, window.to);
+    for (offset = size_max(offset, window.from); offset < end; offset += step)
+        scan_field(scanner, object, offset);
+}
+
+ALWAYS_INLINE void scan_referent(Scanner scanner, Object *reference, size_t offset) {
+    Slot slot = slot_in(reference, offset, scanner.encoding);
+    if (slot_load_bits(slot) && !(scanner.discovered && host_discover_reference(scanner.discovered, reference)))
+        scan_slot(scanner, slot);
+}
+
+ALWAYS_INLINE void scan_object(Scanner scanner, Object *object, Window window) {
+    const Shape *shape = object_shape(object);
+    uint64_t near = shape->near_references & near_bits_below(window.to) & ~near_bits_below(window.from);
+    for (; near; near &= near - 1)
+        scan_field(scanner, object, (size_t)__builtin_ctzll(near) * SHAPE_NEAR_UNIT);
+    if (LIKELY(shape->kind == SHAPE_INSTANCE && !shape->far_reference_count))
+        return;
+
+    for (uint32_t i = 0; i < shape->far_reference_count; i++)
+        if (window_contains(window, shape->far_references[i]))
+            scan_field(scanner, object, shape->far_references[i]);
+    if (shape->kind == SHAPE_REFERENCE_ARRAY)
+        scan_run(scanner, object, window, ARRAY_HEADER_BYTES, (size_t)array_length(object));
+    else if (shape->kind == SHAPE_EXTENSIBLE)
+        scan_run(scanner, object, window, shape->base_bytes + sizeof(Extension),
+                 object_extension(object)->reference_count);
+    else if (shape->kind == SHAPE_REFERENCE && window_contains(window, shape->referent_offset))
+        scan_referent(scanner, object, shape->referent_offset);
+}
+
+static inline void visit_strong_roots(RootVisitor *visitor) {
+    for (size_t part = 0, parts = host_root_part_count(); part < parts; part++)
+        host_visit_root_part(part, visitor);
+}

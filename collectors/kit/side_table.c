@@ -1,0 +1,20 @@
+/* side_table.c: see side_table.h. */
+#include "kit/side_table.h"
+
+#include <midden/platform.h>
+#include <string.h>
+
+SideTable side_table_create(Range covered, size_t entry_bytes) {
+    size_t bytes = (range_bytes(covered) / BLOCK_BYTES + 1) * entry_bytes;
+    Range memory = address_space_reserve(bytes, ANY_ADDRESS);
+    if (!memory.start)
+        fatal("cannot reserve %zu bytes for a collector's side table", bytes);
+    return (SideTable){(uintptr_t)memory.start - (uintptr_t)covered.start / BLOCK_BYTES * entry_bytes, memory};
+}
+
+void side_table_destroy(SideTable *table) { address_space_release(table->memory); }
+
+void side_table_fill(SideTable *table, Range range, size_t entry_bytes, uint8_t value) {
+    size_t blocks = range_bytes((Range){block_start(range.start), block_ceiling(range.end)}) / BLOCK_BYTES;
+    memset(side_table_entry(table, range.start, entry_bytes), value, blocks * entry_bytes);
+}

@@ -1,0 +1,83 @@
+/* space.c: see space.h. */
+#include "kit/space.h"
+
+#include <midden/platform.h>
+
+#define BUFFERS_PER_SPACE 32
+#define LARGEST_BUFFER_BYTES (256 * KIB)
+
+Space space_create(Reservation *reservation, size_t max_bytes) {
+    max_bytes = align_down(max_bytes, SPACE_ALIGNMENT);
+    if (max_bytes > range_bytes(reservation->unclaimed))
+        fatal("a space of %zu bytes does not fit in the heap's reservation", max_bytes);
+    char *start = reservation->unclaimed.start;
+    reservation->unclaimed.start += max_bytes;
+    return (Space){{start, start + max_bytes}, start, start, start, reservation->poisons};
+}
+
+Range space_take(Space *space, size_t least, size_t wanted) {
+    char *top = space_used(space).end;
+    for (;;) {
+        size_t bytes = size_min(wanted, (size_t)(space->limit - top));
+        if (bytes < least)
+            return (Range){0};
+        if (__atomic_compare_exchange_n(&space->top, &top, top + bytes, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            return (Range){top, top + bytes};
+    }
+}
+
+size_t space_buffer_limit(const Space *space) {
+    return size_min(space_capacity(space) / BUFFERS_PER_SPACE, LARGEST_BUFFER_BYTES);
+}
+
+/* The first huge-page boundary that is `bytes` or more into the space, or else its end. */
+static char *page_boundary(const Space *space, size_t bytes) {
+    return (char *)size_min(align_up((uintptr_t)space->extent.start + bytes, HUGE_PAGE_BYTES),
+                            (uintptr_t)space->extent.end);
+}
+
+void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source) {
+    size_t used = space_used_bytes(source), half = space_capacity(source) / 2;
+    if (used <= half)
+        return;
+    /* Aims to be done when `source` is seven eighths full. */
+    double progress = (double)(used - half) / ((double)half * 0.75);
+    size_t due = size_min((size_t)(progress * (double)expected_bytes), expected_bytes);
+
+    size_t filled = space_used_bytes(destination);
+    char *goal = page_boundary(destination, filled + due);
+    char *touched = __atomic_load_n(&destination->touched, __ATOMIC_RELAXED);
+    if (touched >= goal || !__sync_bool_compare_and_swap(&destination->touched, touched, goal))
+        return;
+    char *top_page = destination->extent.start + align_down(filled, SPACE_ALIGNMENT);
+    pages_touch((Range){touched > top_page ? touched : top_page, goal});
+}
+
+static void note_top_is_touched(Space *space) {
+    char *top_page_end = space->extent.start + align_up(space_used_bytes(space), SPACE_ALIGNMENT);
+    if (space->touched < top_page_end)
+        space->touched = top_page_end;
+}
+
+void space_set_top(Space *space, char *top) {
+    note_top_is_touched(space);
+    if (space->poisons && top < space->top)
+        pages_poison((Range){top, space->top});
+    space->top = top;
+    if (space->limit < top)
+        space->limit = top;
+}
+
+void space_set_capacity(Space *space, size_t capacity) {
+    capacity = size_clamp(capacity, space_used_bytes(space), space_max_capacity(space));
+    space->limit = space->extent.start + align_up(capacity, SPACE_ALIGNMENT);
+}
+
+void space_resize(Space *space, size_t capacity) {
+    space_set_capacity(space, capacity);
+    char *kept = page_boundary(space, space_capacity(space));
+    if (space->touched > kept) {
+        pages_give_back((Range){kept, space->touched});
+        space->touched = kept;
+    }
+}
