@@ -68,6 +68,8 @@ bool generation_sizes_choose(GenerationSizes *sizes, const HeapConfig *config, c
 size_t generation_young_bytes(const GenerationSizes *sizes, size_t old_bytes) {
     if (old_bytes >= sizes->max_old)
         return sizes->max_young;
+    if (old_bytes <= sizes->initial_old)
+        return sizes->initial_young;
     size_t young_bytes = align_down(old_bytes / option_new_ratio.number, SPACE_ALIGNMENT);
     return size_clamp(young_bytes, sizes->initial_young, sizes->max_young);
 }

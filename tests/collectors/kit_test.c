@@ -1,0 +1,151 @@
+/* kit_test.c: what the kit's parts promise that no test of a whole collector can see. */
+#include "kit/generations.h"
+#include "kit/marker.h"
+#include "kit/space.h"
+#include "tests/collectors/suite.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define ALLOCATING_THREADS 4
+
+/* ---- Spaces ---- */
+
+static Reservation reserve(size_t bytes) {
+    Reservation reservation;
+    const char *error;
+    if (!reservation_create(&reservation, &(HeapConfig){.max_bytes = bytes}, &error))
+        fatal("%s", error);
+    return reservation;
+}
+
+static Space full_size_space(Reservation *reservation, size_t bytes) {
+    Space space = space_create(reservation, bytes);
+    space_resize(&space, bytes);
+    return space;
+}
+
+static bool is_resident(const Space *space, size_t offset) {
+    unsigned char page = 0;
+    return mincore(space->extent.start + offset, (size_t)getpagesize(), &page) == 0 && page & 1;
+}
+
+static void *count_in_every_allocation(void *space) {
+    for (char *memory; (memory = space_allocate(space, OBJECT_LEAST_BYTES)) != NULL;)
+        ++*memory;
+    return NULL;
+}
+
+static void test_racing_threads_get_each_part_of_a_space_once(void) {
+    Reservation reservation = reserve(8 * MIB);
+    Space space = full_size_space(&reservation, 8 * MIB);
+    pthread_t threads[ALLOCATING_THREADS];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        CU_ASSERT_EQUAL_FATAL(pthread_create(&threads[i], NULL, count_in_every_allocation, &space), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    size_t wrong = 0;
+    for (char *memory = space.extent.start; memory < space.extent.end; memory += OBJECT_LEAST_BYTES)
+        wrong += *memory != 1;
+    CU_ASSERT_EQUAL(wrong, 0);
+    reservation_destroy(&reservation);
+}
+
+static void test_pages_are_touched_only_as_a_collection_nears_and_given_back_on_shrinking(void) {
+    Reservation reservation = reserve(32 * MIB);
+    Space source = full_size_space(&reservation, 16 * MIB), destination = full_size_space(&reservation, 16 * MIB);
+    space_allocate(&source, 7 * MIB);
+    space_prepare_to_receive(&destination, 8 * MIB, &source);
+    CU_ASSERT_FALSE(is_resident(&destination, 0));
+
+    space_allocate(&source, 8 * MIB);
+    space_prepare_to_receive(&destination, 8 * MIB, &source);
+    CU_ASSERT_TRUE(is_resident(&destination, 7 * MIB));
+    CU_ASSERT_FALSE(is_resident(&destination, 8 * MIB));
+
+    space_resize(&destination, 2 * MIB);
+    CU_ASSERT_TRUE(is_resident(&destination, MIB));
+    CU_ASSERT_FALSE(is_resident(&destination, 2 * MIB));
+    reservation_destroy(&reservation);
+}
+
+static void test_heap_too_large_to_reserve_is_refused(void) {
+    const char *error = "";
+    CU_ASSERT_PTR_NULL(serial_type.create(&(HeapConfig){.max_bytes = (size_t)1 << 60, .prefer_narrow = true}, &error));
+    CU_ASSERT_STRING_EQUAL(error, "Could not reserve enough space for object heap");
+}
+
+/* ---- Tracing ---- */
+
+static void test_huge_array_does_not_flood_the_work_list(void) {
+    const size_t length = 100000;
+    start_heap(8 * MIB);
+    Object *array = *mock_root(mock_new_array(length));
+    for (size_t i = 0; i < length; i++)
+        mock_set(array, i, mock_new_node());
+    Marker marker = marker_create((Range){(char *)array, (char *)array + 8 * MIB});
+    marker_mark_heap(&marker, mock_vm.collector->encoding);
+    CU_ASSERT_TRUE(mark_bitmap_test(&marker.bitmap, mock_get(array, length - 1)));
+    CU_ASSERT_TRUE((size_t)(marker.tracer.edges.end - marker.tracer.edges.bottom) < length / 50);
+    marker_destroy(&marker);
+}
+
+/* ---- Generation sizes ---- */
+
+static bool young_sizes_are(size_t initial_heap, size_t max_heap, size_t initial_young, size_t max_young) {
+    GenerationSizes sizes;
+    const char *error;
+    return generation_sizes_choose(&sizes, &(HeapConfig){.initial_bytes = initial_heap, .max_bytes = max_heap},
+                                   &error) &&
+           sizes.initial_young == initial_young && sizes.max_young == max_young &&
+           sizes.max_old == max_heap - max_young;
+}
+
+static void set_young_size(size_t bytes) {
+    mock_set_option(&option_new_size, bytes);
+    mock_set_option(&option_max_new_size, bytes);
+}
+
+static void test_new_ratio_divides_the_heap(void) {
+    CU_ASSERT_TRUE(young_sizes_are(8 * MIB, 64 * MIB, 2752512, 22347776)); /* as HotSpot reports them */
+    mock_set_option(&option_new_ratio, 7);
+    CU_ASSERT_TRUE(young_sizes_are(8 * MIB, 64 * MIB, MIB, 8 * MIB));
+}
+
+static void test_new_ratio_of_zero_is_refused(void) {
+    mock_set_option(&option_new_ratio, 0);
+    const char *error = "";
+    CU_ASSERT_PTR_NULL(serial_type.create(&(HeapConfig){.max_bytes = 64 * MIB}, &error));
+    CU_ASSERT_STRING_EQUAL(error, "Invalid young gen ratio specified");
+}
+
+static void test_survivor_ratio_divides_the_young_generation(void) {
+    mock_set_option(&option_survivor_ratio, 6);
+    CU_ASSERT_EQUAL(generation_survivor_bytes(8 * MIB), MIB);
+    CU_ASSERT_EQUAL(generation_eden_bytes(8 * MIB), 6 * MIB);
+}
+
+static void test_young_size_is_clamped_to_leave_room_for_every_space(void) {
+    set_young_size(128 * MIB);
+    CU_ASSERT_TRUE(young_sizes_are(64 * MIB, 64 * MIB, 65472 * KIB, 65472 * KIB));
+    set_young_size(KIB);
+    CU_ASSERT_TRUE(young_sizes_are(64 * MIB, 64 * MIB, 192 * KIB, 192 * KIB));
+}
+
+static void test_young_size_above_the_initial_heap_is_obeyed(void) {
+    set_young_size(32 * MIB);
+    CU_ASSERT_TRUE(young_sizes_are(8 * MIB, 64 * MIB, 32 * MIB, 32 * MIB));
+}
+
+const CU_TestInfo kit_tests[] = {
+    TEST(racing_threads_get_each_part_of_a_space_once),
+    TEST(pages_are_touched_only_as_a_collection_nears_and_given_back_on_shrinking),
+    TEST(heap_too_large_to_reserve_is_refused),
+    TEST(huge_array_does_not_flood_the_work_list),
+    TEST(new_ratio_divides_the_heap),
+    TEST(new_ratio_of_zero_is_refused),
+    TEST(survivor_ratio_divides_the_young_generation),
+    TEST(young_size_is_clamped_to_leave_room_for_every_space),
+    TEST(young_size_above_the_initial_heap_is_obeyed),
+    CU_TEST_INFO_NULL,
+};

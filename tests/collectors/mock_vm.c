@@ -1,0 +1,325 @@
+/* mock_vm.c: see mock_vm.h. */
+#include "tests/collectors/mock_vm.h"
+
+#include <string.h>
+
+#define ROOT_LIMIT 1024
+#define ROOT_PARTS 3
+#define ROOT_BATCH 16
+#define OPTION_LIMIT 8
+#define BUFFER_BYTES (32 * KIB)
+
+/* Fields start here in every instance. A reference's own follow its one strong field, a word apart. */
+#define FIRST_FIELD_OFFSET 16
+enum { REFERENT_OFFSET = 24, NEXT_OFFSET = 32, DISCOVERED_OFFSET = 40, TIMESTAMP_OFFSET = 48, REFERENCE_BYTES = 56 };
+
+typedef struct Shapes {
+    Shape node, record, mirror, array, bytes, references[STRENGTH_PHANTOM + 1];
+    uint32_t far_references[MOCK_RECORD_FIELDS];
+} Shapes;
+
+typedef struct Roots {
+    Object *objects[ROOT_LIMIT];
+    size_t count;
+} Roots;
+
+typedef struct ChangedOption {
+    Option *option, original;
+} ChangedOption;
+
+MockVm mock_vm;
+
+static Range shape_memory;
+static Shapes *shapes;
+static Roots strong_roots, weak_roots;
+static Mutator mutator;
+static uint32_t last_id;
+static bool collecting;
+static ChangedOption changed_options[OPTION_LIMIT];
+static size_t changed_option_count;
+
+static Encoding heap_encoding(void) { return mock_vm.collector->encoding; }
+static size_t field_offset(size_t index) { return FIRST_FIELD_OFFSET + index * encoding_bytes(heap_encoding()); }
+
+/* ---- Starting and stopping ---- */
+
+static void add_reference_field(Shape *shape, size_t offset) {
+    if (offset < SHAPE_NEAR_BYTES) {
+        shape->near_references |= UINT64_C(1) << offset / SHAPE_NEAR_UNIT;
+        return;
+    }
+    shape->far_references = shapes->far_references; /* only records have any */
+    shapes->far_references[shape->far_reference_count++] = (uint32_t)offset;
+}
+
+static Shape instance_shape(const char *name, ShapeKind kind, size_t fields) {
+    Shape shape = {
+        .base_bytes = (uint32_t)align_up(field_offset(fields), OBJECT_ALIGNMENT), .kind = kind, .name = name};
+    for (size_t i = 0; i < fields; i++)
+        add_reference_field(&shape, field_offset(i));
+    return shape;
+}
+
+static void define_shapes(void) {
+    shapes = (Shapes *)shape_memory.start;
+    shapes->node = instance_shape("Node", SHAPE_INSTANCE, MOCK_NODE_FIELDS);
+    shapes->record = instance_shape("Record", SHAPE_INSTANCE, MOCK_RECORD_FIELDS);
+    shapes->mirror = instance_shape("Mirror", SHAPE_EXTENSIBLE, 1);
+    shapes->array =
+        (Shape){ARRAY_HEADER_BYTES, SHAPE_REFERENCE_ARRAY, encoding_shift(heap_encoding()), .name = "Array"};
+    shapes->bytes = (Shape){ARRAY_HEADER_BYTES, SHAPE_PRIMITIVE_ARRAY, .name = "Bytes"};
+    for (Strength strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
+        Shape *shape = &shapes->references[strength];
+        *shape = instance_shape("Reference", SHAPE_REFERENCE, 1);
+        shape->base_bytes = REFERENCE_BYTES;
+        shape->strength = strength;
+        shape->referent_offset = REFERENT_OFFSET;
+        add_reference_field(shape, NEXT_OFFSET);
+        add_reference_field(shape, DISCOVERED_OFFSET);
+    }
+    references_configure((ReferenceLayout){heap_encoding(), NEXT_OFFSET, DISCOVERED_OFFSET, TIMESTAMP_OFFSET});
+}
+
+static uint64_t complement_address(Object *object) { return ~(uintptr_t)object; }
+static Object *complement_bits(uint64_t bits) { return (Object *)~bits; }
+
+void mock_vm_start(const CollectorType *type, Encoding encoding, size_t initial_bytes, size_t max_bytes) {
+    shape_memory = address_space_reserve(sizeof(Shapes), SHAPE_ADDRESS_LIMIT); /* before the heap can take the room */
+    HeapConfig config = {initial_bytes, max_bytes, .prefer_narrow = encoding == ENCODING_NARROW, .verifying = true};
+    const char *error = "no room for shapes";
+    Collector *collector = shape_memory.start ? type->create(&config, &error) : NULL;
+    if (!collector)
+        fatal("%s: %s", type->name, error);
+    if (encoding == ENCODING_CUSTOM && collector->encoding != encoding) {
+        collector->encoding = encoding;
+        reference_codec = (ReferenceCodec){complement_address, complement_bits};
+    }
+    mock_vm = (MockVm){.collector = collector, .verifies = true};
+    define_shapes();
+    if (type->attach)
+        type->attach(collector, &mutator);
+}
+
+void mock_vm_stop(void) {
+    Collector *collector = mock_vm.collector;
+    if (collector) {
+        if (collector->type->detach)
+            collector->type->detach(collector, &mutator);
+        collector->type->destroy(collector);
+        address_space_release(shape_memory);
+    }
+    while (changed_option_count > 0) {
+        ChangedOption changed = changed_options[--changed_option_count];
+        *changed.option = changed.original;
+    }
+    mock_vm = (MockVm){0};
+    mutator = (Mutator){0};
+    strong_roots.count = weak_roots.count = last_id = 0;
+    references_pending = NULL;
+}
+
+void mock_set_option(Option *option, uint64_t number) {
+    if (changed_option_count == OPTION_LIMIT)
+        fatal("too many options");
+    changed_options[changed_option_count++] = (ChangedOption){option, *option};
+    option->number = number;
+    option->given = true;
+}
+
+/* ---- Roots ---- */
+
+static Handle add_root(Roots *roots, Object *object) {
+    if (roots->count == ROOT_LIMIT)
+        fatal("too many roots");
+    roots->objects[roots->count] = object;
+    return &roots->objects[roots->count++];
+}
+
+Handle mock_root(Object *object) { return add_root(&strong_roots, object); }
+Handle mock_weak_root(Object *object) { return add_root(&weak_roots, object); }
+
+static void visit_roots(Roots *roots, size_t first, size_t stride, RootVisitor *visitor) {
+    for (size_t i = first; i < roots->count;) {
+        Handle batch[ROOT_BATCH];
+        size_t count = 0;
+        for (; i < roots->count && count < ROOT_BATCH; i += stride)
+            if (roots->objects[i] && !(collecting && &roots->objects[i] == mock_vm.overlooked_root))
+                batch[count++] = &roots->objects[i];
+        visitor->visit(visitor, batch, count);
+    }
+}
+
+size_t host_root_part_count(void) { return ROOT_PARTS; }
+
+void host_visit_root_part(size_t part, RootVisitor *visitor) {
+    visit_roots(&strong_roots, part, ROOT_PARTS, visitor);
+    if (part == 0 && references_pending)
+        visitor->visit(visitor, (Handle[]){&references_pending}, 1);
+}
+
+void host_visit_weak_roots(RootVisitor *visitor) { visit_roots(&weak_roots, 0, 1, visitor); }
+
+Mutator *host_current_mutator(void) { return &mutator; }
+
+/* ---- Collection ---- */
+
+HeapUsage mock_usage(void) { return mock_vm.collector->type->usage(mock_vm.collector); }
+
+Verdict mock_verify(void) {
+    Verdict verdict;
+    heap_verify(mock_vm.collector, (Range){(char *)shapes, (char *)(shapes + 1)}, &verdict);
+    return verdict;
+}
+
+static void require_sound_heap(const char *when) {
+    if (!mock_vm.verifies)
+        return;
+    Verdict verdict = mock_verify();
+    if (verdict.fault[0])
+        fatal("%s a collection: %s", when, verdict.fault);
+    HeapUsage usage = mock_usage();
+    if (usage.used_bytes > usage.capacity_bytes || usage.capacity_bytes > usage.limit_bytes)
+        fatal("%s a collection: the heap's usage makes no sense", when);
+}
+
+void host_collection_begin(CollectionKind kind) {
+    require_sound_heap("before");
+    ++*(kind == COLLECTION_YOUNG ? &mock_vm.young_collections : &mock_vm.full_collections);
+    collecting = true;
+}
+
+void host_collection_end(const CollectionWork *work) {
+    collecting = false;
+    mock_vm.failed_promotions += work->promotion_failed;
+    mock_vm.promoted_bytes += work->promoted_bytes;
+    require_sound_heap("after");
+}
+
+/* A soft reference with a negative timestamp is stale, and any other is fresh. */
+static void collect(CollectionRequest request) {
+    Collector *collector = mock_vm.collector;
+    mutator.buffer = (Range){0};
+    if (collector->type->flush)
+        collector->type->flush(collector, &mutator);
+    references_expire_soft_before(request.effort == EFFORT_LAST_RESORT ? INT64_MAX : 0);
+    collector->type->collect(collector, &request);
+}
+
+void mock_collect(Effort effort) { collect((CollectionRequest){.effort = effort}); }
+
+/* ---- Allocation ---- */
+
+static char *try_allocate(size_t bytes, const Shape *shape) {
+    Collector *collector = mock_vm.collector;
+    if (bytes > range_bytes(mutator.buffer) && bytes <= collector->buffer_limit_bytes && collector->type->take_buffer) {
+        size_t wanted = size_clamp(BUFFER_BYTES, bytes, collector->buffer_limit_bytes);
+        mutator.buffer = collector->type->take_buffer(collector, &mutator, bytes, wanted);
+    }
+    if (bytes > range_bytes(mutator.buffer))
+        return collector->type->allocate(collector, &mutator, bytes, shape);
+    mutator.buffer.start += bytes;
+    return mutator.buffer.start - bytes;
+}
+
+static Object *allocate(const Shape *shape, size_t bytes) {
+    char *memory = try_allocate(bytes, shape);
+    for (Effort effort = EFFORT_USUAL; !memory; effort++) {
+        if (effort > EFFORT_LAST_RESORT || !mock_vm.collector->type->collect)
+            return NULL;
+        collect((CollectionRequest){effort, bytes});
+        memory = try_allocate(bytes, shape);
+    }
+    Object *object = object_format(memset(memory, 0, bytes), shape);
+    object_set_mark(object, (Mark)++last_id << MARK_HASH_SHIFT);
+    return object;
+}
+
+static Object *new_instance(const Shape *shape) { return allocate(shape, shape->base_bytes); }
+
+static Object *new_array(const Shape *shape, size_t length) {
+    Object *array = allocate(shape, shape_array_bytes(shape, length));
+    return array ? array_format((char *)array, shape, (int32_t)length) : NULL;
+}
+
+Object *mock_new_node(void) { return new_instance(&shapes->node); }
+Object *mock_new_record(void) { return new_instance(&shapes->record); }
+Object *mock_new_array(size_t length) { return new_array(&shapes->array, length); }
+Object *mock_new_bytes(size_t length) { return new_array(&shapes->bytes, length); }
+
+Object *mock_new_mirror(size_t static_fields) {
+    size_t bytes = shapes->mirror.base_bytes + sizeof(Extension) + static_fields * encoding_bytes(heap_encoding());
+    bytes = align_up(bytes, OBJECT_ALIGNMENT);
+    Object *mirror = allocate(&shapes->mirror, bytes);
+    if (mirror)
+        *object_extension(mirror) = (Extension){(uint32_t)bytes, (uint32_t)static_fields};
+    return mirror;
+}
+
+/* ---- Access ---- */
+
+static Object *load(Object *holder, Slot slot) {
+    const Barriers *barriers = &mock_vm.collector->barriers;
+    return barriers->load == LOAD_BARRIER_CALL ? barriers->on_load(holder, slot) : slot_load(slot);
+}
+
+static void store(Object *holder, Slot slot, Object *value) {
+    const Barriers *barriers = &mock_vm.collector->barriers;
+    Object *old_value = slot_load(slot);
+    if (barriers->pre_store == PRE_STORE_CALL)
+        barriers->before_store(holder, slot, old_value, value);
+    slot_store(slot, value);
+    if (barriers->post_store == POST_STORE_CARD)
+        *card_for(barriers->card_base, slot.address) = CARD_DIRTY;
+    else if (barriers->post_store == POST_STORE_CALL)
+        barriers->after_store(holder, slot, old_value, value);
+}
+
+size_t mock_field_count(const Object *object) {
+    switch (object_shape(object)->kind) {
+    case SHAPE_INSTANCE: return object_shape(object) == &shapes->node ? MOCK_NODE_FIELDS : MOCK_RECORD_FIELDS;
+    case SHAPE_REFERENCE: return 1;
+    case SHAPE_EXTENSIBLE: return 1 + object_extension(object)->reference_count;
+    case SHAPE_REFERENCE_ARRAY: return (size_t)array_length(object);
+    default: return 0;
+    }
+}
+
+Slot mock_field(Object *object, size_t index) {
+    if (object_shape(object)->kind == SHAPE_EXTENSIBLE && index > 0)
+        return slot_advance((Slot){(char *)(object_extension(object) + 1), heap_encoding()}, index - 1);
+    return slot_in(object, field_offset(index), heap_encoding());
+}
+
+Object *mock_get(Object *object, size_t index) { return load(object, mock_field(object, index)); }
+void mock_set(Object *object, size_t index, Object *value) { store(object, mock_field(object, index), value); }
+
+/* ---- References ---- */
+
+static Slot referent_slot(Object *reference) { return slot_in(reference, REFERENT_OFFSET, heap_encoding()); }
+
+Object *mock_new_reference(Strength strength, Handle referent) {
+    Object *reference = new_instance(&shapes->references[strength]);
+    if (reference)
+        store(reference, referent_slot(reference), *referent);
+    return reference;
+}
+
+Object *mock_referent(Object *reference) {
+    const Barriers *barriers = &mock_vm.collector->barriers;
+    Slot slot = referent_slot(reference);
+    return barriers->on_weak_load ? barriers->on_weak_load(reference, slot, true) : load(reference, slot);
+}
+
+void mock_set_timestamp(Object *soft_reference, int64_t timestamp) {
+    *(int64_t *)((char *)soft_reference + TIMESTAMP_OFFSET) = timestamp;
+}
+
+Object *mock_take_pending(void) {
+    Object *reference = references_pending;
+    if (reference) {
+        Slot discovered = slot_in(reference, DISCOVERED_OFFSET, heap_encoding());
+        references_pending = load(reference, discovered);
+        store(reference, discovered, NULL);
+    }
+    return reference;
+}

@@ -1,0 +1,47 @@
+/* suite.c: the heap shapes that several tests build. See suite.h. */
+#include "tests/collectors/suite.h"
+
+#include <string.h>
+
+#define CHURN_LENGTH 1000
+
+bool list_push_bytes(Handle list, size_t length) {
+    Object *node = mock_new_node();
+    if (!node)
+        return false;
+    mock_set(node, 0, *list);
+    *list = node;
+    Object *bytes = mock_new_bytes(length);
+    if (!bytes) {
+        *list = mock_get(*list, 0);
+        return false;
+    }
+    memset(array_elements(bytes), (uint8_t)mock_id(bytes), length);
+    mock_set(*list, 1, bytes);
+    return true;
+}
+
+size_t list_grow(Handle list, size_t length, size_t bytes) {
+    size_t gained = 0;
+    while (gained < bytes && list_push_bytes(list, length))
+        gained += object_bytes(*list) + object_bytes(mock_get(*list, 1));
+    return gained;
+}
+
+bool list_is_intact(Object *list) {
+    for (Object *node = list; node; node = mock_get(node, 0)) {
+        Object *bytes = mock_get(node, 1);
+        if (mock_id(bytes) != mock_id(node) + 1)
+            return false;
+        for (int32_t i = 0; i < array_length(bytes); i += 7)
+            if ((uint8_t)array_elements(bytes)[i] != (uint8_t)mock_id(bytes))
+                return false;
+    }
+    return true;
+}
+
+void churn(size_t bytes) {
+    for (size_t allocated = 0; allocated < bytes; allocated += CHURN_LENGTH)
+        if (!mock_new_bytes(CHURN_LENGTH))
+            fatal("the heap has no room for garbage");
+}
