@@ -85,24 +85,32 @@ COUNTS_BITS static void update_roots(RootVisitor *visitor, Object **const roots[
         *roots[i] = new_address(compaction, *roots[i]);
 }
 
+/* Slides the adjacent live objects that start at `first` and in its block, as one piece. Returns where they ended. */
+ALWAYS_INLINE char *slide_run(Encoding encoding, Compaction *compaction, char *first) {
+    char *destination = (char *)new_address(compaction, (Object *)first);
+    while (UNLIKELY(destination >= compaction->filling->space->extent.end))
+        compaction->filling++;
+    ObjectStarts *starts = destination != first ? compaction->filling->starts : NULL;
+
+    char *next = first;
+    for (const char *run_end = mark_bitmap_run_end(&compaction->bitmap, first); next < run_end;) {
+        size_t bytes = object_bytes((Object *)next);
+        scan_object((Scanner){encoding, may_move, update_slot, compaction, NULL}, (Object *)next, WHOLE_OBJECT);
+        if (starts)
+            object_starts_record(starts, destination + (next - first), bytes);
+        next += bytes;
+    }
+    if (destination != first) {
+        object_move((Object *)first, destination, (size_t)(next - first));
+        compaction->moved_bytes += (size_t)(next - first);
+    }
+    return next;
+}
+
 ALWAYS_INLINE void slide_objects(Encoding encoding, Compaction *compaction, Range source) {
-    Scanner scanner = {encoding, may_move, update_slot, compaction, NULL};
     while ((source.start = mark_bitmap_next(&compaction->bitmap, source)) < source.end) {
         __builtin_prefetch(source.start + PREFETCH_DISTANCE_BYTES);
-        Object *object = (Object *)source.start;
-        size_t bytes = object_bytes(object);
-        source.start += bytes;
-
-        char *destination = (char *)new_address(compaction, object);
-        while (UNLIKELY(destination >= compaction->filling->space->extent.end))
-            compaction->filling++;
-        if (destination != (char *)object) {
-            object = object_move(object, destination, bytes);
-            compaction->moved_bytes += bytes;
-            if (compaction->filling->starts)
-                object_starts_record(compaction->filling->starts, destination, bytes);
-        }
-        scan_object(scanner, object, WHOLE_OBJECT);
+        source.start = slide_run(encoding, compaction, source.start);
     }
 }
 

@@ -60,6 +60,13 @@ ALWAYS_INLINE char *mark_bitmap_next(const MarkBitmap *bitmap, Range range) {
     return range.end;
 }
 
+/* The first unmarked address after a marked one, or the end of its block if that comes sooner. */
+ALWAYS_INLINE char *mark_bitmap_run_end(const MarkBitmap *bitmap, char *address) {
+    uint64_t unmarked = ~*mark_bitmap_word(bitmap, address) >> mark_bitmap_bit(address);
+    return unmarked ? address + (size_t)__builtin_ctzll(unmarked) * OBJECT_ALIGNMENT
+                    : block_start(address) + BLOCK_BYTES;
+}
+
 /* How many bytes are marked in an address's block, and in the part of it before the address. */
 ALWAYS_INLINE size_t mark_bitmap_block_bytes(const MarkBitmap *bitmap, const void *address) {
     return (size_t)__builtin_popcountll(*mark_bitmap_word(bitmap, address)) * OBJECT_ALIGNMENT;

@@ -4,7 +4,9 @@
 
 ALWAYS_INLINE MarkBitmap *bitmap_of(Tracer *tracer) { return &CONTAINER_OF(tracer, Marker, tracer)->bitmap; }
 
-ALWAYS_INLINE bool claim(void *tracer, Object *target) { return mark_bitmap_claim(bitmap_of(tracer), target); }
+ALWAYS_INLINE bool claim(void *tracer, Object *target) {
+    return target && mark_bitmap_claim(bitmap_of(tracer), target);
+}
 
 ALWAYS_INLINE Object *mark_extent(Tracer *tracer, Slot slot, Object *target) {
     mark_bitmap_set_range(bitmap_of(tracer), (Range){(char *)target, (char *)target + object_bytes(target)});

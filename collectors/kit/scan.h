@@ -15,7 +15,8 @@
         }                                                                    \
     } while (0)
 
-/* `target` is what the slot holds, and is never null. A filter should not touch it: that would be a cache miss. */
+/* `target` is what the slot holds. The filter sees null too, since a test of the address usually rejects it for free.
+ * It should not touch the target: that would be a cache miss. */
 typedef bool TargetFilter(void *context, Object *target);
 typedef void SlotVisitor(void *context, Slot slot, Object *target);
 
@@ -43,7 +44,7 @@ ALWAYS_INLINE uint64_t near_bits_below(size_t offset) {
 
 ALWAYS_INLINE void scan_slot(Scanner scanner, Slot slot) {
     Object *target = slot_load(slot);
-    if (target && scanner.wants(scanner.context, target))
+    if (scanner.wants(scanner.context, target))
         scanner.visit(scanner.context, slot, target);
 }
 
@@ -68,7 +69,7 @@ ALWAYS_INLINE void scan_object(Scanner scanner, Object *object, Window window) {
     const Shape *shape = object_shape(object);
     uint64_t near = shape->near_references & near_bits_below(window.to) & ~near_bits_below(window.from);
     for (; near; near &= near - 1)
-        scan_field(scanner, object, (size_t)__builtin_ctzll(near) * SHAPE_NEAR_UNIT);
+        scan_field(scanner, object, (size_t)(unsigned)__builtin_ctzll(near) * SHAPE_NEAR_UNIT);
     if (LIKELY(shape->kind == SHAPE_INSTANCE && !shape->far_reference_count))
         return;
 

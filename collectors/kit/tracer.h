@@ -18,7 +18,7 @@ typedef struct Tracer Tracer;
 typedef Object *TraceStep(Tracer *tracer, Slot slot, Object *target);
 
 typedef struct TracePolicy {
-    TargetFilter *wants; /* its context is the Tracer */
+    TargetFilter *wants; /* its context is the Tracer; it must reject null */
     /* tracer_loop, instantiated with `wants` and a step. */
     void (*trace)(Tracer *tracer, Object **const roots[], size_t count);
     /* As in Liveness. `stored` is optional. */

@@ -3,12 +3,15 @@
 
 #include <midden/platform.h>
 
-#define FIRST_CAPACITY 1024
+#define LEAST_GROWTH 1024
 
-void work_stack_grow(WorkStack *stack) {
-    size_t count = (size_t)(stack->top - stack->bottom), capacity = size_max(2 * count, FIRST_CAPACITY);
+void work_stack_reserve(WorkStack *stack, size_t count) {
+    if ((size_t)(stack->end - stack->top) >= count)
+        return;
+    size_t depth = (size_t)(stack->top - stack->bottom),
+           capacity = depth + size_max(size_max(depth, count), LEAST_GROWTH);
     Work *bottom = native_resize(MEMORY_COLLECTOR, stack->bottom, capacity * sizeof(Work));
-    *stack = (WorkStack){bottom, bottom + count, bottom + capacity};
+    *stack = (WorkStack){bottom, bottom + depth, bottom + capacity};
 }
 
 void work_stack_destroy(WorkStack *stack) { native_free(stack->bottom); }

@@ -3,6 +3,8 @@
 
 #include <midden/object.h>
 
+#define CACHE_LINE_BYTES 64
+
 /* An object and an address that goes with it: usually a slot that points to the object. */
 typedef struct Work {
     Object *object;
@@ -14,14 +16,15 @@ typedef struct WorkStack {
     Work *bottom, *top, *end;
 } WorkStack;
 
-void work_stack_grow(WorkStack *stack);
+/* Makes room for `count` more items. */
+void work_stack_reserve(WorkStack *stack, size_t count);
 void work_stack_destroy(WorkStack *stack);
 
 ALWAYS_INLINE bool work_stack_is_empty(const WorkStack *stack) { return stack->top == stack->bottom; }
 ALWAYS_INLINE Work work_stack_pop(WorkStack *stack) { return *--stack->top; }
 ALWAYS_INLINE void work_stack_push(WorkStack *stack, Work work) {
     if (UNLIKELY(stack->top == stack->end))
-        work_stack_grow(stack);
+        work_stack_reserve(stack, 1);
     *stack->top++ = work;
 }
 
@@ -41,6 +44,6 @@ ALWAYS_INLINE Work prefetch_queue_remove(PrefetchQueue *queue) {
 /* Requires room. */
 ALWAYS_INLINE void prefetch_queue_add(PrefetchQueue *queue, Work work) {
     __builtin_prefetch(work.object);
-    __builtin_prefetch((char *)work.object + 64);
+    __builtin_prefetch((char *)work.object + CACHE_LINE_BYTES);
     queue->ring[queue->added++ % PREFETCH_QUEUE_LENGTH] = work;
 }

@@ -78,7 +78,7 @@ CollectionWork scavenger_collect(Scavenger *scavenger, Encoding encoding) {
 
     space_set_capacity(&heap->old, space_max_capacity(&heap->old));
     tracer_begin(&scavenger->tracer, &scavenging, encoding);
-    card_table_trace(&heap->cards, old_objects, &scavenger->tracer, is_condemned);
+    card_table_trace(&heap->cards, old_objects, scavenger->condemned, &scavenger->tracer);
     tracer_trace_roots(&scavenger->tracer);
     tracer_process_weak(&scavenger->tracer);
     space_set_capacity(&heap->old, old_capacity);
