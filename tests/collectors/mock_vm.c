@@ -68,7 +68,7 @@ static void define_shapes(void) {
     shapes->array =
         (Shape){ARRAY_HEADER_BYTES, SHAPE_REFERENCE_ARRAY, encoding_shift(heap_encoding()), .name = "Array"};
     shapes->bytes = (Shape){ARRAY_HEADER_BYTES, SHAPE_PRIMITIVE_ARRAY, .name = "Bytes"};
-    for (Strength strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
+    for (int strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
         Shape *shape = &shapes->references[strength];
         *shape = instance_shape("Reference", SHAPE_REFERENCE, 1);
         shape->base_bytes = REFERENCE_BYTES;

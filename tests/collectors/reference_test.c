@@ -30,7 +30,7 @@ static void under_each_effort(void (*check)(Effort effort)) {
     static void check_##name(Effort effort)
 
 UNDER_EACH_EFFORT(reference_of_any_strength_follows_a_live_referent) {
-    for (Strength strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
+    for (int strength = STRENGTH_SOFT; strength <= STRENGTH_PHANTOM; strength++) {
         Handle referent = mock_root(mock_new_node()), reference = new_reference(strength, referent);
         mock_set_timestamp(*reference, STALE);
         mock_collect(effort);

@@ -1,6 +1,7 @@
 /* scrambled.c: a plug-in that catches a host which bypasses its access API.
  * It is the semispace collector with references that are useless as addresses, and with barriers that check what they
- * are given. Following a raw load faults, and a raw store fails its check bits when it is next read. */
+ * are given. Following a raw load faults, a raw store fails its check bits when it is next read, and the codec refuses
+ * to encode for a store that no barrier has announced. */
 #include "built_in.h"
 
 #include <inttypes.h>
@@ -16,23 +17,32 @@
 
 static CollectorType scrambled_type;
 static const Collector *heap;
+static _Thread_local bool collecting;
 
-/* The store that this thread has announced and not yet completed. A failed compare-and-set never completes its own. */
-static _Thread_local struct {
+typedef struct Store {
     const char *slot;
     const Object *value;
-} announced;
+} Store;
+
+/* The store that this thread has announced and not yet completed. A failed compare-and-set never completes its own. */
+static _Thread_local Store announced;
 
 /* ---- The codec ---- */
 
-static uint64_t encode(Object *object) {
+static uint64_t scramble(const Object *object) {
     uint64_t address = (uintptr_t)object, check = address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - CHECK_BITS);
     return TAG | check << ADDRESS_BITS | (address ^ SCRAMBLE);
 }
 
+static uint64_t encode(Object *object) {
+    if (!collecting && announced.value != object)
+        fatal("scrambled: a reference to %s is being stored with no barrier", object_shape(object)->name);
+    return scramble(object);
+}
+
 static Object *decode(uint64_t bits) {
     Object *object = (Object *)((bits & ADDRESS_MASK) ^ SCRAMBLE);
-    if (encode(object) != bits)
+    if (scramble(object) != bits)
         fatal("scrambled: a slot holds %#" PRIx64 ", which is no encoded reference", bits);
     return object;
 }
@@ -81,17 +91,22 @@ static void before_store(Object *holder, Slot slot, Object *old_value, Object *n
     check_place(holder, slot);
     check_value(old_value);
     check_value(new_value);
-    announced.slot = slot.address;
-    announced.value = new_value;
+    announced = (Store){slot.address, new_value};
 }
 
 static void after_store(Object *holder, Slot slot, Object *old_value, Object *new_value) {
     if (announced.slot != slot.address || announced.value != new_value)
-        fatal("scrambled: a store into %s had no pre-store barrier", object_shape(holder)->name);
-    announced.slot = NULL;
+        fatal("scrambled: a store into %s is not the one that was announced", object_shape(holder)->name);
+    announced = (Store){0};
 }
 
 /* ---- The collector ---- */
+
+static void collect(Collector *collector, const CollectionRequest *request) {
+    collecting = true;
+    semispace_type.collect(collector, request);
+    collecting = false;
+}
 
 static Collector *create(const HeapConfig *config, const char **error) {
     HeapConfig wide = *config;
@@ -115,6 +130,7 @@ __attribute__((constructor)) static void derive_from_semispace(void) {
     scrambled_type.log_name = "Scrambled";
     scrambled_type.summary = "semispace, with scrambled references and barriers that check their arguments";
     scrambled_type.create = create;
+    scrambled_type.collect = collect;
 }
 
 MIDDEN_PLUG_IN(scrambled_type);

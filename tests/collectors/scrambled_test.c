@@ -27,10 +27,7 @@ static void store_plain_address(Object *node) {
 
 static void store_beyond_the_last_field(Object *node) { mock_set(node, MOCK_NODE_FIELDS, node); }
 
-static void skip_pre_store_barrier(Object *node) {
-    mock_vm.collector->barriers.pre_store = PRE_STORE_NONE;
-    mock_set(node, 0, node);
-}
+static void skip_the_barriers(Object *node) { slot_store(mock_field(node, 0), node); }
 
 static void use_address_from_before_a_collection(Object *node) {
     mock_collect(EFFORT_USUAL);
@@ -46,14 +43,14 @@ static void test_stored_bits_are_no_canonical_address(void) {
 
 static void test_raw_store_is_fatal(void) { CU_ASSERT_TRUE(is_fatal(store_plain_address)); }
 static void test_store_to_no_reference_field_is_fatal(void) { CU_ASSERT_TRUE(is_fatal(store_beyond_the_last_field)); }
-static void test_missing_pre_store_barrier_is_fatal(void) { CU_ASSERT_TRUE(is_fatal(skip_pre_store_barrier)); }
+static void test_store_without_barriers_is_fatal(void) { CU_ASSERT_TRUE(is_fatal(skip_the_barriers)); }
 static void test_stale_address_is_fatal(void) { CU_ASSERT_TRUE(is_fatal(use_address_from_before_a_collection)); }
 
 const CU_TestInfo scrambled_tests[] = {
     TEST(stored_bits_are_no_canonical_address),
     TEST(raw_store_is_fatal),
     TEST(store_to_no_reference_field_is_fatal),
-    TEST(missing_pre_store_barrier_is_fatal),
+    TEST(store_without_barriers_is_fatal),
     TEST(stale_address_is_fatal),
     CU_TEST_INFO_NULL,
 };

@@ -64,6 +64,18 @@ static void test_verifier_catches_an_array_that_overruns_the_heap(void) {
     CU_ASSERT_TRUE(fault_mentions("overruns"));
 }
 
+static void test_verifier_shortens_a_long_path(void) {
+    start_heap(4 * MIB);
+    Handle list = mock_root(NULL);
+    list_push_bytes(list, 1);
+    Handle last = mock_weak_root(*list);
+    for (int i = 0; i < 108; i++)
+        list_push_bytes(list, 1);
+    object_set_mark(*last, MARK_SELF_FORWARDED);
+    CU_ASSERT_TRUE(fault_mentions("stale self-forwarding bit"));
+    CU_ASSERT_TRUE(fault_mentions("through 100 more objects\n  held by the strong root"));
+}
+
 static void test_reclaimed_memory_is_poisoned(void) {
     start_heap(4 * MIB);
     Object *dead = mock_new_node();
@@ -79,6 +91,7 @@ const CU_TestInfo verifier_tests[] = {
     TEST(verifier_catches_a_stale_forwarding_pointer_and_gives_its_path),
     TEST(verifier_catches_a_pointer_into_the_middle_of_an_object),
     TEST(verifier_catches_an_array_that_overruns_the_heap),
+    TEST(verifier_shortens_a_long_path),
     TEST(reclaimed_memory_is_poisoned),
     CU_TEST_INFO_NULL,
 };
