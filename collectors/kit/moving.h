@@ -43,7 +43,7 @@ static inline void object_unforward(Object *object) {
 }
 
 /* The object's copy, or NULL if it has none yet. */
-ALWAYS_INLINE Object *object_forwardee(Object *object) {
+ALWAYS_INLINE __attribute__((nonnull)) Object *object_forwardee(Object *object) {
     Mark mark = object_mark(object);
     if (mark_is_forwarded(mark))
         return mark_forwardee(mark);

@@ -52,7 +52,8 @@ typedef struct CollectorType {
      * and formats the object before the next pause. Sizes are multiples of OBJECT_ALIGNMENT. */
     char *(*allocate)(Collector *self, Mutator *mutator, size_t bytes, const Shape *shape);
     /* Optional: a thread-local buffer of between `least` and `wanted` bytes. Without it, every object goes through
-     * `allocate`. The host drops all buffers before a collection, leaving their unused ends unformatted. */
+     * `allocate`. The host tries `allocate` too before it collects, since there may be room where buffers cannot go.
+     * It drops all buffers before a collection, leaving their unused ends unformatted. */
     Range (*take_buffer)(Collector *self, Mutator *mutator, size_t least, size_t wanted);
 
     /* Runs with the mutators stopped, and brackets each collection that it makes with host_collection_begin and _end.
