@@ -4,17 +4,19 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/collectors -I$(srcdir)/colle
 AM_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing $(WARNINGS)
 
 bin_PROGRAMS =
+noinst_PROGRAMS =
 noinst_LTLIBRARIES =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs scripts
+EXTRA_DIST = LICENSE README.md docs scripts .ci .clang-format .clang-tidy
 
 include collectors/local.mk
 include vm/local.mk
 include lab/local.mk
 include workloads/local.mk
+include scripts/local.mk
 include tests/collectors/local.mk
 include tests/lab/local.mk
 include tests/vm/local.mk

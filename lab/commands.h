@@ -1,0 +1,4 @@
+/* commands.h: midden-lab's commands. Each takes the arguments from its own name on, and returns the exit status. */
+#pragma once
+
+int command_run(char *const *arguments);

@@ -1,0 +1,43 @@
+/* main.c: midden-lab hands its arguments to the command that the first one names. */
+#include "lab/commands.h"
+#include "lab/error.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(char *const *arguments);
+} commands[] = {
+    {"run", "compare collectors on workloads, or on any Java program", command_run},
+};
+
+static int print_usage(FILE *stream, int status) {
+    fprintf(stream, "Usage: midden-lab COMMAND [OPTION...]\n       midden-lab --help | --version\n\n"
+                    "Runs experiments on Midden's garbage collectors and draws their figures.\n\nCommands:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-8s%s\n", commands[i].name, commands[i].summary);
+    fprintf(stream, "\n`midden-lab COMMAND --help` lists a command's options.\n");
+    return status;
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, ""); /* for messages only: CSV and gnuplot need the C locale's decimal point */
+    if (argc < 2)
+        return print_usage(stderr, EXIT_USAGE);
+    if (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))
+        return print_usage(stdout, EXIT_SUCCESS);
+    if (g_str_equal(argv[1], "--version")) {
+        puts("midden-lab " PACKAGE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(argv[1], commands[i].name)) {
+            g_autofree char *name = g_strconcat("midden-lab ", argv[1], NULL);
+            g_set_prgname(name);
+            return commands[i].run(argv + 1);
+        }
+    }
+    fprintf(stderr, "midden-lab: unknown command '%s'\n\n", argv[1]);
+    return print_usage(stderr, EXIT_USAGE);
+}

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# Sourced by every script here: the Debian packages that Midden needs, and how to install them and build.
+set -euo pipefail
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+build=$root/build
+jobs=$(nproc)
+
+# The applications and gnuplot are here so that any build can run an experiment.
+packages=(
+    build-essential autoconf automake libtool pkg-config
+    openjdk-17-jdk-headless libjemalloc-dev libffi-dev
+    libglib2.0-dev libjansson-dev libgsl-dev libcunit1-dev gnuplot-nox
+    libh2-java libxalan2-java libxerces2-java libeclipse-jdt-core-java
+)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# If no package is missing, this needs neither root nor a network.
+install_missing_packages() {
+    local package missing=()
+    for package in "${packages[@]}"; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status} ' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    echo "Installing ${missing[*]}"
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+    as_root mkdir -p /usr/share/man/man1 # slim images lack it, and the JDK's package then fails to install
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# build_in FOLDER CONFIGURE_OPTION...: once a folder is configured, make keeps it and `configure` up to date.
+build_in() {
+    [[ -x $root/configure && -f $root/Makefile.in && -d $root/build-aux ]] || autoreconf --install "$root"
+    mkdir -p "$1"
+    [[ -f $1/Makefile ]] || (cd "$1" && "$(realpath --relative-to=. "$root")/configure" --quiet "${@:2}")
+    make_in "$1"
+}
+
+make_in() { make --no-print-directory -C "$1" -j"$jobs" "${@:2}"; }
+
+# A new, empty folder for one script's results, so that no earlier ones are lost.
+new_result_folder() {
+    mkdir -p "$build/results"
+    mktemp -d "$build/results/$1-$(date +%Y%m%d-%H%M%S)-XXX"
+}
