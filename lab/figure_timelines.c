@@ -53,7 +53,8 @@ static bool draw_timeline(const Experiment *experiment, Comparison comparison, c
     g_autofree char *name = g_strdup_printf("timeline-%s-%s", workload, comparison.cells->heap_name);
     FigureLayout layout = {paused ? 2 : 1, 1, 6.9, 1.9, paused ? "linespoints" : "lines"};
     g_autoptr(Figure) figure = figure_new(name, layout, experiment);
-    figure_command(figure, "set xlabel 'Time (s)'; set xrange [0:%g]; set yrange [0:*]\n", in_seconds(end));
+    /* Past the end, so that rounding cannot leave the last point out of range. */
+    figure_command(figure, "set xlabel 'Time (s)'; set xrange [0:%g]; set yrange [0:*]\n", 1.01 * in_seconds(end));
     figure_title(figure, comparison);
     figure_command(figure, "set ylabel 'Heap in use (MiB)'");
     add_panel(figure, comparison, add_occupancy, "lines");
