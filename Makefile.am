@@ -13,6 +13,7 @@ CLEANFILES =
 EXTRA_DIST = LICENSE README.md docs scripts .ci .clang-format .clang-tidy
 
 include collectors/local.mk
+include vm/hostcore.mk
 include vm/local.mk
 include lab/local.mk
 include workloads/local.mk

@@ -4,3 +4,6 @@
 #include <midden/collector.h>
 
 extern const CollectorType epsilon_type, semispace_type, serial_type;
+
+/* All of them, ending with NULL. */
+extern const CollectorType *const built_in_collectors[];

@@ -1,6 +1,7 @@
 # The public interface, the kit, and the built-in collectors.
 noinst_LTLIBRARIES += libcollectors.la
 libcollectors_la_SOURCES = \
+    collectors/built_in.c \
     collectors/built_in.h \
     collectors/epsilon/epsilon.c \
     collectors/include/midden/barriers.h \

@@ -14,7 +14,7 @@ ALWAYS_INLINE Object *mark_extent(Tracer *tracer, Slot slot, Object *target) {
 }
 
 static void trace(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, claim, mark_extent);
+    tracer_loop(tracer, roots, count, claim, mark_extent, FOLLOW_ANCHORS);
 }
 
 static Object *survivor(Tracer *tracer, Object *object) {
@@ -31,6 +31,7 @@ void marker_destroy(Marker *marker) {
 }
 
 void marker_mark_heap(Marker *marker, Encoding encoding) {
+    host_weaken_classes();
     tracer_begin(&marker->tracer, &marking, encoding);
     tracer_trace_roots(&marker->tracer);
     tracer_process_weak(&marker->tracer);

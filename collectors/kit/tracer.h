@@ -3,7 +3,7 @@
  * A collector embeds a Tracer, writes a filter and a step, and instantiates the loop with them:
  *
  *     static void trace(Tracer *tracer, Object **const roots[], size_t count) {
- *         tracer_loop(tracer, roots, count, is_condemned, evacuate);
+ *         tracer_loop(tracer, roots, count, is_condemned, evacuate, FOLLOW_ANCHORS);
  *     }
  *
  * The order is depth first, which keeps an object near its children when both are copied. */
@@ -16,6 +16,9 @@ typedef struct Tracer Tracer;
 
 /* Deals with a slot whose target passed the filter. Returns an object that must now be scanned, or NULL. */
 typedef Object *TraceStep(Tracer *tracer, Slot slot, Object *target);
+
+/* Only a trace of the whole heap can unload classes, so no other pays for following their anchors. */
+typedef enum Anchors { IGNORE_ANCHORS, FOLLOW_ANCHORS } Anchors;
 
 typedef struct TracePolicy {
     TargetFilter *wants; /* its context is the Tracer; it must reject null */
@@ -35,6 +38,7 @@ struct Tracer {
     ReferenceList discovered;
     RootVisitor root_visitor;
     Liveness liveness;
+    uint64_t anchor_slot; /* stands in for an anchor's cell, which no step may write */
 };
 
 /* A collection calls these three in order. After tracer_begin it may add roots of its own, such as cards. */
@@ -81,7 +85,14 @@ ALWAYS_INLINE void tracer_scan_piece(Tracer *tracer, Scanner scanner) {
     scan_object(scanner, piece.object, (Window){from, to});
 }
 
-ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TargetFilter *wants, TraceStep *step) {
+ALWAYS_INLINE void tracer_follow_anchor(Tracer *tracer, const Object *object, TargetFilter *wants) {
+    Object **anchor = object_shape(object)->anchor;
+    if (UNLIKELY(anchor) && wants(tracer, *anchor))
+        work_stack_push(&tracer->edges, (Work){*anchor, (char *)&tracer->anchor_slot});
+}
+
+ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TargetFilter *wants, TraceStep *step,
+                                Anchors anchors) {
     Scanner scanner = {encoding, wants, tracer_add_edge, tracer, &tracer->discovered};
     PrefetchQueue queue = {0};
     const Object *previous = NULL;
@@ -108,6 +119,8 @@ ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TargetFilter 
         Object *grey = step(tracer, (Slot){edge.address, encoding}, edge.object);
         if (!grey)
             continue;
+        if (anchors == FOLLOW_ANCHORS)
+            tracer_follow_anchor(tracer, grey, wants);
         if (UNLIKELY(tracer_scans_in_pieces(grey, encoding)))
             tracer_scan_later(tracer, grey);
         else
@@ -117,11 +130,14 @@ ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TargetFilter 
 
 /* Traces from these roots, and from the edges that are waiting, until no work is left. */
 ALWAYS_INLINE void tracer_loop(Tracer *tracer, Object **const roots[], size_t count, TargetFilter *wants,
-                               TraceStep *step) {
+                               TraceStep *step, Anchors anchors) {
     for (size_t i = 0; i < count; i++) {
         Object *grey = wants(tracer, *roots[i]) ? step(tracer, slot_of_root(roots[i]), *roots[i]) : NULL;
-        if (grey)
-            tracer_scan_later(tracer, grey);
+        if (!grey)
+            continue;
+        if (anchors == FOLLOW_ANCHORS)
+            tracer_follow_anchor(tracer, grey, wants);
+        tracer_scan_later(tracer, grey);
     }
-    WITH_CONSTANT_ENCODING(tracer->encoding, tracer_close, tracer, wants, step);
+    WITH_CONSTANT_ENCODING(tracer->encoding, tracer_close, tracer, wants, step, anchors);
 }

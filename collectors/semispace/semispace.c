@@ -39,7 +39,7 @@ ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object) {
 }
 
 static void trace(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, is_condemned, evacuate); /* always inlined, so no indirect call per slot */
+    tracer_loop(tracer, roots, count, is_condemned, evacuate, FOLLOW_ANCHORS); /* inlined: no call per slot */
 }
 
 static Object *survivor(Tracer *tracer, Object *object) {
@@ -60,9 +60,11 @@ static void resize(Semispace *self, size_t waiting_bytes) {
 static void collect(Collector *collector, const CollectionRequest *request) {
     Semispace *self = semispace(collector);
     host_collection_begin(COLLECTION_FULL);
+    host_weaken_classes();
     tracer_begin(&self->tracer, &copying, collector->encoding);
     tracer_trace_roots(&self->tracer);
     tracer_process_weak(&self->tracer);
+    host_free_dead_classes();
     space_reset(&self->active);
     space_swap(&self->active, &self->reserve);
 

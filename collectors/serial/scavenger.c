@@ -56,7 +56,7 @@ ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object) {
 }
 
 static void trace(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, is_condemned, evacuate);
+    tracer_loop(tracer, roots, count, is_condemned, evacuate, IGNORE_ANCHORS);
 }
 
 static Object *survivor(Tracer *tracer, Object *object) {

@@ -119,6 +119,7 @@ static void collect_full(Serial *self, size_t waiting_bytes) {
     CollectionWork work = {0};
     work.copied_bytes =
         compactor_compact(&self->compactor, &self->marker.bitmap, self->base.encoding, spaces, COUNT_OF(spaces));
+    host_free_dead_classes();
     work.promoted_bytes = space_used_bytes(&heap->old) - spaces[0].live_bytes;
     if (young_used_bytes(heap) > 0)
         card_table_fill(&heap->cards, space_used(&heap->old), CARD_DIRTY);

@@ -17,6 +17,7 @@ tests_collectors_collectors_test_SOURCES = \
     tests/collectors/suite.c \
     tests/collectors/suite.h \
     tests/collectors/tracing_test.c \
+    tests/collectors/unloading_test.c \
     tests/collectors/verifier_test.c
 
 # A plug-in for the VM's tests: -XX:GC=tests/collectors/.libs/scrambled.so. The VM supplies its undefined symbols.

@@ -13,7 +13,7 @@ typedef struct Subject {
 } Subject;
 
 static const CU_TestInfo *const common_tests[] = {
-    tracing_tests, allocation_tests, reference_tests, mutation_tests, verifier_tests, NULL,
+    tracing_tests, allocation_tests, reference_tests, mutation_tests, verifier_tests, unloading_tests, NULL,
 };
 
 static const Subject *subjects;

@@ -6,6 +6,7 @@
 #define ROOT_LIMIT 1024
 #define ROOT_PARTS 3
 #define ROOT_BATCH 16
+#define CLASS_LIMIT 16
 #define OPTION_LIMIT 8
 #define BUFFER_BYTES (32 * KIB)
 
@@ -15,6 +16,7 @@ enum { REFERENT_OFFSET = 24, NEXT_OFFSET = 32, DISCOVERED_OFFSET = 40, TIMESTAMP
 
 typedef struct Shapes {
     Shape node, record, mirror, array, bytes, references[STRENGTH_PHANTOM + 1];
+    Shape mortal[CLASS_LIMIT];
     uint32_t far_references[MOCK_RECORD_FIELDS];
 } Shapes;
 
@@ -31,10 +33,10 @@ MockVm mock_vm;
 
 static Range shape_memory;
 static Shapes *shapes;
-static Roots strong_roots, weak_roots;
+static Roots strong_roots, weak_roots, class_roots;
 static Mutator mutator;
 static uint32_t last_id;
-static bool collecting;
+static bool collecting, classes_are_weak;
 static ChangedOption changed_options[OPTION_LIMIT];
 static size_t changed_option_count;
 
@@ -114,7 +116,8 @@ void mock_vm_stop(void) {
     }
     mock_vm = (MockVm){0};
     mutator = (Mutator){0};
-    strong_roots.count = weak_roots.count = last_id = 0;
+    strong_roots.count = weak_roots.count = class_roots.count = last_id = 0;
+    classes_are_weak = false;
     references_pending = NULL;
 }
 
@@ -153,13 +156,39 @@ size_t host_root_part_count(void) { return ROOT_PARTS; }
 
 void host_visit_root_part(size_t part, RootVisitor *visitor) {
     visit_roots(&strong_roots, part, ROOT_PARTS, visitor);
+    if (!classes_are_weak)
+        visit_roots(&class_roots, part, ROOT_PARTS, visitor);
     if (part == 0 && references_pending)
         visitor->visit(visitor, (Handle[]){&references_pending}, 1);
 }
 
-void host_visit_weak_roots(RootVisitor *visitor) { visit_roots(&weak_roots, 0, 1, visitor); }
+void host_visit_weak_roots(RootVisitor *visitor) {
+    visit_roots(&weak_roots, 0, 1, visitor);
+    if (classes_are_weak)
+        visit_roots(&class_roots, 0, 1, visitor);
+}
 
 Mutator *host_current_mutator(void) { return &mutator; }
+
+/* ---- Classes ---- */
+
+const Shape *mock_define_class(Object *loader) {
+    if (class_roots.count == CLASS_LIMIT)
+        fatal("too many classes");
+    Shape *shape = &shapes->mortal[class_roots.count];
+    *shape = shapes->node;
+    shape->anchor = add_root(&class_roots, loader);
+    return shape;
+}
+
+void host_weaken_classes(void) { classes_are_weak = true; }
+
+/* A freed Shape is poisoned, so that a collector which still reads it goes wrong at once. */
+void host_free_dead_classes(void) {
+    for (size_t i = 0; i < class_roots.count; i++)
+        if (!class_roots.objects[i])
+            shapes->mortal[i] = (Shape){.base_bytes = 0, .near_references = UINT64_MAX};
+}
 
 /* ---- Collection ---- */
 
@@ -189,7 +218,7 @@ void host_collection_begin(CollectionKind kind) {
 }
 
 void host_collection_end(const CollectionWork *work) {
-    collecting = false;
+    collecting = classes_are_weak = false;
     mock_vm.failed_promotions += work->promotion_failed;
     mock_vm.promoted_bytes += work->promoted_bytes;
     require_sound_heap("after");
@@ -234,15 +263,15 @@ static Object *allocate(const Shape *shape, size_t bytes) {
     return object;
 }
 
-static Object *new_instance(const Shape *shape) { return allocate(shape, shape->base_bytes); }
+Object *mock_new_instance(const Shape *shape) { return allocate(shape, shape->base_bytes); }
 
 static Object *new_array(const Shape *shape, size_t length) {
     Object *array = allocate(shape, shape_array_bytes(shape, length));
     return array ? array_format((char *)array, shape, (int32_t)length) : NULL;
 }
 
-Object *mock_new_node(void) { return new_instance(&shapes->node); }
-Object *mock_new_record(void) { return new_instance(&shapes->record); }
+Object *mock_new_node(void) { return mock_new_instance(&shapes->node); }
+Object *mock_new_record(void) { return mock_new_instance(&shapes->record); }
 Object *mock_new_array(size_t length) { return new_array(&shapes->array, length); }
 Object *mock_new_bytes(size_t length) { return new_array(&shapes->bytes, length); }
 
@@ -276,7 +305,7 @@ static void store(Object *holder, Slot slot, Object *value) {
 
 size_t mock_field_count(const Object *object) {
     switch (object_shape(object)->kind) {
-    case SHAPE_INSTANCE: return object_shape(object) == &shapes->node ? MOCK_NODE_FIELDS : MOCK_RECORD_FIELDS;
+    case SHAPE_INSTANCE: return object_shape(object) == &shapes->record ? MOCK_RECORD_FIELDS : MOCK_NODE_FIELDS;
     case SHAPE_REFERENCE: return 1;
     case SHAPE_EXTENSIBLE: return 1 + object_extension(object)->reference_count;
     case SHAPE_REFERENCE_ARRAY: return (size_t)array_length(object);
@@ -298,7 +327,7 @@ void mock_set(Object *object, size_t index, Object *value) { store(object, mock_
 static Slot referent_slot(Object *reference) { return slot_in(reference, REFERENT_OFFSET, heap_encoding()); }
 
 Object *mock_new_reference(Strength strength, Handle referent) {
-    Object *reference = new_instance(&shapes->references[strength]);
+    Object *reference = mock_new_instance(&shapes->references[strength]);
     if (reference)
         store(reference, referent_slot(reference), *referent);
     return reference;

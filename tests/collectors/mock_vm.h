@@ -44,6 +44,11 @@ Object *mock_new_array(size_t length);
 Object *mock_new_bytes(size_t length);
 Object *mock_new_reference(Strength strength, Handle referent); /* has one field */
 
+/* A class of nodes that lives as long as `loader`, and an instance of it. */
+const Shape *mock_define_class(Object *loader);
+Object *mock_new_instance(const Shape *shape);
+static inline bool mock_class_is_freed(const Shape *shape) { return shape->base_bytes == 0; }
+
 size_t mock_field_count(const Object *object);
 Slot mock_field(Object *object, size_t index);
 

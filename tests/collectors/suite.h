@@ -12,7 +12,7 @@
 
 /* For every collector that reclaims; for generational ones; and to run once. Each ends with CU_TEST_INFO_NULL. */
 extern const CU_TestInfo tracing_tests[], allocation_tests[], reference_tests[], mutation_tests[], verifier_tests[];
-extern const CU_TestInfo serial_tests[], card_verifier_tests[];
+extern const CU_TestInfo unloading_tests[], serial_tests[], card_verifier_tests[];
 extern const CU_TestInfo epsilon_tests[], kit_tests[], scrambled_tests[];
 
 /* Starts the mock VM with the collector and encoding under test. */

@@ -64,6 +64,14 @@ static void test_verifier_catches_an_array_that_overruns_the_heap(void) {
     CU_ASSERT_TRUE(fault_mentions("overruns"));
 }
 
+static void test_verifier_catches_an_instance_that_outlives_its_class(void) {
+    start_heap(4 * MIB);
+    const Shape *shape = mock_define_class(mock_new_node());
+    mock_root(mock_new_instance(shape));
+    *shape->anchor = NULL;
+    CU_ASSERT_TRUE(fault_mentions("instance of an unloaded class"));
+}
+
 static void test_verifier_shortens_a_long_path(void) {
     start_heap(4 * MIB);
     Handle list = mock_root(NULL);
@@ -91,6 +99,7 @@ const CU_TestInfo verifier_tests[] = {
     TEST(verifier_catches_a_stale_forwarding_pointer_and_gives_its_path),
     TEST(verifier_catches_a_pointer_into_the_middle_of_an_object),
     TEST(verifier_catches_an_array_that_overruns_the_heap),
+    TEST(verifier_catches_an_instance_that_outlives_its_class),
     TEST(verifier_shortens_a_long_path),
     TEST(reclaimed_memory_is_poisoned),
     CU_TEST_INFO_NULL,

@@ -120,6 +120,8 @@ static const char *check_header(const Walk *walk, const Object *object) {
         return "reference to something with no valid shape";
     if (object_mark(object) & MARK_SELF_FORWARDED)
         return "stale self-forwarding bit";
+    if (shape->anchor && !*shape->anchor)
+        return "instance of an unloaded class";
     if (shape->kind < SHAPE_EXTENSIBLE)
         return NULL;
     if (shape_is_array(shape) && array_length(object) < 0)

@@ -23,6 +23,15 @@ void host_visit_root_part(size_t part, RootVisitor *visitor);
  * collector stores NULL in those whose object has died, and the new address in those whose object has moved. */
 void host_visit_weak_roots(RootVisitor *visitor);
 
+/* ---- Class unloading. A collector that calls neither function keeps every class. ---- */
+
+/* A collection whose tracer follows Shape.anchor calls this before it visits roots. Until the next host_collection_end
+ * or the end of the pause, the classes' roots, anchors among them, are weak roots instead of strong ones. */
+void host_weaken_classes(void);
+
+/* Lets the host free the Shapes whose anchors have been cleared: no sweep or card scan can meet an instance now. */
+void host_free_dead_classes(void);
+
 /* ---- Soft, weak, final and phantom references ---- */
 
 /* The collector's answers about one collection. */

@@ -74,6 +74,9 @@ typedef struct Shape {
     uint32_t referent_offset;     /* SHAPE_REFERENCE */
     uint32_t far_reference_count; /* references at SHAPE_NEAR_BYTES or beyond */
     const uint32_t *far_references;
+    /* NULL for a class that never dies. Otherwise the root cell of an object that each live instance keeps alive.
+     * A tracer that follows anchors marks or evacuates what the cell holds, but never writes the cell. */
+    Object **anchor;
     const char *name;
 } Shape;
 
