@@ -1,0 +1,55 @@
+/* options.h: the VM's own settings. They are constant once the command line has been read. */
+#pragma once
+
+#include "vm/base/vector.h"
+
+#include <midden/option.h>
+
+/* X(name, kind, default, help). A number of 0 that was not given is worked out at start-up. */
+#define VM_OPTIONS(X)                                                                                                  \
+    X(GC, TEXT, .text = "serial", "the collector: a built-in one's name, or a plug-in's path")                         \
+    X(ListCollectors, FLAG, .flag = false, "print the built-in collectors and exit")                                   \
+    X(InitialHeapSize, NUMBER, .number = 0, "-Xms (default: 1/64 of memory, up to 64 MB)")                             \
+    X(MaxHeapSize, NUMBER, .number = 0, "-Xmx, copy reserves included (default: 1/4 of memory)")                       \
+    X(ThreadStackSize, NUMBER, .number = 1024, "-Xss, in KB")                                                          \
+    X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
+    X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
+    X(VerifyBeforeGC, FLAG, .flag = false, "check the heap before each collection")                                    \
+    X(VerifyAfterGC, FLAG, .flag = false, "check the heap after each collection")                                      \
+    X(GCStressBytes, NUMBER, .number = 0, "collect each time that this many bytes have been allocated")                \
+    X(GCTrace, TEXT, .text = NULL, "write a trace of collections to this file")                                        \
+    X(DisableExplicitGC, FLAG, .flag = false, "make System.gc() do nothing")                                           \
+    X(SoftRefLRUPolicyMSPerMB, NUMBER, .number = 1000, "how long an unused soft reference lives, per free MB of heap") \
+    X(ExitOnOutOfMemoryError, FLAG, .flag = false, "exit with status 3 when the heap is full")                         \
+    X(MaxDirectMemorySize, NUMBER, .number = 0, "the limit on direct buffers (default: the maximum heap)")             \
+    X(MaxJavaStackTraceDepth, NUMBER, .number = 1024, "the most frames in a stack trace; 0 for all")                   \
+    X(ActiveProcessorCount, NUMBER, .number = 0, "the processors that the VM assumes it has")                          \
+    X(IgnoreUnrecognizedVMOptions, FLAG, .flag = false, "pass over unknown options")                                   \
+    X(UnlockDiagnosticVMOptions, FLAG, .flag = false, "accepted: no option is locked")                                 \
+    X(UnlockExperimentalVMOptions, FLAG, .flag = false, "accepted: no option is locked")
+
+/* One -ea or -da with an argument. */
+typedef struct AssertionRule {
+    const char *name; /* with slashes */
+    bool is_package, enabled;
+} AssertionRule;
+
+typedef struct Options {
+#define DECLARE(name, ...) Option name;
+    VM_OPTIONS(DECLARE)
+#undef DECLARE
+    VECTOR(const char *) arguments;  /* all that the VM was given */
+    VECTOR(const char *) ignored;    /* names of given options that mean nothing to the chosen collector */
+    VECTOR(const char *) properties; /* keys and values in turn; where a key repeats, the last wins */
+    VECTOR(AssertionRule) assertion_rules;
+    bool user_assertions, system_assertions;
+    const char *java_home;
+} Options;
+
+extern Options options;
+
+/* The VM's own options, ending with NULL. */
+extern Option *const vm_option_list[];
+
+/* Reads a number with an optional k, m, g or t. */
+bool parse_size(const char *text, uint64_t *size);

@@ -1,0 +1,109 @@
+#include "vm/base/symbol.h"
+
+#include "vm/base/arena.h"
+
+#include <string.h>
+
+#define FIRST_SYMBOL_CAPACITY 32768 /* enough for the classes that every program loads */
+
+/* The hash is repeated here so that probing and growing do not touch the symbols. */
+typedef struct SymbolEntry {
+    uint32_t hash;
+    Symbol *symbol;
+} SymbolEntry;
+
+/* Both tables here probe linearly, have a capacity that is a power of two, and are never more than 3/4 full. */
+static struct {
+    Mutex lock;
+    Arena arena;
+    SymbolEntry *entries;
+    size_t count, capacity;
+} symbols = {.arena.purpose = MEMORY_METADATA};
+
+static bool is_crowded(size_t count, size_t capacity) { return count >= capacity - capacity / 4; }
+
+static uint32_t hash_text(const char *text, size_t length) {
+    const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = length;
+    size_t done = 0;
+    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
+        memcpy(&word, text + done, sizeof word);
+        hash = (hash ^ hash >> 29 ^ word) * multiplier;
+    }
+    uint64_t tail = 0;
+    while (done < length)
+        tail = tail << 8 | (uint8_t)text[done++];
+    return (hash ^ hash >> 29 ^ tail) * multiplier >> 32;
+}
+
+static void grow_symbols(void) {
+    size_t capacity = size_max(2 * symbols.capacity, FIRST_SYMBOL_CAPACITY);
+    SymbolEntry *entries = native_allocate(MEMORY_METADATA, capacity * sizeof *entries);
+    for (size_t i = 0; i < symbols.capacity; i++) {
+        if (!symbols.entries[i].symbol)
+            continue;
+        size_t probe = symbols.entries[i].hash;
+        while (entries[probe & (capacity - 1)].symbol)
+            probe++;
+        entries[probe & (capacity - 1)] = symbols.entries[i];
+    }
+    native_free(symbols.entries);
+    symbols.entries = entries;
+    symbols.capacity = capacity;
+}
+
+static SymbolEntry *find_symbol(const char *text, size_t length, uint32_t hash) {
+    for (size_t probe = hash;; probe++) {
+        SymbolEntry *entry = &symbols.entries[probe & (symbols.capacity - 1)];
+        if (!entry->symbol ||
+            (entry->hash == hash && entry->symbol->length == length && memcmp(entry->symbol->text, text, length) == 0))
+            return entry;
+    }
+}
+
+Symbol *symbol_intern(const char *text, size_t length) {
+    uint32_t hash = hash_text(text, length);
+    mutex_lock(&symbols.lock);
+    if (is_crowded(symbols.count, symbols.capacity))
+        grow_symbols();
+    SymbolEntry *entry = find_symbol(text, length, hash);
+    if (!entry->symbol) {
+        struct SymbolText *made = arena_allocate(&symbols.arena, sizeof *made + length + 1);
+        made->hash = hash;
+        made->length = length;
+        memcpy(made->text, text, length);
+        *entry = (SymbolEntry){hash, made};
+        symbols.count++;
+    }
+    Symbol *symbol = entry->symbol;
+    mutex_unlock(&symbols.lock);
+    return symbol;
+}
+
+Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }
+
+static Symbol ***name_table_entry(const NameTable *table, Symbol *name) {
+    for (size_t probe = name->hash;; probe++) {
+        Symbol ***entry = &table->entries[probe & (table->capacity - 1)];
+        if (!*entry || **entry == name)
+            return entry;
+    }
+}
+
+Symbol **name_table_find(const NameTable *table, Symbol *name) {
+    return table->count ? *name_table_entry(table, name) : NULL;
+}
+
+void name_table_add(NameTable *table, Symbol **name) {
+    if (is_crowded(table->count, table->capacity)) {
+        NameTable old = *table;
+        table->capacity = size_max(2 * old.capacity, 8);
+        table->entries = native_allocate(MEMORY_METADATA, table->capacity * sizeof *table->entries);
+        for (size_t i = 0; i < old.capacity; i++)
+            if (old.entries[i])
+                *name_table_entry(table, *old.entries[i]) = old.entries[i];
+        native_free(old.entries);
+    }
+    *name_table_entry(table, *name) = name;
+    table->count++;
+}

@@ -1,0 +1,330 @@
+#include "vm/boot/arguments.h"
+
+#include "vm/base/machine.h"
+#include "vm/base/options.h"
+#include "vm/base/text.h"
+#include "vm/boot/flags.h"
+#include "vm/loader/boot_path.h"
+#include "vm/observe/events.h"
+#include "vm/observe/log.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define LEAST_HEAP_BYTES (2 * MIB)
+#define LEAST_INITIAL_HEAP_BYTES MIB
+#define MOST_DEFAULT_INITIAL_HEAP_BYTES (64 * MIB)
+#define LEAST_STACK_KIB 136
+#define MOST_STACK_BYTES GIB
+
+typedef VECTOR(const char *) Texts;
+
+void exit_during_initialization(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    puts("Error occurred during initialization of VM");
+    vprintf(format, arguments);
+    va_end(arguments);
+    putchar('\n');
+    fflush(stdout);
+    _exit(1);
+}
+
+static PRINTF_LIKE(1) bool complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return false;
+}
+
+/* ---- Properties ---- */
+
+static void set_property(const char *key, const char *value) {
+    VECTOR_PUSH(&options.properties, key);
+    VECTOR_PUSH(&options.properties, value);
+}
+
+/* The JDK is the one whose launcher library is running, if one is. */
+static const char *find_java_home(void) {
+    Dl_info launcher;
+    void *entry = dlsym(RTLD_DEFAULT, "JLI_Launch");
+    char *path = entry && dladdr(entry, &launcher) ? realpath(launcher.dli_fname, NULL) : NULL;
+    return path ? dirname(dirname(path)) : CONFIGURED_JDK;
+}
+
+static void set_default_properties(void) {
+    const char *library_path = getenv("LD_LIBRARY_PATH");
+    options.java_home = find_java_home();
+    set_property("java.home", options.java_home);
+    set_property("sun.boot.library.path", text_format("%s/lib", options.java_home));
+    set_property("java.library.path",
+                 text_format("%s%s/usr/java/packages/lib:/usr/lib/" MULTIARCH "/jni:/lib/" MULTIARCH
+                             ":/usr/lib/" MULTIARCH ":/usr/lib/jni:/lib:/usr/lib",
+                             library_path ? library_path : "", library_path ? ":" : ""));
+    set_property("java.class.path", "");
+    set_property("java.vm.name", PACKAGE_NAME " 64-Bit VM");
+    set_property("java.vm.version", PACKAGE_VERSION);
+    set_property("java.vm.vendor", PACKAGE_NAME);
+    set_property("java.vm.info", "interpreted mode");
+    set_property("java.vm.specification.name", "Java Virtual Machine Specification");
+    set_property("java.vm.specification.vendor", "Oracle Corporation");
+    set_property("java.vm.specification.version", "17");
+    set_property("jdk.debug", "release");
+}
+
+/* ---- Single options. Each function takes what follows the option's prefix. ---- */
+
+static bool parse_property(const char *option, const char *rest) {
+    const char *equals = strchrnul(rest, '=');
+    set_property(text_format("%.*s", (int)(equals - rest), rest), *equals ? equals + 1 : "");
+    return true;
+}
+
+static bool parse_max_heap(const char *option, const char *rest) {
+    uint64_t bytes;
+    if (!parse_size(rest, &bytes) || !bytes)
+        return complain("Invalid maximum heap size: %s", option);
+    flag_set_number("MaxHeapSize", bytes);
+    return true;
+}
+
+static bool parse_initial_heap(const char *option, const char *rest) {
+    uint64_t bytes;
+    if (!parse_size(rest, &bytes))
+        return complain("Invalid initial heap size: %s", option);
+    flag_set_number("InitialHeapSize", bytes);
+    return true;
+}
+
+static bool parse_young_size(const char *option, const char *rest) {
+    uint64_t bytes;
+    if (!parse_size(rest, &bytes) || !bytes)
+        return complain("Invalid initial young generation size: %s", option);
+    flag_set_number("NewSize", bytes);
+    flag_set_number("MaxNewSize", bytes);
+    return true;
+}
+
+static bool parse_stack_size(const char *option, const char *rest) {
+    uint64_t bytes;
+    if (!parse_size(rest, &bytes))
+        return complain("Invalid thread stack size: %s", option);
+    if (bytes > MOST_STACK_BYTES)
+        return complain("Invalid thread stack size: %s\nThe specified size exceeds the maximum representable size.",
+                        option);
+    if (bytes)
+        flag_set_number("ThreadStackSize", align_up(bytes, KIB) / KIB);
+    return true;
+}
+
+static bool parse_log(const char *option, const char *rest) {
+    return ((!*rest || *rest == ':') && log_configure(rest + (*rest == ':'))) ||
+           complain("Invalid -Xlog option '%s', see error log for details.", option);
+}
+
+static bool parse_verbose(const char *option, const char *rest) {
+    return text_equal(rest, ":gc")                ? log_configure("gc")
+           : !*rest || text_equal(rest, ":class") ? log_configure("class+load,class+unload")
+                                                  : complain("Midden does not support %s", option);
+}
+
+static bool parse_assertions(const char *option, const char *rest) {
+    bool enabled = option[1] == 'e';
+    if (!*rest) {
+        options.user_assertions = enabled;
+        return true;
+    }
+    if (*rest++ != ':')
+        return complain("Unrecognized option: %s", option);
+    size_t length = strlen(rest);
+    bool is_package = length >= 3 && text_equal(rest + length - 3, "...");
+    char *name = text_replace(text_format("%.*s", (int)length - (is_package ? 3 : 0), rest), '.', '/');
+    VECTOR_PUSH(&options.assertion_rules, (AssertionRule){name, is_package, enabled});
+    return true;
+}
+
+static bool parse_system_assertions(const char *option, const char *rest) {
+    options.system_assertions = option[1] == 'e';
+    return true;
+}
+
+static bool parse_boot_append(const char *option, const char *rest) {
+    static char *all;
+    text_append(&all, "%s%s", all ? ":" : "", rest);
+    set_property("jdk.boot.class.path.append", text_format("%s", all));
+    boot_path_add(NULL, rest);
+    return true;
+}
+
+static bool accept(const char *option, const char *rest) { return true; }
+static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
+
+/* The first that matches wins. A name that ends in a star takes anything after it. */
+static const struct {
+    const char *name;
+    bool (*parse)(const char *option, const char *rest);
+} plain_options[] = {
+    {"-D*", parse_property},
+    {"-Xmx*", parse_max_heap},
+    {"-Xms*", parse_initial_heap},
+    {"-Xmn*", parse_young_size},
+    {"-Xss*", parse_stack_size},
+    {"-Xlog*", parse_log},
+    {"-verbose*", parse_verbose},
+    {"-Xbootclasspath/a:*", parse_boot_append},
+    {"-ea*", parse_assertions},
+    {"-da*", parse_assertions},
+    {"-enableassertions*", parse_assertions},
+    {"-disableassertions*", parse_assertions},
+    {"-esa", parse_system_assertions},
+    {"-dsa", parse_system_assertions},
+    {"-enablesystemassertions", parse_system_assertions},
+    {"-disablesystemassertions", parse_system_assertions},
+    {"-Xint", accept},
+    {"-Xmixed", accept},
+    {"-Xcomp", accept},
+    {"-Xbatch", accept},
+    {"-Xshare:*", accept},
+    {"-Xverify*", accept},
+    {"--illegal-access=*", accept},
+    {"-agentlib:*", refuse},
+    {"-agentpath:*", refuse},
+    {"-javaagent:*", refuse},
+    {"-Xrun*", refuse},
+    {"--enable-preview", refuse},
+};
+
+/* Java's module system reads these as properties. Those that end in a dot are numbered. */
+static struct {
+    const char *prefix, *property;
+    unsigned count;
+} module_options[] = {
+    {"--module-path=", "path", 0},
+    {"--upgrade-module-path=", "upgrade.path", 0},
+    {"--limit-modules=", "limitmods", 0},
+    {"--add-modules=", "addmods.", 0},
+    {"--add-exports=", "addexports.", 0},
+    {"--add-opens=", "addopens.", 0},
+    {"--add-reads=", "addreads.", 0},
+    {"--patch-module=", "patch.", 0},
+    {"--enable-native-access=", "enable.native.access.", 0},
+};
+
+static bool parse_module_option(const char *option) {
+    const char *patch = text_after(option, "--patch-module=");
+    if (patch && strchr(patch, '='))
+        boot_path_add(symbol_intern(patch, strcspn(patch, "=")), strchr(patch, '=') + 1);
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        const char *value = text_after(option, module_options[i].prefix);
+        if (!value)
+            continue;
+        char *key = text_format("jdk.module.%s", module_options[i].property);
+        if (key[strlen(key) - 1] == '.')
+            text_append(&key, "%u", module_options[i].count++);
+        set_property(key, value);
+        return true;
+    }
+    return false;
+}
+
+static bool parse_option(const char *option, bool ignore_unknown) {
+    const char *flag = text_after(option, "-XX:");
+    if (flag) {
+        FlagOutcome outcome = flag_parse(flag);
+        if (outcome == FLAG_UNKNOWN && !ignore_unknown)
+            flag_report_unknown(flag);
+        return outcome == FLAG_SET || (outcome == FLAG_UNKNOWN && ignore_unknown);
+    }
+    for (size_t i = 0; i < COUNT_OF(plain_options); i++) {
+        const char *name = plain_options[i].name;
+        size_t length = strcspn(name, "*");
+        if (strncmp(option, name, length) == 0 && (name[length] || !option[length]))
+            return plain_options[i].parse(option, option + length);
+    }
+    return parse_module_option(option) || ignore_unknown || complain("Unrecognized option: %s", option);
+}
+
+/* ---- The whole command line ---- */
+
+/* Splits at white space outside quotes. */
+static bool add_from_environment(Texts *all, const char *variable) {
+    const char *text = getenv(variable);
+    if (!text || !*text)
+        return true;
+    fprintf(stderr, "Picked up %s: %s\n", variable, text);
+    for (char *to = text_format("%s", text); *(text += strspn(text, " \t\r\n")); *to++ = '\0') {
+        VECTOR_PUSH(all, to);
+        char quote = '\0';
+        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+            if (quote ? *text == quote : *text == '"' || *text == '\'')
+                quote ^= *text;
+            else
+                *to++ = *text;
+        }
+        if (quote)
+            return complain("Unmatched quote in %s", variable);
+    }
+    return true;
+}
+
+static void settle_sizes(void) {
+    Option *initial = &options.InitialHeapSize, *most = &options.MaxHeapSize;
+    size_t memory = initial->number && most->number ? 0 : machine_memory_bytes();
+    if (!most->number)
+        most->number = size_max(align_up(memory / 4, HUGE_PAGE_BYTES), initial->number);
+    if (most->number < LEAST_HEAP_BYTES)
+        exit_during_initialization("Too small maximum heap");
+    if (!initial->number)
+        initial->number = size_min(
+            size_clamp(align_up(memory / 64, HUGE_PAGE_BYTES), LEAST_HEAP_BYTES, MOST_DEFAULT_INITIAL_HEAP_BYTES),
+            most->number);
+    if (initial->number < LEAST_INITIAL_HEAP_BYTES)
+        exit_during_initialization("Too small initial heap");
+    if (initial->number > most->number)
+        exit_during_initialization("Initial heap size set to a larger value than the maximum heap size");
+    if (options.MaxDirectMemorySize.given)
+        set_property("sun.nio.MaxDirectMemorySize", text_format("%" PRIu64, options.MaxDirectMemorySize.number));
+}
+
+/* What the launcher adds is not among the arguments that a program sees. */
+static bool is_from_launcher(const char *option) {
+    return text_after(option, "-Djava.class.path=") || text_after(option, "-Dsun.java.command=") ||
+           text_after(option, "-Dsun.java.launcher");
+}
+
+static bool parse_all(const Texts *all, bool ignore_unknown) {
+    FOR_EACH(option, all)
+        ignore_unknown |= text_equal(*option, "-XX:+IgnoreUnrecognizedVMOptions");
+    FOR_EACH(option, all) {
+        if (!parse_option(*option, ignore_unknown))
+            return false;
+        if (!is_from_launcher(*option))
+            VECTOR_PUSH(&options.arguments, *option);
+    }
+    if (options.ThreadStackSize.number < LEAST_STACK_KIB) {
+        printf("\nThe Java thread stack size specified is too small. Specify at least %uk\n", LEAST_STACK_KIB);
+        return false;
+    }
+    settle_sizes();
+    flags_finish();
+    return true;
+}
+
+const CollectorType *arguments_parse(const JavaVMInitArgs *arguments) {
+    set_default_properties();
+    Texts all = {0};
+    bool read = add_from_environment(&all, "JAVA_TOOL_OPTIONS");
+    for (jint i = 0; i < arguments->nOptions; i++)
+        VECTOR_PUSH(&all, text_format("%s", arguments->options[i].optionString));
+    read = read && add_from_environment(&all, "_JAVA_OPTIONS");
+    const CollectorType *type = read ? flags_choose_collector(all.items, all.count) : NULL;
+    bool parsed = type && parse_all(&all, arguments->ignoreUnrecognized);
+    VECTOR_FREE(&all);
+    return parsed ? type : NULL;
+}

@@ -1,0 +1,230 @@
+#include "vm/boot/flags.h"
+
+#include "built_in.h"
+#include "vm/base/options.h"
+#include "vm/base/text.h"
+#include "vm/boot/arguments.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+/* HotSpot's options that cannot matter to an interpreter without class-data sharing. Any value is accepted. */
+static const char *const inert_names[] = {"TieredCompilation",
+                                          "TieredStopAtLevel",
+                                          "CICompilerCount",
+                                          "CompileThreshold",
+                                          "CompileThresholdScaling",
+                                          "BackgroundCompilation",
+                                          "CompileCommand",
+                                          "CompileCommandFile",
+                                          "ReservedCodeCacheSize",
+                                          "InitialCodeCacheSize",
+                                          "UseCodeCacheFlushing",
+                                          "SegmentedCodeCache",
+                                          "MaxInlineSize",
+                                          "MaxInlineLevel",
+                                          "FreqInlineSize",
+                                          "Inline",
+                                          "DoEscapeAnalysis",
+                                          "EliminateAllocations",
+                                          "UseOnStackReplacement",
+                                          "UseCountedLoopSafepoints",
+                                          "UseCompiler",
+                                          "UseInterpreter",
+                                          "OmitStackTraceInFastThrow",
+                                          "UseBiasedLocking",
+                                          "UsePerfData",
+                                          "PerfDisableSharedMem",
+                                          "SharedArchiveFile",
+                                          "UseSharedSpaces",
+                                          "DisableAttachMechanism",
+                                          "DebugNonSafepoints",
+                                          "PreserveFramePointer",
+                                          NULL};
+
+static const CollectorType *chosen;
+static VECTOR(Option *) known; /* the VM's and the chosen collector's, then every other collector's */
+static size_t effective_count; /* those that the VM or the chosen collector obeys */
+
+/* ---- The collector ---- */
+
+static void list_collectors(FILE *stream) {
+    for (const CollectorType *const *type = built_in_collectors; *type; type++)
+        fprintf(stream, "%-13s %s\n", (*type)->name, (*type)->summary);
+}
+
+static const CollectorType *load_plug_in(const char *path) {
+    void *library = dlopen(path, RTLD_LAZY);
+    const char *reason = library ? NULL : dlerror();
+    const unsigned *version = library ? dlsym(library, "midden_interface_version") : NULL;
+    const CollectorType *const *type = library ? dlsym(library, "midden_collector") : NULL;
+    if (!library)
+        fprintf(stderr, "Cannot load the collector %s: %s\n", path, reason);
+    else if (!version || !type)
+        fprintf(stderr, "%s is not a collector: it lacks MIDDEN_PLUG_IN\n", path);
+    else if (*version != MIDDEN_INTERFACE_VERSION)
+        fprintf(stderr, "The collector %s was built for interface version %u, but this VM has version %u: rebuild it\n",
+                path, *version, MIDDEN_INTERFACE_VERSION);
+    else
+        return *type;
+    return NULL;
+}
+
+static const CollectorType *find_collector(const char *name) {
+    if (strchr(name, '/'))
+        return load_plug_in(name);
+    for (const CollectorType *const *type = built_in_collectors; *type; type++)
+        if (strcasecmp((*type)->name, name) == 0)
+            return *type;
+    fprintf(stderr, "Unknown collector '%s'. Give the path of a plug-in, with a slash in it, or one of:\n", name);
+    list_collectors(stderr);
+    return NULL;
+}
+
+static const CollectorType *collector_with_flag(const char *flag) {
+    for (const CollectorType *const *type = built_in_collectors; flag && *type; type++)
+        if ((*type)->flag && text_equal((*type)->flag, flag))
+            return *type;
+    return NULL;
+}
+
+static Option *find_option(const char *name, size_t length) {
+    FOR_EACH(option, &known)
+        if (strlen((*option)->name) == length && strncmp((*option)->name, name, length) == 0)
+            return *option;
+    return NULL;
+}
+
+static void add_options(Option *const *list) {
+    for (; list && *list; list++)
+        if (!find_option((*list)->name, strlen((*list)->name)))
+            VECTOR_PUSH(&known, *list);
+}
+
+static bool is_turned_off_later(const char *const *arguments, size_t count, const char *flag) {
+    for (size_t i = 0; i < count; i++)
+        if (text_after(arguments[i], "-XX:-") && text_equal(text_after(arguments[i], "-XX:-"), flag))
+            return true;
+    return false;
+}
+
+const CollectorType *flags_choose_collector(const char *const *arguments, size_t count) {
+    const CollectorType *flagged = NULL;
+    const char *name = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const CollectorType *type = collector_with_flag(text_after(arguments[i], "-XX:+"));
+        if (type && !is_turned_off_later(arguments + i, count - i, type->flag)) {
+            if (flagged && flagged != type)
+                exit_during_initialization("Multiple garbage collectors selected");
+            flagged = type;
+        }
+        name = text_after(arguments[i], "-XX:GC=") ? text_after(arguments[i], "-XX:GC=") : name;
+    }
+    chosen = name || !flagged ? find_collector(name ? name : options.GC.text) : flagged;
+    if (!chosen)
+        return NULL;
+    if (flagged && flagged != chosen)
+        exit_during_initialization("Multiple garbage collectors selected");
+    add_options(vm_option_list);
+    add_options(chosen->options);
+    effective_count = known.count;
+    for (const CollectorType *const *type = built_in_collectors; *type; type++)
+        add_options((*type)->options);
+    return chosen;
+}
+
+/* ---- Values ---- */
+
+static bool has_sign(const char *text) { return *text == '+' || *text == '-'; }
+
+static bool is_inert(const char *name, size_t length) {
+    for (const char *const *inert = inert_names; *inert; inert++)
+        if (strlen(*inert) == length && strncmp(*inert, name, length) == 0)
+            return true;
+    return false;
+}
+
+static FlagOutcome reject(const char *problem, const char *name) {
+    fprintf(stderr, "%s VM option '%s'\n", problem, name);
+    return FLAG_INVALID;
+}
+
+static FlagOutcome parse_number(Option *option, const char *name, const char *value) {
+    uint64_t number, most = option->most ? option->most : UINT64_MAX;
+    if (!parse_size(value, &number))
+        return reject("Improperly specified", name);
+    if (number < option->least || number > most) {
+        fprintf(stderr, "%s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]\n", name, option->least, most);
+        return reject("Improperly specified", name);
+    }
+    option->number = number;
+    return FLAG_SET;
+}
+
+FlagOutcome flag_parse(const char *text) {
+    const char *name = text + has_sign(text), *equals = strchrnul(name, '=');
+    Option *option = find_option(name, equals - name);
+    if (!option && collector_with_flag(name))
+        return has_sign(text) ? FLAG_SET : reject("Missing +/- setting for", name);
+    if (!option)
+        return is_inert(name, equals - name) ? FLAG_SET : FLAG_UNKNOWN;
+    if (has_sign(text) != (option->kind == OPTION_FLAG))
+        return reject(has_sign(text) ? "Unexpected +/- setting in" : "Missing +/- setting for", name);
+    if (!*equals != (option->kind == OPTION_FLAG))
+        return reject("Improperly specified", name);
+    option->given = true;
+    if (option->kind == OPTION_NUMBER)
+        return parse_number(option, name, equals + 1);
+    if (option->kind == OPTION_FLAG)
+        option->flag = *text == '+';
+    else
+        option->text = equals + 1;
+    return FLAG_SET;
+}
+
+void flag_set_number(const char *name, uint64_t number) {
+    Option *option = find_option(name, strlen(name));
+    option->number = number;
+    option->given = true;
+}
+
+/* The share of their pairs of adjacent letters that two names have in common, in percent. */
+static size_t similarity(const char *a, size_t a_length, const char *b) {
+    size_t shared = 0, b_length = strlen(b);
+    for (size_t i = 0; i + 1 < a_length; i++)
+        shared += strcasestr(b, (char[]){a[i], a[i + 1], '\0'}) != NULL;
+    return 200 * shared / size_max(a_length + b_length - 2, 1);
+}
+
+void flag_report_unknown(const char *text) {
+    const char *name = text + has_sign(text), *best = NULL;
+    size_t length = strcspn(name, "="), best_score = 69;
+    bool best_is_flag = true;
+    FOR_EACH(option, &known) {
+        if (similarity(name, length, (*option)->name) > best_score) {
+            best_score = similarity(name, length, best = (*option)->name);
+            best_is_flag = (*option)->kind == OPTION_FLAG;
+        }
+    }
+    for (const CollectorType *const *type = built_in_collectors; *type; type++) {
+        if ((*type)->flag && similarity(name, length, (*type)->flag) > best_score) {
+            best_score = similarity(name, length, best = (*type)->flag);
+            best_is_flag = true;
+        }
+    }
+    reject("Unrecognized", name);
+    if (best)
+        fprintf(stderr, best_is_flag ? "Did you mean '(+/-)%s'? " : "Did you mean '%s=<value>'? ", best);
+}
+
+void flags_finish(void) {
+    for (size_t i = effective_count; i < known.count; i++)
+        if (known.items[i]->given)
+            VECTOR_PUSH(&options.ignored, known.items[i]->name);
+    if (options.ListCollectors.flag) {
+        list_collectors(stdout);
+        exit(0);
+    }
+}

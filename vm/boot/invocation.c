@@ -1,0 +1,111 @@
+/* invocation.c: JNI's invocation interface: creating the VM, attaching to it, and destroying it. */
+#include "vm/boot/arguments.h"
+#include "vm/boot/startup.h"
+#include "vm/jdk/threads.h"
+
+typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_DESTROYED } VmState;
+
+static _Atomic VmState state;
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon) {
+    if (!current_thread) {
+        if (state == VM_DESTROYED)
+            return JNI_ERR;
+        if (arguments && !jni_version_is_supported(arguments->version))
+            return JNI_EVERSION;
+        Thread *thread = thread_attach_current(is_daemon);
+        if (!thread)
+            return JNI_ENOMEM;
+        if (!thread_create_own_object(thread, arguments ? (Handle)arguments->group : NULL,
+                                      arguments ? arguments->name : NULL)) {
+            thread->object = NULL;
+            thread_finish(thread);
+            return JNI_ERR;
+        }
+        thread_enter_safe(thread);
+    }
+    *env = &current_thread->jni;
+    return JNI_OK;
+}
+
+static jint AttachCurrentThread(JavaVM *vm, void **env, void *arguments) { return attach(env, arguments, false); }
+static jint AttachCurrentThreadAsDaemon(JavaVM *vm, void **env, void *arguments) {
+    return attach(env, arguments, true);
+}
+
+static jint DetachCurrentThread(JavaVM *vm) {
+    Thread *thread = current_thread;
+    if (thread && thread->frame)
+        return JNI_ERR;
+    if (thread) {
+        thread_leave_safe(thread);
+        thread_finish(thread);
+    }
+    return JNI_OK;
+}
+
+static jint GetEnv(JavaVM *vm, void **env, jint version) {
+    bool is_supported = jni_version_is_supported(version);
+    *env = current_thread && is_supported ? &current_thread->jni : NULL;
+    return !current_thread ? JNI_EDETACHED : is_supported ? JNI_OK : JNI_EVERSION;
+}
+
+static jint DestroyJavaVM(JavaVM *vm) {
+    void *env;
+    jint attached = attach(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_10, .name = "DestroyJavaVM"}, false);
+    /* A full heap leaves no room for a Thread object, or for shutdown hooks; the VM must still end in order. */
+    Thread *thread = attached == JNI_OK ? current_thread : state == VM_DESTROYED ? NULL : thread_attach_current(false);
+    if (!thread)
+        return JNI_ERR;
+    thread_leave_safe(thread);
+    thread->exception = NULL;
+    threads_await_last(thread);
+    if (thread->object)
+        CALL(thread, Shutdown, "shutdown", "()V", NO_VALUE);
+    state = VM_DESTROYED;
+    heap_shut_down(thread);
+    current_thread = NULL;
+    return JNI_OK;
+}
+
+static const struct JNIInvokeInterface_ invocation_functions = {
+    .DestroyJavaVM = DestroyJavaVM,
+    .AttachCurrentThread = AttachCurrentThread,
+    .DetachCurrentThread = DetachCurrentThread,
+    .GetEnv = GetEnv,
+    .AttachCurrentThreadAsDaemon = AttachCurrentThreadAsDaemon,
+};
+
+static JavaVM the_vm = &invocation_functions;
+
+/* The launcher asks with version 1.1, for a default stack size; refusing leaves it the system's. */
+JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
+    jint version = ((JavaVMInitArgs *)arguments)->version;
+    return version != JNI_VERSION_1_1 && jni_version_is_supported(version) ? JNI_OK : JNI_ERR;
+}
+
+JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
+    VmState absent = VM_ABSENT;
+    if (JNI_GetDefaultJavaVMInitArgs(arguments) != JNI_OK)
+        return JNI_EVERSION;
+    if (!atomic_compare_exchange_strong(&state, &absent, VM_STARTING))
+        return JNI_EEXIST;
+    const CollectorType *type = arguments_parse(arguments);
+    if (!type)
+        return JNI_EINVAL;
+    Thread *thread = vm_start(type, &the_vm);
+    state = VM_RUNNING;
+    thread_enter_safe(thread);
+    *vm = &the_vm;
+    *env = &thread->jni;
+    return JNI_OK;
+}
+
+JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
+    bool exists = state == VM_RUNNING;
+    if (exists && capacity > 0)
+        vms[0] = &the_vm;
+    if (count)
+        *count = exists;
+    return JNI_OK;
+}

@@ -1,0 +1,103 @@
+/* launcher.c: the `midden` command. The JDK's own launcher library reads the command line, and is told to use our VM.
+ */
+#include <jni.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* libjli ships no header. */
+typedef struct ArgumentList {
+    char **elements;
+    size_t size, capacity;
+} ArgumentList;
+
+ArgumentList *JLI_List_new(size_t capacity);
+void JLI_List_add(ArgumentList *list, char *argument);
+void JLI_InitArgProcessing(jboolean has_java_arguments, jboolean disable_files);
+jboolean JLI_AddArgsFromEnvVar(ArgumentList *list, const char *variable);
+ArgumentList *JLI_PreprocessArg(const char *argument, jboolean expand_source_option);
+int JLI_Launch(int argc, char **argv, int java_argc, const char **java_argv, int class_path_count,
+               const char **class_path, const char *full_version, const char *dot_version, const char *program,
+               const char *launcher, jboolean has_java_arguments, jboolean expand_wildcards, jboolean is_windowed,
+               jint ergonomics);
+
+/* Adds JDK_JAVA_OPTIONS, and the contents of @files. */
+static ArgumentList *expand_arguments(int argc, char **argv) {
+    ArgumentList *list = JLI_List_new(argc + 2);
+    JLI_InitArgProcessing(JNI_FALSE, JNI_FALSE);
+    JLI_List_add(list, argv[0]);
+    JLI_AddArgsFromEnvVar(list, "JDK_JAVA_OPTIONS");
+    for (int i = 1; i < argc; i++) {
+        ArgumentList *expansion = JLI_PreprocessArg(argv[i], JNI_TRUE);
+        if (!expansion)
+            JLI_List_add(list, argv[i]);
+        for (size_t j = 0; expansion && j < expansion->size; j++)
+            JLI_List_add(list, expansion->elements[j]);
+    }
+    return list;
+}
+
+static bool takes_separate_value(const char *option) {
+    static const char *const options[] = {"-cp",
+                                          "-classpath",
+                                          "--class-path",
+                                          "-m",
+                                          "--module",
+                                          "-d",
+                                          "--describe-module",
+                                          "--source",
+                                          "-p",
+                                          "--module-path",
+                                          "--upgrade-module-path",
+                                          "--add-modules",
+                                          "--enable-native-access",
+                                          "--limit-modules",
+                                          "--add-exports",
+                                          "--add-opens",
+                                          "--add-reads",
+                                          "--patch-module",
+                                          NULL};
+    for (const char *const *known = options; *known; known++)
+        if (strcmp(option, *known) == 0)
+            return true;
+    return false;
+}
+
+/* libjli looks this far for -server, -XXaltjvm and their like, removes them, and obeys the last. Ours must be that. */
+static size_t end_of_selectors(const ArgumentList *list) {
+    size_t end = 1;
+    while (end < list->size && list->elements[end][0] == '-') {
+        size_t next = end + 1 + takes_separate_value(list->elements[end]);
+        if (next > list->size)
+            break;
+        end = next;
+    }
+    return end;
+}
+
+/* libjvm.so is in .libs beside an uninstalled command. */
+static char *vm_selector(void) {
+    char *executable = realpath("/proc/self/exe", NULL), *library, *selector;
+    if (!executable || asprintf(&library, "%s/.libs/libjvm.so", dirname(executable)) < 0 ||
+        asprintf(&selector, "-XXaltjvm=%s", access(library, R_OK) == 0 ? dirname(library) : INSTALLED_VM_FOLDER) < 0) {
+        perror("Error: cannot find the Midden VM");
+        exit(1);
+    }
+    free(executable);
+    free(library);
+    return selector;
+}
+
+int main(int argc, char **argv) {
+    ArgumentList *list = expand_arguments(argc, argv);
+    size_t position = end_of_selectors(list), count = list->size;
+    JLI_List_add(list, NULL);
+    JLI_List_add(list, NULL);
+    memmove(&list->elements[position + 1], &list->elements[position], (count - position) * sizeof(char *));
+    list->elements[position] = vm_selector();
+    return JLI_Launch((int)count + 1, list->elements, 0, NULL, 0, NULL, PACKAGE_VERSION, PACKAGE_VERSION, "midden",
+                      PACKAGE_NAME, JNI_FALSE, JNI_TRUE, JNI_FALSE, 0);
+}

@@ -1,0 +1,122 @@
+#include "vm/boot/startup.h"
+
+#include "vm/base/options.h"
+#include "vm/boot/arguments.h"
+#include "vm/interpreter/backtrace.h"
+#include "vm/interpreter/frames.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/jdk/signals.h"
+#include "vm/jdk/stack_traces.h"
+#include "vm/jdk/threads.h"
+#include "vm/loader/boot_path.h"
+#include "vm/observe/log.h"
+#include "vm/observe/trace.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+Upcalls upcalls;
+
+static void start_heap(const CollectorType *type) {
+    gc_log_start();
+    if (options.GCTrace.text && !trace_open(options.GCTrace.text))
+        exit_during_initialization("Cannot write the trace %s: %s", options.GCTrace.text, strerror(errno));
+    class_space_reserve(); /* first: a heap of narrow references would take all the low addresses */
+    const char *error = heap_create(type, (HeapConfig){
+                                              .initial_bytes = options.InitialHeapSize.number,
+                                              .max_bytes = options.MaxHeapSize.number,
+                                              .prefer_narrow = options.UseCompressedOops.flag,
+                                              .verifying = options.VerifyBeforeGC.flag || options.VerifyAfterGC.flag,
+                                          });
+    if (error)
+        exit_during_initialization("%s", error);
+}
+
+static void start_interpreter(void) {
+    interpreter_start();
+    upcalls = (Upcalls){
+        .call_java = interpreter_call,
+        .first_call = &stubs[OP_first_call],
+        .visit_frames = frames_visit_roots,
+        .throw_out_of_memory = throw_out_of_memory,
+        .throw_stack_overflow = throw_stack_overflow,
+    };
+    const BuiltinClass *const builtins[] = {object_builtins, unsafe_builtins, method_handle_builtins, system_builtins,
+                                            intrinsic_builtins};
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        builtins_register(builtins[i]);
+}
+
+/* Java may not be able to print it yet. */
+static _Noreturn void exit_with_exception(Thread *thread) {
+    char *text = NULL;
+    for (Object *exception = thread->exception, *previous = NULL; exception && exception != previous;) {
+        OWNED char *message = string_text(GET_OBJECT(exception, Throwable, detailMessage));
+        text_append(&text, "%s%s%s%s", previous ? "\nCaused by: " : "", class_name(class_of(exception)),
+                    message ? ": " : "", message ? message : "");
+        for (int32_t i = 0; i < FIELD(int32_t, exception, Throwable, depth); i++) {
+            OWNED char *place = traced_frame_describe(backtrace_frame(exception, i));
+            text_append(&text, "\n\tat %s", place);
+        }
+        previous = exception;
+        exception = GET_OBJECT(exception, Throwable, cause);
+    }
+    exit_during_initialization("%s", text);
+}
+
+static void require(Thread *thread) {
+    if (thread->exception)
+        exit_with_exception(thread);
+}
+
+#define INITIALIZE(thread, ...) initialize_all(thread, (KnownClass[]){__VA_ARGS__, NOT_KNOWN})
+
+static void initialize_all(Thread *thread, const KnownClass *classes) {
+    for (require(thread); *classes != NOT_KNOWN; require(thread))
+        known_class_initialized(thread, *classes++);
+}
+
+/* After that class's initialiser, and before Unsafe's. */
+static void set_unsafe_constants(void) {
+    Object *statics = class_mirror(KNOWN(UnsafeConstants));
+    FIELD(int32_t, statics, UnsafeConstants, ADDRESS_SIZE0) = sizeof(void *);
+    FIELD(int32_t, statics, UnsafeConstants, PAGE_SIZE) = (int32_t)sysconf(_SC_PAGESIZE);
+    FIELD(bool, statics, UnsafeConstants, UNALIGNED_ACCESS) = true;
+}
+
+static void start_java(Thread *thread) {
+    loader_bootstrap(thread);
+    known_class(thread, KNOWN_Throwable);
+    known_class(thread, KNOWN_SoftReference); /* tells reference processing the layout of all references */
+    INITIALIZE(thread, KNOWN_String, KNOWN_System, KNOWN_Class, KNOWN_ThreadGroup, KNOWN_Thread);
+    thread_create_main_object(thread);
+    INITIALIZE(thread, KNOWN_Module, KNOWN_UnsafeConstants);
+    set_unsafe_constants();
+    INITIALIZE(thread, KNOWN_Method, KNOWN_Finalizer, KNOWN_StackOverflowError);
+    backtrace_reserve_errors(thread);
+    require(thread);
+    CALL(thread, System, "initPhase1", "()V", NO_VALUE);
+    /* These may first be needed on a full stack, where their initialisers would fail for good. */
+    INITIALIZE(thread, KNOWN_NullPointerException, KNOWN_ClassCastException, KNOWN_ArrayStoreException,
+               KNOWN_ArithmeticException, KNOWN_IllegalMonitorStateException, KNOWN_IllegalArgumentException);
+    signals_start(thread);
+    require(thread);
+    if (CALL(thread, System, "initPhase2", "(ZZ)I", int_value(false), int_value(false)).i != 0)
+        _exit(1); /* Java has said why */
+    require(thread);
+    CALL(thread, System, "initPhase3", "()V", NO_VALUE);
+    require(thread);
+}
+
+Thread *vm_start(const CollectorType *type, JavaVM *vm) {
+    if (!boot_path_open())
+        exit_during_initialization("Cannot open the JDK's classes, %s/lib/modules", options.java_home);
+    start_heap(type);
+    start_interpreter();
+    threads_set_jni_functions(jni_functions(vm));
+    Thread *thread = thread_attach_current(false);
+    if (!thread)
+        exit_during_initialization("Cannot reserve the main thread's stack");
+    start_java(thread);
+    return thread;
+}

@@ -1,0 +1,168 @@
+/* parser.c: splits a class file into its parts. */
+#include "vm/classfile/format_check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define CLASS_FILE_MAGIC 0xcafebabe
+#define PREVIEW_MINOR_VERSION 0xffff
+
+bool parser_reject(Parser *parser, const char *format, ...) {
+    ParseError *error = parser->error;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    if (length < sizeof error->message)
+        snprintf(error->message + length, sizeof error->message - length, " in class file %s", parser->source_name);
+    return false;
+}
+
+static bool is_whole(Parser *parser) {
+    if (parser->reader.overrun)
+        snprintf(parser->error->message, sizeof parser->error->message, "Truncated class file");
+    return !parser->reader.overrun;
+}
+
+static bool read_version(Parser *parser) {
+    ClassFile *file = parser->file;
+    uint32_t magic = read_u4(&parser->reader);
+    unsigned minor = file->minor_version = read_u2(&parser->reader);
+    unsigned major = file->major_version = read_u2(&parser->reader);
+    if (!is_whole(parser))
+        return false;
+    if (magic != CLASS_FILE_MAGIC)
+        return parser_reject(parser, "Incompatible magic value %u", magic);
+    ParseError *error = parser->error;
+    if (major > NEWEST_CLASS_VERSION)
+        snprintf(error->message, sizeof error->message,
+                 "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), this "
+                 "version of the Java Runtime only recognizes class file versions up to %u.0",
+                 parser->source_name, major, minor, NEWEST_CLASS_VERSION);
+    else if (major < JAVA_1 || (major >= JAVA_12 && minor != 0))
+        snprintf(error->message, sizeof error->message, "%s (class file version %u.%u) was compiled with %s",
+                 parser->source_name, major, minor,
+                 minor == PREVIEW_MINOR_VERSION ? "preview features that are unsupported" : "an invalid version");
+    else
+        return true;
+    error->unsupported_version = true;
+    return false;
+}
+
+static bool read_constants(Parser *parser) {
+    ClassFile *file = parser->file;
+    Reader *reader = &parser->reader;
+    file->constant_count = read_u2(reader);
+    file->tags = ARENA_NEW(parser->arena, ConstantTag, file->constant_count);
+    file->constants = ARENA_NEW(parser->arena, Constant, file->constant_count);
+    for (size_t index = 1; index < file->constant_count && !reader->overrun; index++) {
+        Constant *constant = &file->constants[index];
+        ConstantTag tag = file->tags[index] = read_u1(reader);
+        switch (tag) {
+        case CONSTANT_UTF8: {
+            Bytes text = read_bytes(reader, read_u2(reader));
+            if (!parser->trusted && !check_utf8(parser, text))
+                return false;
+            constant->utf8 = text.data ? symbol_intern((const char *)text.data, text.length) : NULL;
+            break;
+        }
+        case CONSTANT_INTEGER:
+        case CONSTANT_FLOAT: constant->bits = (uint64_t)(int32_t)read_u4(reader); break;
+        case CONSTANT_LONG:
+        case CONSTANT_DOUBLE:
+            constant->bits = (uint64_t)read_u4(reader) << 32;
+            constant->bits |= read_u4(reader);
+            if (++index == file->constant_count)
+                return parser_reject(parser, "Invalid constant pool entry %zu", index - 1);
+            break;
+        case CONSTANT_CLASS:
+        case CONSTANT_STRING:
+        case CONSTANT_METHOD_TYPE: constant->first = read_u2(reader); break;
+        case CONSTANT_METHOD_HANDLE:
+        case CONSTANT_FIELD:
+        case CONSTANT_METHOD:
+        case CONSTANT_INTERFACE_METHOD:
+        case CONSTANT_NAME_AND_TYPE:
+        case CONSTANT_DYNAMIC:
+        case CONSTANT_INVOKE_DYNAMIC:
+            constant->first = tag == CONSTANT_METHOD_HANDLE ? read_u1(reader) : read_u2(reader);
+            constant->second = read_u2(reader);
+            break;
+        default: return is_whole(parser) && parser_reject(parser, "Unknown constant tag %u", tag);
+        }
+    }
+    return is_whole(parser);
+}
+
+static bool name_class(Parser *parser, ConstantIndex index, Symbol **name) {
+    if (!is_whole(parser) || !check_constant(parser, index, CONSTANT_CLASS) ||
+        !check_constant(parser, parser->file->constants[index].first, CONSTANT_UTF8))
+        return false;
+    *name = constant_text(parser->file, index);
+    return true;
+}
+
+static bool read_supertypes(Parser *parser) {
+    ClassFile *file = parser->file;
+    file->flags = read_u2(&parser->reader);
+    file->this_class = read_u2(&parser->reader);
+    ConstantIndex super_class = read_u2(&parser->reader);
+    file->interfaces = read_table(&parser->reader, 1);
+    if (!name_class(parser, file->this_class, &file->name))
+        return false;
+    parser->source_name = file->name->text;
+    return !super_class || name_class(parser, super_class, &file->super_name);
+}
+
+static bool read_members(Parser *parser, MemberInfo **members, uint16_t *count) {
+    const size_t least_member_bytes = 8;
+    Reader *reader = &parser->reader;
+    *count = read_u2(reader);
+    if (*count * least_member_bytes > reader->rest.length)
+        *reader = (Reader){.overrun = true};
+    if (!is_whole(parser))
+        return false;
+    *members = ARENA_NEW(parser->arena, MemberInfo, *count);
+    for (MemberInfo *member = *members; member < *members + *count; member++) {
+        member->flags = read_u2(reader);
+        ConstantIndex name = read_u2(reader), descriptor = read_u2(reader);
+        member->attributes = read_attributes(reader);
+        if (!is_whole(parser) || !check_constant(parser, name, CONSTANT_UTF8) ||
+            !check_constant(parser, descriptor, CONSTANT_UTF8))
+            return false;
+        member->name = constant_utf8(parser->file, name);
+        member->descriptor = constant_utf8(parser->file, descriptor);
+    }
+    return true;
+}
+
+static bool index_bootstrap_methods(Parser *parser) {
+    ClassFile *file = parser->file;
+    Reader reader = reader_of(attribute_find(file, file->attributes, SYMBOL("BootstrapMethods")));
+    if (!reader.rest.data)
+        return true;
+    file->bootstrap_count = read_u2(&reader);
+    file->bootstrap_methods = ARENA_NEW(parser->arena, const uint8_t *, file->bootstrap_count);
+    for (size_t i = 0; i < file->bootstrap_count; i++) {
+        file->bootstrap_methods[i] = read_bytes(&reader, 2).data;
+        read_table(&reader, 1);
+    }
+    return reader_ended_exactly(&reader) || parser_reject(parser, "Bad length on BootstrapMethods");
+}
+
+bool classfile_parse(ClassFile *file, Bytes bytes, Arena *arena, const char *source_name, bool trusted,
+                     ParseError *error) {
+    *file = (ClassFile){0};
+    error->unsupported_version = false;
+    Parser parser = {file, arena, reader_of(bytes), source_name, trusted, error};
+    if (!read_version(&parser) || !read_constants(&parser) || !read_supertypes(&parser) ||
+        !read_members(&parser, &file->fields, &file->field_count) ||
+        !read_members(&parser, &file->methods, &file->method_count))
+        return false;
+    file->attributes = read_attributes(&parser.reader);
+    if (!is_whole(&parser))
+        return false;
+    if (parser.reader.rest.length)
+        return parser_reject(&parser, "Extra bytes at the end");
+    return index_bootstrap_methods(&parser) && (trusted || check_format(&parser));
+}

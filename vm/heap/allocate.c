@@ -1,0 +1,119 @@
+/* allocate.c: refills threads' buffers, and climbs the out-of-memory ladder. */
+#include "vm/heap/allocate.h"
+
+#include "vm/base/options.h"
+#include "vm/base/upcalls.h"
+
+/* A buffer is an eighth of what its thread has allocated since the last collection, so that many threads waste little.
+ * The largest still fits the processor's cache while it is zeroed and then filled. */
+#define LEAST_BUFFER_BYTES (2 * KIB)
+#define MOST_BUFFER_BYTES (32 * KIB)
+#define BUFFER_SHARE 8
+/* A larger object than this share of a buffer bypasses it, which bounds what a refill throws away. */
+#define BUFFERED_OBJECT_SHARE 4
+
+static _Atomic size_t bytes_since_stress;
+
+/* Memory for one object, or a new buffer that starts with it. Not yet zeroed. */
+typedef struct Grant {
+    Range range;
+    bool is_buffer;
+} Grant;
+
+static size_t wanted_buffer_bytes(const Thread *thread) {
+    if (!collector->type->take_buffer || !options.UseTLAB.flag)
+        return 0;
+    size_t bytes = size_clamp(thread->bytes_since_collection / BUFFER_SHARE, LEAST_BUFFER_BYTES, MOST_BUFFER_BYTES);
+    if (options.GCStressBytes.number)
+        bytes = size_min(bytes, options.GCStressBytes.number / BUFFER_SHARE);
+    return align_down(size_min(bytes, collector->buffer_limit_bytes), OBJECT_ALIGNMENT);
+}
+
+static Grant ask_collector(Thread *thread, size_t bytes, const Shape *shape) {
+    size_t wanted = wanted_buffer_bytes(thread);
+    if (bytes <= wanted / BUFFERED_OBJECT_SHARE) {
+        Range buffer = collector->type->take_buffer(collector, &thread->mutator, bytes, wanted);
+        if (range_bytes(buffer))
+            return (Grant){buffer, true};
+    }
+    char *memory = collector->type->allocate(collector, &thread->mutator, bytes, shape);
+    return memory ? (Grant){{memory, memory + bytes}, false} : (Grant){0};
+}
+
+/* Each retry is inside the pause, so that no other thread takes the room first. */
+static Grant collect_and_ask(Thread *thread, size_t bytes, const Shape *shape) {
+    threads_lock(thread);
+    Grant grant = ask_collector(thread, bytes, shape); /* another thread may have collected meanwhile */
+    if (!grant.range.start) {
+        pause_begin(thread, "Allocation Failure");
+        for (Effort effort = EFFORT_USUAL; effort <= EFFORT_LAST_RESORT && !grant.range.start; effort++) {
+            pause_collect((CollectionRequest){effort, bytes});
+            grant = ask_collector(thread, bytes, shape);
+        }
+        pause_end();
+    }
+    threads_unlock();
+    return grant;
+}
+
+static void collect_if_stress_is_due(Thread *thread) {
+    size_t due = options.GCStressBytes.number;
+    if (bytes_since_stress >= due && atomic_exchange(&bytes_since_stress, 0) >= due)
+        heap_collect(thread, EFFORT_USUAL, "Stress");
+}
+
+static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Shape *shape) {
+    if (options.GCStressBytes.number)
+        collect_if_stress_is_due(thread);
+    Grant grant = ask_collector(thread, bytes, shape);
+    if (!grant.range.start && collector->type->collect && !thread->critical_depth)
+        grant = collect_and_ask(thread, bytes, shape);
+    if (!grant.range.start) {
+        upcalls.throw_out_of_memory(thread);
+        return NULL;
+    }
+    size_t granted_bytes = range_bytes(grant.range);
+    memset(grant.range.start, 0, granted_bytes);
+    if (grant.is_buffer)
+        thread->mutator.buffer = (Range){grant.range.start + bytes, grant.range.end};
+    thread->bytes_since_collection += granted_bytes;
+    if (options.GCStressBytes.number)
+        bytes_since_stress += granted_bytes;
+    return grant.range.start;
+}
+
+static char *allocate(Thread *thread, size_t bytes, const Shape *shape) {
+    char *memory = buffer_allocate(thread, bytes);
+    return memory ? memory : allocate_slowly(thread, bytes, shape);
+}
+
+Object *instance_new(Thread *thread, const Class *cls) {
+    char *memory = allocate(thread, cls->shape.base_bytes, &cls->shape);
+    return memory ? object_format(memory, &cls->shape) : NULL;
+}
+
+Object *array_new(Thread *thread, const Class *cls, int32_t length) {
+    char *memory = allocate(thread, shape_array_bytes(&cls->shape, length), &cls->shape);
+    return memory ? array_format(memory, &cls->shape, length) : NULL;
+}
+
+Object *extensible_new(Thread *thread, const Class *cls, Extension extension) {
+    char *memory = allocate(thread, extension.object_bytes, &cls->shape);
+    if (!memory)
+        return NULL;
+    Object *object = object_format(memory, &cls->shape);
+    *object_extension(object) = extension;
+    return object;
+}
+
+static Class *primitive_classes['Z' - 'A' + 1];
+
+Class *primitive_class(Type type) { return primitive_classes[type - 'A']; }
+void primitive_class_record(Class *cls) { primitive_classes[cls->type - 'A'] = cls; }
+
+Object *byte_array_new(Thread *thread, Bytes bytes) {
+    Object *array = bytes.data ? primitive_array_new(thread, TYPE_BYTE, (int32_t)bytes.length) : NULL;
+    if (array)
+        memcpy(array_elements(array), bytes.data, bytes.length);
+    return array;
+}

@@ -1,0 +1,37 @@
+/* heap.h: the running collector, and the pauses in which it collects. */
+#pragma once
+
+#include "vm/thread/handle.h"
+
+extern INTERNAL Collector *collector;
+unsigned host_processor_count(void);
+
+/* Returns NULL, or why the heap cannot be made. */
+const char *heap_create(const CollectorType *type, HeapConfig config);
+
+/* Stops the other mutators for good, and publishes the last event. */
+void heap_shut_down(Thread *self);
+
+/* A thread joins or leaves the list of mutators. `self` is the running caller, or NULL. */
+void heap_attach(Thread *self, Thread *thread);
+void heap_detach(Thread *self, Thread *thread);
+
+static inline HeapUsage heap_usage(void) { return collector->type->usage(collector); }
+
+/* Both require threads_lock. The pause is published once the mutators are running again. */
+void pause_begin(Thread *self, const char *cause);
+void pause_end(void);
+
+/* Requires a pause. */
+void pause_collect(CollectionRequest request);
+
+/* A pause with one collection, if the collector collects at all. */
+void heap_collect(Thread *thread, Effort effort, const char *cause);
+
+/* When the heap was last traced whole, by uptime. */
+uint64_t heap_last_full_collection_ns(void);
+
+/* For Java's reference handler. */
+void heap_await_pending_references(Thread *thread);
+Object *heap_take_pending_references(void);
+bool heap_has_pending_references(void);

@@ -1,0 +1,48 @@
+/* root_set.c: the VM's roots, in the parts that <midden/host.h> promises. */
+#include "vm/base/upcalls.h"
+#include "vm/heap/references.h"
+#include "vm/thread/thread.h"
+
+/* Part 0 is the tables. The threads are dealt out among the rest. */
+#define MOST_THREAD_PARTS 64
+
+static size_t thread_part_count(void) {
+    size_t count = 0;
+    for (Thread *thread = threads_first(); thread && count < MOST_THREAD_PARTS; thread = thread->next)
+        count++;
+    return count;
+}
+
+FOR_PLUG_INS size_t host_root_part_count(void) { return 1 + thread_part_count(); }
+
+static void visit_threads(size_t part, RootBatch *batch) {
+    size_t position = 0;
+    FOR_EACH_THREAD(thread) {
+        if (position++ % MOST_THREAD_PARTS != part)
+            continue;
+        thread_visit_roots(thread, batch);
+        upcalls.visit_frames(thread, batch);
+    }
+}
+
+FOR_PLUG_INS void host_visit_root_part(size_t part, RootVisitor *visitor) {
+    RootBatch batch;
+    batch.visitor = visitor;
+    batch.count = 0;
+    if (part == 0) {
+        root_batch_add(&batch, &references_pending);
+        root_table_visit(&strong_roots, &batch);
+    } else {
+        visit_threads(part - 1, &batch);
+    }
+    root_batch_flush(&batch);
+}
+
+FOR_PLUG_INS void host_visit_weak_roots(RootVisitor *visitor) {
+    RootBatch batch = {.visitor = visitor};
+    root_table_visit(&weak_roots, &batch);
+    root_batch_flush(&batch);
+}
+
+FOR_PLUG_INS void host_weaken_classes(void) {}
+FOR_PLUG_INS void host_free_dead_classes(void) {}

@@ -1,0 +1,15 @@
+/* strings.h: new and interned strings. Each function returns NULL with an exception pending if the heap is full. */
+#pragma once
+
+#include "vm/heap/allocate.h"
+#include "vm/object/string.h"
+
+/* From modified UTF-8. NULL gives NULL, with no exception. */
+Object *string_new(Thread *thread, const char *text);
+Object *string_of_symbol(Thread *thread, Symbol *symbol); /* interned */
+
+/* `units` lies outside the heap. */
+Object *string_of_utf16(Thread *thread, const uint16_t *units, size_t length);
+
+/* The table holds its strings weakly. Does not reach a safepoint. */
+Object *string_intern(Object *string);

@@ -1,0 +1,187 @@
+#include "vm/interpreter/emitter.h"
+
+/* ---- Instructions and maps ---- */
+
+Instruction *emit(Emitter *emitter, Opcode opcode, Register a, Register b) {
+    Emitted *emitted = VECTOR_EXTEND(&emitter->emitted, 1);
+    *emitted =
+        (Emitted){.instruction = {.a = a, .b = b}, .site = {.bytecode_index = emitter->bytecode->at, .opcode = opcode}};
+    return &emitted->instruction;
+}
+
+/* Neighbours mostly have the same map, and then share it. */
+static uint32_t add_map(Emitter *emitter, const BitWord *locals, const BitWord *more_locals, uint32_t depth) {
+    size_t words = emitter->map_words;
+    BitWord *map = VECTOR_EXTEND(&emitter->maps, words);
+    for (size_t i = 0; i < words; i++)
+        map[i] = i < emitter->flow.words ? locals[i] | more_locals[i] : 0;
+    for (const Operand *operand = emitter->stack; operand < emitter->stack + depth; operand++)
+        if (operand->kind == OPERAND_REGISTER && operand->is_reference)
+            bit_assign(map, operand->reg, true);
+    if (emitter_is_synchronized(emitter))
+        bit_assign(map, lock_register(emitter), true);
+    if (map > emitter->maps.items && memcmp(map - words, map, words * sizeof *map) == 0)
+        emitter->maps.count -= words;
+    return emitter->maps.count - words;
+}
+
+static Emitted *emitted_of(Instruction *instruction) { return CONTAINER_OF(instruction, Emitted, instruction); }
+
+Instruction *emit_with_map(Emitter *emitter, Opcode opcode, Register a, Register b) {
+    Instruction *instruction = emit(emitter, opcode, a, b);
+    emitted_of(instruction)->site.map =
+        add_map(emitter, emitter->live_locals, emitter->block->live_in_handlers, emitter->depth_before);
+    return instruction;
+}
+
+static void enqueue(Emitter *emitter, Block *block) {
+    if (!block->is_queued)
+        VECTOR_PUSH(&emitter->queue, block);
+    block->is_queued = true;
+}
+
+/* A stack position is a reference only if it is one on every path: the verifier lets unusable values differ. */
+static void reach(Emitter *emitter, Block *block, const Operand *stack, uint32_t depth) {
+    bool is_new = !block->stack_references, changed = is_new;
+    if (is_new) {
+        block->stack_references = ARENA_NEW(emitter->flow.arena, BitWord, words_for(depth));
+        block->stack_depth = depth;
+    }
+    for (size_t i = 0; i < depth; i++) {
+        bool was_reference = is_new || bit_test(block->stack_references, i);
+        changed |= was_reference && !stack[i].is_reference;
+        bit_assign(block->stack_references, i, was_reference && stack[i].is_reference);
+    }
+    if (changed)
+        enqueue(emitter, block);
+}
+
+Instruction *emit_branch(Emitter *emitter, Opcode opcode, Block *target) {
+    reach(emitter, target, emitter->stack, emitter->depth);
+    Instruction *instruction = emit(emitter, opcode, 0, 0);
+    emitted_of(instruction)->target = target;
+    emitted_of(instruction)->site.map = add_map(emitter, target->live_in, target->live_in, emitter->depth);
+    return instruction;
+}
+
+void emit_copy(Emitter *emitter, Register to, Operand from) {
+    if (from.kind == OPERAND_REGISTER && from.reg != to)
+        emit(emitter, OP_move, to, from.reg);
+    if (from.kind != OPERAND_CONSTANT)
+        return;
+    emit(emitter, OP_const, to, 0)->number = (int32_t)from.bits;
+    if (from.bits != (int32_t)from.bits)
+        emit(emitter, OP_const_high, to, 0)->number = (int32_t)(from.bits >> 32);
+}
+
+void emitter_begin_block(Emitter *emitter, Block *block) {
+    block->is_queued = false;
+    emitter->depth = 0;
+    for (uint32_t i = 0; i < block->stack_depth; i++)
+        push_register(emitter, bit_test(block->stack_references, i) ? TYPE_REFERENCE : TYPE_INT,
+                      stack_register(emitter, i));
+    for (size_t i = 0; i < block->catch_count; i++)
+        reach(emitter, block->catches[i].target, &(Operand){.is_reference = true}, 1);
+}
+
+/* ---- The operand stack ---- */
+
+static void push(Emitter *emitter, Type type, Operand operand) {
+    operand.is_reference = type == TYPE_REFERENCE;
+    if (type_slots(type) > 0)
+        emitter->stack[emitter->depth++] = operand;
+    if (type_slots(type) > 1)
+        emitter->stack[emitter->depth++] = (Operand){.kind = OPERAND_UPPER_HALF};
+}
+
+void push_register(Emitter *emitter, Type type, Register reg) {
+    push(emitter, type, (Operand){.kind = OPERAND_REGISTER, .reg = reg});
+}
+void push_constant(Emitter *emitter, Type type, int64_t bits) {
+    push(emitter, type, (Operand){.kind = OPERAND_CONSTANT, .bits = bits});
+}
+
+Operand *pop(Emitter *emitter, Type type) { return &emitter->stack[emitter->depth -= type_slots(type)]; }
+
+static Register own_register(const Emitter *emitter, const Operand *operand) {
+    return stack_register(emitter, operand - emitter->stack);
+}
+
+static bool is_elsewhere(const Emitter *emitter, const Operand *operand) {
+    return operand->kind == OPERAND_REGISTER && operand->reg != own_register(emitter, operand);
+}
+
+/* Records that the operand is about to be settled, and returns the register to copy it from. */
+static Register mark_settled(const Emitter *emitter, Operand *operand) {
+    Register own = own_register(emitter, operand), source = operand->kind == OPERAND_REGISTER ? operand->reg : own;
+    operand->kind = OPERAND_REGISTER;
+    operand->reg = own;
+    return source;
+}
+
+static void settle(Emitter *emitter, Operand *operand) {
+    emit_copy(emitter, own_register(emitter, operand), *operand);
+    mark_settled(emitter, operand);
+}
+
+Register operand_register(Emitter *emitter, Operand *operand) {
+    if (operand->kind != OPERAND_REGISTER)
+        settle(emitter, operand);
+    return operand->reg;
+}
+
+/* Constants go first, so that the moves, three at a time, come right before the call that they can fuse with. */
+void settle_from(Emitter *emitter, uint32_t position) {
+    Operand *end = emitter->stack + emitter->depth;
+    for (Operand *operand = emitter->stack + position; operand < end; operand++)
+        if (operand->kind == OPERAND_CONSTANT)
+            settle(emitter, operand);
+    for (Operand *operand = emitter->stack + position; operand < end; operand++) {
+        if (!is_elsewhere(emitter, operand))
+            continue;
+        size_t count = size_min(end - operand, 3);
+        while (!is_elsewhere(emitter, &operand[count - 1]))
+            count--;
+        Instruction *move =
+            emit(emitter, OP_move + count - 1, own_register(emitter, operand), mark_settled(emitter, operand));
+        move->c = count > 1 ? mark_settled(emitter, &operand[1]) : 0;
+        move->d = count > 2 ? mark_settled(emitter, &operand[2]) : 0;
+    }
+}
+
+void settle_copies_of(Emitter *emitter, Register local) {
+    for (Operand *operand = emitter->stack; operand < emitter->stack + emitter->depth; operand++)
+        if (operand->kind == OPERAND_REGISTER && operand->reg == local)
+            settle(emitter, operand);
+}
+
+Register result_register(Emitter *emitter) {
+    const Decoded *next = emitter->bytecode + 1, *last = emitter->block->last;
+    if (next < last && next->code == BC_DUP)
+        next++;
+    if (next > last || !bytecode_is_store(next->code))
+        return stack_register(emitter, emitter->depth);
+    settle_copies_of(emitter, next->index);
+    return next->index;
+}
+
+/* An operand that lies at or above `base` moves with its position; any other only records where it is. */
+static void relocate(Emitter *emitter, uint32_t to, uint32_t from, uint32_t base) {
+    Operand *operand = &emitter->stack[to];
+    *operand = emitter->stack[from];
+    if (operand->kind == OPERAND_REGISTER && operand->reg >= stack_register(emitter, base))
+        settle(emitter, operand);
+}
+
+void duplicate(Emitter *emitter, uint32_t count, uint32_t skipped) {
+    uint32_t top = emitter->depth, base = top - count - skipped;
+    emitter->depth += count;
+    if (!skipped) {
+        memcpy(&emitter->stack[top], &emitter->stack[base], count * sizeof(Operand));
+        return;
+    }
+    for (uint32_t position = top; position-- > base;)
+        relocate(emitter, position + count, position, base);
+    for (uint32_t i = 0; i < count; i++)
+        relocate(emitter, base + i, top + i, base);
+}

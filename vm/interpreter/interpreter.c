@@ -1,0 +1,110 @@
+/* interpreter.c: the dispatch loop, generated from the operations. */
+#include "vm/interpreter/interpreter.h"
+
+#include "vm/interpreter/frames.h"
+#include "vm/interpreter/op_arithmetic.h"
+#include "vm/interpreter/op_calls.h"
+#include "vm/interpreter/superinstructions.h"
+
+/* X(..., name, encoding, load, pre-store, post-store): the modes whose barriers are inlined. Any other runs the general
+ * handlers, which test the mode as they go and are never fused. */
+#define INLINED_MODES(X, ...)                                                                        \
+    X(__VA_ARGS__, narrow, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)      \
+    X(__VA_ARGS__, narrow_card, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD) \
+    X(__VA_ARGS__, wide, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)          \
+    X(__VA_ARGS__, wide_card, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)
+
+#define DEFINE_MODE(_, name, ...) static const AccessMode name##_mode = {__VA_ARGS__};
+INLINED_MODES(DEFINE_MODE, )
+
+Instruction stubs[OPCODE_COUNT];
+
+/* A row for each opcode that starts a superinstruction. */
+static Handler *fused_handlers[OPCODE_COUNT];
+
+/* Where C code's call returns to. */
+static Instruction call_from_c[2];
+
+Handler handler_for(Opcode first, Opcode second) {
+    Handler fused = fused_handlers[first] ? fused_handlers[first][second] : NULL;
+    return fused ? fused : handler_at(&stubs[first]);
+}
+
+typedef struct Label {
+    const AccessMode *mode;
+    Opcode first, second; /* `second` is OP_nop unless the two are fused */
+    Handler handler;
+} Label;
+
+static void install(const Label *label) {
+    if (memcmp(label->mode, &access_mode, sizeof access_mode) != 0)
+        return;
+    if (label->second == OP_nop) {
+        stubs[label->first].handler = label->handler;
+        return;
+    }
+    if (!fused_handlers[label->first])
+        fused_handlers[label->first] = native_allocate(MEMORY_RUNTIME, OPCODE_COUNT * sizeof(Handler));
+    fused_handlers[label->first][label->second] = label->handler;
+}
+
+/* Each list of operations is expanded twice: into labels for the table, and into the handlers themselves. */
+#define FOR_EACH_HANDLER(SINGLE, PAIR) \
+    PLAIN_OPERATIONS(SINGLE, general)  \
+    REFERENCE_OPERATIONS(SINGLE, general) PLAIN_PAIRS(PAIR, general) INLINED_MODES(FOR_EACH_IN_MODE, SINGLE, PAIR)
+#define FOR_EACH_IN_MODE(SINGLE, PAIR, name, ...) REFERENCE_OPERATIONS(SINGLE, name) REFERENCE_PAIRS(PAIR, name)
+
+#define general_mode access_mode
+#define SINGLE_LABEL(mode, name) {&mode##_mode, OP_##name, OP_nop, &&mode##_##name},
+#define PAIR_LABEL(mode, first, second) {&mode##_mode, OP_##first, OP_##second, &&mode##_##first##_then_##second},
+
+#define HANDLER(label, falls_through) \
+    label:                            \
+    if (falls_through)                \
+        goto *handler_at(m.pc);       \
+    goto *m.continuation;
+#define SINGLE_HANDLER(mode, name) HANDLER(mode##_##name, op_##name(&m, mode##_mode))
+#define PAIR_HANDLER(mode, first, second) \
+    HANDLER(mode##_##first##_then_##second, op_##first(&m, mode##_mode) && op_##second(&m, mode##_mode))
+
+/* Runs from the thread's top frame until it returns or throws. With no thread, fills in the tables of handlers. */
+static void interpret(Thread *thread) {
+    if (!thread) {
+        /* A mode's own handlers come after the general ones, and replace them. */
+        static const Label labels[] = {
+            FOR_EACH_HANDLER(SINGLE_LABEL, PAIR_LABEL){&access_mode, OP_leave, OP_nop, &&leave}};
+        for (size_t i = 0; i < COUNT_OF(labels); i++)
+            install(&labels[i]);
+        return;
+    }
+    Machine m = {.pc = thread->frame->pc, .slots = thread->frame->slots, .frame = thread->frame, .thread = thread};
+    goto *handler_at(m.pc);
+    FOR_EACH_HANDLER(SINGLE_HANDLER, PAIR_HANDLER)
+leave:
+    return;
+}
+
+void interpreter_start(void) {
+    interpret(NULL);
+    call_from_c[1].handler = handler_at(&stubs[OP_leave]);
+}
+
+Value interpreter_call(Thread *thread, Method *method, const Value *arguments) {
+    Frame *caller = thread->frame;
+    Frame *entry = (caller ? caller : frames_end(thread)) - 1;
+    Value *slots = caller ? caller->slots + (caller->method->frame_bytes - FRAME_RECORD_BYTES) / sizeof(Value)
+                          : (Value *)thread->java_stack.start;
+    if ((char *)slots + method->frame_bytes > (char *)entry || native_stack_is_low(thread)) {
+        throw_stack_overflow(thread);
+        return NO_VALUE;
+    }
+    slots[0] = NO_VALUE;
+    for (size_t i = 0; i < method->argument_slots; i++)
+        slots[i] = arguments[i];
+    entry[0] = (Frame){call_from_c, slots, NULL};
+    entry[-1] = (Frame){entry_of(method), slots, method};
+    thread->frame = entry - 1;
+    interpret(thread);
+    thread->frame = caller;
+    return thread->exception || method->result == TYPE_VOID ? NO_VALUE : slots[0];
+}

@@ -1,0 +1,11 @@
+/* link.h: lazy linking. A method is translated when first called, and an instruction is resolved when first run. */
+#pragma once
+
+#include "vm/interpreter/code.h"
+
+/* Replaces the method's first-call stub with its real entry. */
+bool method_prepare(Thread *thread, Method *method);
+
+/* Resolves the top frame's OP_link, and returns the operation to run on it, or OP_unwind. The instruction keeps that
+ * operation, unless its class is still being initialised. Racing threads write the same things. */
+Opcode link_instruction(Thread *thread);

@@ -1,0 +1,44 @@
+/* natives.h: methods that are written in C: the VM's own builtins, and JNI functions in libraries. */
+#pragma once
+
+#include "vm/interpreter/code.h"
+
+/* Runs as VM code, with no change of state. `arguments` are the frame's slots, so a reference among them is a root. */
+typedef Value BuiltinFunction(Thread *thread, Value *arguments);
+
+/* Supplies a native method of the JDK, or replaces a hot one: an intrinsic. */
+typedef struct Builtin {
+    const char *name;
+    const char *descriptor; /* NULL matches every overload */
+    BuiltinFunction *run;
+} Builtin;
+
+/* Both lists end with an empty entry. */
+typedef struct BuiltinClass {
+    const char *name;
+    const Builtin *methods;
+} BuiltinClass;
+
+#define BUILTINS(...) ((const Builtin[]){__VA_ARGS__, {0}})
+
+/* Must precede the first call of Java code. */
+void builtins_register(const BuiltinClass *classes);
+const Builtin *builtin_for(const Method *method);
+
+typedef void (*NativeFunction)(void);
+
+/* RegisterNatives. NULL makes the next call look the function up again. */
+void native_bind(Method *method, NativeFunction function);
+
+/* Calls a JNI function, finding it first if need be. */
+Value native_call(Thread *thread, Method *method, Value *arguments);
+
+/* A JNI reference is a Handle, or NULL. A weak global's has this bit set. */
+#define WEAK_REFERENCE_TAG ((uintptr_t)1)
+
+static inline Object *jni_object(const void *reference) {
+    uintptr_t bits = (uintptr_t)reference;
+    if (UNLIKELY(bits & WEAK_REFERENCE_TAG))
+        return weak_root_load((Object **)(bits - WEAK_REFERENCE_TAG), true);
+    return bits ? *(Handle)bits : NULL;
+}

@@ -1,0 +1,6 @@
+/* signals.h: delivers signals to jdk.internal.misc.Signal's handlers, on a thread of their own. */
+#pragma once
+
+#include "vm/thread/thread.h"
+
+bool signals_start(Thread *thread);

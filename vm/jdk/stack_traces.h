@@ -1,0 +1,18 @@
+/* stack_traces.h: turns frames into StackTraceElements. */
+#pragma once
+
+#include "vm/interpreter/backtrace.h"
+
+typedef VECTOR(TracedFrame) StackSnapshot;
+
+/* Adds up to `limit` visible frames of the caller's own thread, or of a stopped one. */
+void stack_snapshot_take(StackSnapshot *snapshot, const Thread *target, size_t limit);
+
+/* A StackTraceElement[]. */
+Object *stack_snapshot_elements(Thread *thread, const StackSnapshot *snapshot);
+
+/* "java.lang.Thread.run(Thread.java:840)", without running Java code. The caller frees it. */
+char *traced_frame_describe(TracedFrame frame);
+
+/* Reflection.getCallerClass, whose frame is on top. */
+Class *caller_class(const Thread *thread);

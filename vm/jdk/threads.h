@@ -1,0 +1,22 @@
+/* threads.h: the life of a Java thread: its java.lang.Thread, its start and its end. */
+#pragma once
+
+#include "vm/jdk/entry.h"
+
+/* The table that every thread's JNIEnv gets. */
+void threads_set_jni_functions(const struct JNINativeInterface_ *functions);
+
+/* Makes the calling pthread a running mutator, as yet with no java.lang.Thread. NULL if memory is short. */
+Thread *thread_attach_current(bool is_daemon);
+
+/* Gives such a thread its object. `group` may be NULL, for the main group; `name` too, for a default one. */
+bool thread_create_own_object(Thread *thread, Handle group, const char *name);
+
+/* Makes the system and main thread groups, and the first thread's object. */
+bool thread_create_main_object(Thread *thread);
+
+/* Starts a daemon in the system group that runs C code. */
+bool thread_start_service(Thread *thread, const char *name, void (*body)(Thread *self));
+
+/* Reports any pending exception as uncaught, ends the thread in Java's eyes, and destroys it. */
+void thread_finish(Thread *thread);

@@ -1,0 +1,253 @@
+/* unsafe.c: jdk.internal.misc.Unsafe. Slot 0 of each method's arguments is the Unsafe itself. */
+#include "vm/jdk/classes.h"
+#include "vm/jdk/reflection.h"
+#include "vm/loader/define.h"
+#include "vm/thread/blocking.h"
+
+/* The slots of (Object base, long offset, ...). With a null base, the offset is an address. */
+enum { BASE = 1, DISPLACEMENT = 2, OPERAND = 4 };
+
+static char *address_at(const Value *base) { return (char *)((uintptr_t)base[0].object + base[1].j); }
+
+/* ---- Loads and stores ---- */
+
+ALWAYS_INLINE Value get(const Value *arguments, Type type, bool is_volatile) {
+    Value value = type == TYPE_REFERENCE ? value_load(arguments[BASE].object, arguments[DISPLACEMENT].j, type)
+                                         : primitive_load(address_at(&arguments[BASE]), type);
+    if (is_volatile)
+        fence_after_volatile_load();
+    return value;
+}
+
+/* A release store is a volatile one without the fence after it. */
+ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool is_volatile) {
+    if (releases)
+        fence_before_volatile_store();
+    if (type == TYPE_REFERENCE)
+        reference_store(arguments[BASE].object, arguments[DISPLACEMENT].j, arguments[OPERAND].object);
+    else
+        primitive_store(address_at(&arguments[BASE]), type, arguments[OPERAND]);
+    if (is_volatile)
+        fence_after_volatile_store();
+    return NO_VALUE;
+}
+
+#define ACCESS_TYPES(X)                                                              \
+    X(Boolean, "Z")                                                                  \
+    X(Byte, "B")                                                                     \
+    X(Char, "C") X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D") \
+        X(Reference, "Ljava/lang/Object;")
+
+#define DEFINE_ACCESSES(Name, descriptor)                                                                              \
+    static Value get##Name(Thread *thread, Value *arguments) { return get(arguments, descriptor[0], false); }          \
+    static Value get##Name##Volatile(Thread *thread, Value *arguments) { return get(arguments, descriptor[0], true); } \
+    static Value put##Name(Thread *thread, Value *arguments) { return put(arguments, descriptor[0], false, false); }   \
+    static Value put##Name##Release(Thread *thread, Value *arguments) {                                                \
+        return put(arguments, descriptor[0], true, false);                                                             \
+    }                                                                                                                  \
+    static Value put##Name##Volatile(Thread *thread, Value *arguments) {                                               \
+        return put(arguments, descriptor[0], true, true);                                                              \
+    }
+ACCESS_TYPES(DEFINE_ACCESSES)
+
+static Value exchange_reference(Thread *thread, Value *arguments) {
+    return object_value(reference_exchange(arguments[BASE].object, arguments[DISPLACEMENT].j, arguments[OPERAND].object,
+                                           arguments[OPERAND + 1].object));
+}
+static Value exchange_int(Thread *thread, Value *arguments) {
+    return int_value(__sync_val_compare_and_swap((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i,
+                                                 arguments[OPERAND + 1].i));
+}
+static Value exchange_long(Thread *thread, Value *arguments) {
+    return long_value(__sync_val_compare_and_swap((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j,
+                                                  arguments[OPERAND + 2].j));
+}
+
+static Value set_reference(Thread *thread, Value *arguments) {
+    return int_value(exchange_reference(thread, arguments).object == arguments[OPERAND].object);
+}
+static Value set_int(Thread *thread, Value *arguments) {
+    return int_value(exchange_int(thread, arguments).i == arguments[OPERAND].i);
+}
+static Value set_long(Thread *thread, Value *arguments) {
+    return int_value(exchange_long(thread, arguments).j == arguments[OPERAND].j);
+}
+
+static Value add_int(Thread *thread, Value *arguments) {
+    return int_value(__sync_fetch_and_add((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i));
+}
+static Value add_long(Thread *thread, Value *arguments) {
+    return long_value(__sync_fetch_and_add((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j));
+}
+
+static Value full_fence(Thread *thread, Value *arguments) {
+    atomic_thread_fence(memory_order_seq_cst);
+    return NO_VALUE;
+}
+static Value half_fence(Thread *thread, Value *arguments) {
+    atomic_thread_fence(memory_order_acq_rel);
+    return NO_VALUE;
+}
+
+/* ---- Raw memory. Java turns a zero result into OutOfMemoryError. ---- */
+
+static Value allocate_memory(Thread *thread, Value *arguments) { return long_value((intptr_t)malloc(arguments[1].j)); }
+static Value reallocate_memory(Thread *thread, Value *arguments) {
+    return long_value((intptr_t)realloc((void *)arguments[1].j, arguments[3].j));
+}
+
+static Value free_memory(Thread *thread, Value *arguments) {
+    free((void *)arguments[1].j);
+    return NO_VALUE;
+}
+
+static Value set_memory(Thread *thread, Value *arguments) {
+    memset(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
+    return NO_VALUE;
+}
+
+enum { COPY_TO = 4, COPY_BYTES = 7, COPY_ELEMENT_BYTES = 9 };
+
+static Value copy_memory(Thread *thread, Value *arguments) {
+    memmove(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
+    return NO_VALUE;
+}
+
+static Value copy_and_swap_memory(Thread *thread, Value *arguments) {
+    copy_memory(thread, arguments);
+    size_t width = arguments[COPY_ELEMENT_BYTES].j;
+    for (char *element = address_at(&arguments[COPY_TO]), *end = element + arguments[COPY_BYTES].j; element < end;
+         element += width) {
+        for (char *low = element, *high = element + width - 1; low < high; low++, high--) {
+            char byte = *low;
+            *low = *high;
+            *high = byte;
+        }
+    }
+    return NO_VALUE;
+}
+
+/* ---- Layout ---- */
+
+static Value field_offset(Thread *thread, Value *arguments) {
+    return long_value(reflected_field(arguments[1].object)->offset);
+}
+static Value static_field_base(Thread *thread, Value *arguments) {
+    return object_value(GET_OBJECT(arguments[1].object, Field, clazz));
+}
+
+static Value named_field_offset(Thread *thread, Value *arguments) {
+    Symbol *name = string_symbol(arguments[2].object);
+    const Field *field = class_find_field(mirror_class(arguments[1].object), name, NULL);
+    if (!field)
+        throw_new(thread, KNOWN_InternalError, "%s", name->text);
+    return field ? long_value(field->offset) : NO_VALUE;
+}
+
+static const Class *array_class_argument(Thread *thread, const Value *arguments) {
+    const Class *cls = mirror_class(arguments[1].object);
+    return class_is_array(cls) ? cls : THROW(thread, InvalidClassException, "%s", class_name(cls));
+}
+
+static Value array_base_offset(Thread *thread, Value *arguments) {
+    const Class *cls = array_class_argument(thread, arguments);
+    return cls ? int_value((int32_t)cls->shape.base_bytes) : NO_VALUE;
+}
+
+static Value array_index_scale(Thread *thread, Value *arguments) {
+    const Class *cls = array_class_argument(thread, arguments);
+    return cls ? int_value(1 << cls->shape.element_shift) : NO_VALUE;
+}
+
+/* ---- Classes and threads ---- */
+
+static Value should_be_initialized(Thread *thread, Value *arguments) {
+    return int_value(!class_is_initialized(mirror_class(arguments[1].object)));
+}
+
+static Value ensure_initialized(Thread *thread, Value *arguments) {
+    class_initialize(thread, mirror_class(arguments[1].object));
+    return NO_VALUE;
+}
+
+static Value allocate_instance(Thread *thread, Value *arguments) {
+    return object_value(arguments[1].object ? instantiate(thread, mirror_class(arguments[1].object))
+                                            : THROW(thread, NullPointerException, NULL));
+}
+
+/* (String name, byte[] bytes, int start, int length, ClassLoader loader, ProtectionDomain domain) */
+static Value define_class(Thread *thread, Value *arguments) {
+    int32_t start = arguments[3].i, length = arguments[4].i;
+    if (start < 0 || length < 0 || start > array_length(arguments[2].object) - length)
+        return object_value(THROW(thread, ArrayIndexOutOfBoundsException, NULL));
+    OWNED uint8_t *bytes =
+        memcpy(native_allocate(MEMORY_RUNTIME, length), array_elements(arguments[2].object) + start, length);
+    ClassSource source = {.name = internal_name(arguments[1].object),
+                          .bytes = {bytes, length},
+                          .loader = loader_of(arguments[5].object),
+                          .origin = "__JVM_DefineClass__",
+                          .protection_domain = &arguments[6].object};
+    return object_value(mirror_or_null(class_define(thread, &source)));
+}
+
+static Value throw_exception(Thread *thread, Value *arguments) {
+    thread->exception = arguments[1].object;
+    return object_value(thread->exception ? NULL : THROW(thread, NullPointerException, NULL));
+}
+
+/* An absolute time is in milliseconds since 1970, and a relative one in nanoseconds; 0 of those means for ever. */
+static Value park(Thread *thread, Value *arguments) {
+    bool is_absolute = arguments[1].i;
+    int64_t time = arguments[2].j;
+    if (is_absolute)
+        time = time > 0 ? time - (int64_t)(clock_calendar_ns() / NS_PER_MS) : -1;
+    thread_park(thread,
+                !is_absolute && !time ? NO_DEADLINE : deadline_after(time > 0 ? time : 0, is_absolute ? NS_PER_MS : 1));
+    return NO_VALUE;
+}
+
+static Value unpark(Thread *thread, Value *arguments) {
+    Thread *target = arguments[1].object ? thread_of_object(arguments[1].object) : NULL;
+    if (target)
+        thread_unpark(target);
+    return NO_VALUE;
+}
+
+static Value load_average(Thread *thread, Value *arguments) {
+    return int_value(getloadavg((double *)array_elements(arguments[1].object), arguments[2].i));
+}
+
+/* Java calls these only if DATA_CACHE_LINE_FLUSH_SIZE is not zero, or from a debugger's support. */
+static Value write_back(Thread *thread, Value *arguments) { unsupported("Unsafe.writeback0"); }
+static Value get_uncompressed_object(Thread *thread, Value *arguments) { unsupported("Unsafe.getUncompressedObject"); }
+
+#define PLACE "(Ljava/lang/Object;J"
+/* Beside the natives: the weaker orders, which Java would forward to the volatile ones. */
+#define LIST_ACCESSES(Name, descriptor)                                                                        \
+    {"get" #Name, PLACE ")" descriptor, get##Name}, {"get" #Name "Volatile", NULL, get##Name##Volatile},       \
+        {"get" #Name "Acquire", NULL, get##Name##Volatile}, {"get" #Name "Opaque", NULL, get##Name##Volatile}, \
+        {"put" #Name, PLACE descriptor ")V", put##Name}, {"put" #Name "Volatile", NULL, put##Name##Volatile},  \
+        {"put" #Name "Release", NULL, put##Name##Release}, {"put" #Name "Opaque", NULL, put##Name##Release},
+
+const BuiltinClass unsafe_builtins[] = {
+    {"jdk/internal/misc/Unsafe",
+     BUILTINS(ACCESS_TYPES(LIST_ACCESSES){"getLongUnaligned", PLACE ")J", getLong},
+              {"getIntUnaligned", PLACE ")I", getInt}, {"putLongUnaligned", PLACE "J)V", putLong},
+              {"putIntUnaligned", PLACE "I)V", putInt}, {"compareAndExchangeReference", NULL, exchange_reference},
+              {"compareAndSetReference", NULL, set_reference}, {"compareAndExchangeInt", NULL, exchange_int},
+              {"compareAndSetInt", NULL, set_int}, {"compareAndExchangeLong", NULL, exchange_long},
+              {"compareAndSetLong", NULL, set_long}, {"getAndAddInt", NULL, add_int}, {"getAndAddLong", NULL, add_long},
+              {"fullFence", NULL, full_fence}, {"loadFence", NULL, half_fence}, {"storeFence", NULL, half_fence},
+              {"allocateMemory0", NULL, allocate_memory}, {"reallocateMemory0", NULL, reallocate_memory},
+              {"freeMemory0", NULL, free_memory}, {"setMemory0", NULL, set_memory}, {"copyMemory0", NULL, copy_memory},
+              {"copySwapMemory0", NULL, copy_and_swap_memory}, {"objectFieldOffset0", NULL, field_offset},
+              {"objectFieldOffset1", NULL, named_field_offset}, {"staticFieldOffset0", NULL, field_offset},
+              {"staticFieldBase0", NULL, static_field_base}, {"arrayBaseOffset0", NULL, array_base_offset},
+              {"arrayIndexScale0", NULL, array_index_scale}, {"shouldBeInitialized0", NULL, should_be_initialized},
+              {"ensureClassInitialized0", NULL, ensure_initialized}, {"allocateInstance", NULL, allocate_instance},
+              {"defineClass0", NULL, define_class}, {"throwException", NULL, throw_exception}, {"park", NULL, park},
+              {"unpark", NULL, unpark}, {"getLoadAverage0", NULL, load_average}, {"writeback0", NULL, write_back},
+              {"writebackPreSync0", NULL, write_back}, {"writebackPostSync0", NULL, write_back},
+              {"getUncompressedObject", NULL, get_uncompressed_object}, {"registerNatives", NULL, do_nothing})},
+    {0},
+};

@@ -1,0 +1,143 @@
+#include "vm/loader/constraints.h"
+
+#include "vm/loader/calls.h"
+
+/* Loaders that must agree on one name, and the class that they mean once any has loaded it. */
+typedef struct Agreement {
+    VECTOR(Loader *) loaders;
+    Class *cls;
+} Agreement;
+
+typedef struct Constraints {
+    Symbol *name;
+    VECTOR(Agreement) agreements; /* no loader is in two */
+} Constraints;
+
+static Mutex lock; /* taken before any loader's */
+static NameTable by_name;
+
+static Agreement *agreement_of(const Constraints *constraints, const Loader *loader) {
+    FOR_EACH(agreement, &constraints->agreements)
+        FOR_EACH(member, &agreement->loaders)
+            if (*member == loader)
+                return agreement;
+    return NULL;
+}
+
+bool constraints_admit(Thread *thread, Loader *loader, Class *cls) {
+    mutex_lock(&lock);
+    Constraints *constraints = NAME_TABLE_FIND(&by_name, cls->name, Constraints);
+    Agreement *agreement = constraints ? agreement_of(constraints, loader) : NULL;
+    if (agreement && !agreement->cls)
+        agreement->cls = cls;
+    Class *agreed = agreement ? agreement->cls : cls;
+    mutex_unlock(&lock);
+    /* A second definition by one loader is no matter for a constraint: the caller sees to it. */
+    if (agreed == cls || (agreed->loader == loader && cls->loader == loader))
+        return true;
+    OWNED char *wanting = loader_describe(loader), *other = loader_describe(agreed->loader);
+    return THROW(thread, LinkageError,
+                 "loader constraint violation: loader %s wants to load class %s. A different class with the same name "
+                 "was previously loaded by %s.",
+                 wanting, class_name(cls), other);
+}
+
+/* Its position among the agreements; a new one if the loader is in none. */
+static size_t join(Constraints *constraints, Loader *loader) {
+    Agreement *agreement = agreement_of(constraints, loader);
+    if (!agreement) {
+        agreement = VECTOR_EXTEND(&constraints->agreements, 1);
+        *agreement = (Agreement){.cls = loader_find_loaded(loader, constraints->name)};
+        VECTOR_PUSH(&agreement->loaders, loader);
+    }
+    return agreement - constraints->agreements.items;
+}
+
+static bool merge(Constraints *constraints, Loader *a, Loader *b) {
+    size_t kept_position = join(constraints, a), merged_position = join(constraints, b);
+    Agreement *kept = &constraints->agreements.items[kept_position],
+              *merged = &constraints->agreements.items[merged_position];
+    if (kept == merged)
+        return true;
+    if (kept->cls && merged->cls && kept->cls != merged->cls)
+        return false;
+    kept->cls = kept->cls ? kept->cls : merged->cls;
+    FOR_EACH(loader, &merged->loaders)
+        VECTOR_PUSH(&kept->loaders, *loader);
+    VECTOR_FREE(&merged->loaders);
+    *merged = constraints->agreements.items[--constraints->agreements.count];
+    return true;
+}
+
+static bool constrain_name(Symbol *name, Loader *a, Loader *b) {
+    Class *cls = loader_find_loaded(a, name);
+    if (cls && cls == loader_find_loaded(b, name))
+        return true;
+    mutex_lock(&lock);
+    Constraints *constraints = NAME_TABLE_FIND(&by_name, name, Constraints);
+    if (!constraints) {
+        constraints = native_allocate(MEMORY_METADATA, sizeof *constraints);
+        constraints->name = name;
+        name_table_add(&by_name, &constraints->name);
+    }
+    bool satisfied = merge(constraints, a, b);
+    mutex_unlock(&lock);
+    return satisfied;
+}
+
+bool constrain_member(Thread *thread, const Class *user, const Class *holder, NameAndType member) {
+    if (user->loader == holder->loader)
+        return true;
+    for (const char *type = member.descriptor->text; *type; type++) {
+        if (*type != 'L')
+            continue;
+        const char *start = type + 1;
+        type = strchr(type, ';');
+        /* Only the JDK's own loaders can define these, and they share them. */
+        if (text_after(start, "java/"))
+            continue;
+        Symbol *name = symbol_intern(start, type - start);
+        if (constrain_name(name, user->loader, holder->loader))
+            continue;
+        OWNED char *first = loader_describe(user->loader), *second = loader_describe(holder->loader);
+        return THROW(
+            thread, LinkageError,
+            "loader constraint violation: when linking %s.%s%s, the class loader %s of %s and the class loader %s "
+            "of %s have different Class objects for the type %s used in the signature",
+            class_name(holder), member.name->text, member.descriptor->text, first, class_name(user), second,
+            class_name(holder), name->text);
+    }
+    return true;
+}
+
+static bool constrain_override(Thread *thread, const Method *method, const Method *overridden) {
+    return constrain_member(thread, method->holder, overridden->holder,
+                            (NameAndType){overridden->name, overridden->descriptor});
+}
+
+static bool constrain_implementation(Thread *thread, const Class *cls, const Class *interface) {
+    FOR_EACH_METHOD(method, interface) {
+        if (method->dispatch_index == NOT_DISPATCHED)
+            continue;
+        Method *selected = NULL;
+        for (const Class *holder = cls; holder && !selected; holder = holder->super)
+            selected = class_find_method(holder, method->name, method->descriptor);
+        if (selected && !constrain_override(thread, selected, method))
+            return false;
+    }
+    return true;
+}
+
+bool constrain_overrides(Thread *thread, const Class *cls) {
+    if (cls->loader == &boot_loader)
+        return true;
+    for (size_t i = 0; i < cls->super->vtable_length; i++)
+        if (cls->vtable[i]->holder == cls && !constrain_override(thread, cls->vtable[i], cls->super->vtable[i]))
+            return false;
+    for (size_t i = 0; i <= cls->implementation_mask; i++) {
+        const Class *interface = cls->implementations[i].interface;
+        if (interface && !constrain_implementation(thread, cls, interface))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,14 @@
+/* constraints.h: loader constraints (JVMS 5.3.4), which make two loaders agree on what a name in a descriptor means.
+ * Each function throws LinkageError if they cannot. */
+#pragma once
+
+#include "vm/loader/loader.h"
+
+/* May `loader` take `cls` for its name? */
+bool constraints_admit(Thread *thread, Loader *loader, Class *cls);
+
+/* Code in `user` refers to a member of `holder` that has this name and descriptor. */
+bool constrain_member(Thread *thread, const Class *user, const Class *holder, NameAndType member);
+
+/* For each method that `cls` overrides, or selects for an interface. */
+bool constrain_overrides(Thread *thread, const Class *cls);

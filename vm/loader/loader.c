@@ -1,0 +1,261 @@
+#include "vm/loader/loader.h"
+
+#include "vm/loader/boot_path.h"
+#include "vm/loader/calls.h"
+#include "vm/loader/constraints.h"
+#include "vm/loader/define.h"
+#include "vm/loader/dispatch.h"
+#include "vm/loader/mirror.h"
+#include "vm/thread/monitor.h"
+
+Loader boot_loader;
+
+static void loader_initialize(Loader *loader, Object *object) {
+    loader->object = root_table_add(&strong_roots, object);
+    loader->metaspace = metaspace_create();
+    module_initialize_unnamed(&loader->unnamed_module, loader,
+                              object ? GET_OBJECT(object, ClassLoader, unnamedModule) : NULL);
+}
+
+Loader *loader_of(Object *object) {
+    static Mutex creation_lock;
+    if (!object)
+        return &boot_loader;
+    Loader *_Atomic *record = &FIELD(Loader * _Atomic, object, ClassLoader, metadata);
+    if (!*record) {
+        mutex_lock(&creation_lock);
+        if (!*record) {
+            Loader *loader = native_allocate(MEMORY_METADATA, sizeof *loader);
+            loader_initialize(loader, object);
+            *record = loader;
+        }
+        mutex_unlock(&creation_lock);
+    }
+    return *record;
+}
+
+bool loader_is_builtin(const Loader *loader) {
+    return !*loader->object ||
+           class_of(*loader->object)->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+}
+
+char *loader_describe(const Loader *loader) {
+    Object *object = *loader->object;
+    if (!object)
+        return text_format("'bootstrap'");
+    char *text = string_text(GET_OBJECT(object, ClassLoader, nameAndId));
+    return text ? text : text_format("%s", class_name(class_of(object)));
+}
+
+Class *loader_find_loaded(Loader *loader, Symbol *name) {
+    mutex_lock(&loader->lock);
+    Class *cls = NAME_TABLE_FIND(&loader->classes, name, Class);
+    mutex_unlock(&loader->lock);
+    return cls;
+}
+
+Class *loader_record(Loader *loader, Class *cls) {
+    mutex_lock(&loader->lock);
+    Class *existing = NAME_TABLE_FIND(&loader->classes, cls->name, Class);
+    if (!existing)
+        name_table_add(&loader->classes, &cls->name);
+    mutex_unlock(&loader->lock);
+    return existing ? existing : cls;
+}
+
+/* ---- Finding classes ---- */
+
+static Class *lookup_in_boot_path(Thread *thread, Symbol *name) {
+    ClassSource source = {.name = name, .loader = &boot_loader};
+    OWNED uint8_t *bytes = boot_path_read(name, &source.bytes.length, &source.origin);
+    source.bytes.data = bytes;
+    return bytes ? class_define(thread, &source) : NULL;
+}
+
+static Class *call_load_class(Thread *thread, Loader *loader, Symbol *name) {
+    HANDLE_SCOPE(thread);
+    OWNED char *dotted = text_replace(text_format("%s", name->text), '/', '.');
+    Handle string = handle_new(thread, string_new(thread, dotted));
+    if (!*string)
+        return NULL;
+    Object *mirror = CALL_VIRTUAL(thread, ClassLoader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+                                  object_value(*loader->object), object_value(*string))
+                         .object;
+    Class *cls = mirror ? mirror_class(mirror) : NULL;
+    if (!cls || cls->name != name || class_is_primitive(cls) || !constraints_admit(thread, loader, cls))
+        return NULL;
+    return loader_record(loader, cls);
+}
+
+/* A loader that has not declared itself parallel-capable is called with its own lock held. */
+static Class *lookup_through_java(Thread *thread, Loader *loader, Symbol *name) {
+    if (GET_OBJECT(*loader->object, ClassLoader, parallelLockMap))
+        return call_load_class(thread, loader, name);
+    monitor_enter(thread, loader->object);
+    Class *cls = loader_find_loaded(loader, name);
+    if (!cls)
+        cls = call_load_class(thread, loader, name);
+    monitor_exit(thread, *loader->object);
+    return cls;
+}
+
+static Symbol *name_in_descriptor(const char *type) { return symbol_intern(type + 1, strcspn(type + 1, ";")); }
+
+static Class *lookup_array(Thread *thread, Loader *loader, Symbol *name) {
+    if (!field_descriptor_is_valid(name->text))
+        return NULL;
+    size_t dimensions = strspn(name->text, "[");
+    const char *element = name->text + dimensions;
+    Class *cls =
+        *element == 'L' ? class_lookup(thread, loader, name_in_descriptor(element)) : primitive_class(*element);
+    while (cls && dimensions--)
+        cls = array_class_of(thread, cls);
+    return cls;
+}
+
+Class *class_lookup(Thread *thread, Loader *loader, Symbol *name) {
+    if (name->text[0] == '[')
+        return lookup_array(thread, loader, name);
+    Class *cls = loader_find_loaded(loader, name);
+    if (cls)
+        return cls;
+    return loader == &boot_loader ? lookup_in_boot_path(thread, name) : lookup_through_java(thread, loader, name);
+}
+
+Class *class_load(Thread *thread, Loader *loader, Symbol *name) {
+    Class *cls = class_lookup(thread, loader, name);
+    if (!cls && (!thread->exception || IS_A(thread->exception, ClassNotFoundException)))
+        throw_caused(thread, KNOWN_NoClassDefFoundError, "%s", name->text);
+    return cls;
+}
+
+Class *class_of_descriptor(Thread *thread, Loader *loader, const char *descriptor) {
+    if (*descriptor == 'L')
+        return class_load(thread, loader, name_in_descriptor(descriptor));
+    if (*descriptor == '[')
+        return class_load(thread, loader, symbol_intern(descriptor, descriptor_skip(descriptor) - descriptor));
+    return primitive_class(*descriptor);
+}
+
+Object *parameter_mirrors(Thread *thread, Loader *loader, const char *descriptor) {
+    HANDLE_SCOPE(thread);
+    Handle mirrors = handle_new(thread, object_array_new(thread, KNOWN(Class), descriptor_parameter_count(descriptor)));
+    size_t index = 0;
+    FOR_EACH_PARAMETER(parameter, descriptor) {
+        Class *cls = *mirrors ? class_of_descriptor(thread, loader, parameter) : NULL;
+        if (!cls)
+            return NULL;
+        element_store(*mirrors, index++, class_mirror(cls));
+    }
+    return *mirrors;
+}
+
+Class *known_class(Thread *thread, KnownClass known) {
+    Class *cls = known_classes[known];
+    return cls ? cls : class_load(thread, &boot_loader, known_class_name(known));
+}
+
+/* ---- Classes that have no class file ---- */
+
+static char *array_class_name(const Class *component, const char *component_name) {
+    if (class_is_primitive(component))
+        return text_format("[%c", component->type);
+    return text_format(class_is_array(component) ? "[%s" : "[L%s;", component_name);
+}
+
+static Class *build_array_class(Class *component) {
+    static Class *interfaces[2];
+    interfaces[0] = KNOWN(Cloneable);
+    interfaces[1] = KNOWN(Serializable);
+    Class *cls = metaspace_new_class(component->metaspace, KNOWN(Object)->vtable_length, 0);
+    OWNED char *name = array_class_name(component, component->name->text);
+    OWNED char *dotted = array_class_name(component, class_name(component));
+    bool of_primitives = class_is_primitive(component);
+    cls->shape = (Shape){
+        .base_bytes = ARRAY_HEADER_BYTES,
+        .kind = of_primitives ? SHAPE_PRIMITIVE_ARRAY : SHAPE_REFERENCE_ARRAY,
+        .element_shift = of_primitives ? type_shift(component->type) : encoding_shift(access_mode.encoding),
+        .name = metaspace_copy(cls->metaspace, dotted, strlen(dotted) + 1),
+    };
+    cls->name = symbol_of(name);
+    cls->component = component;
+    cls->flags = (component->flags & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
+    cls->loader = component->loader;
+    cls->package = component->package;
+    cls->super = KNOWN(Object);
+    cls->interfaces = interfaces;
+    cls->interface_count = COUNT_OF(interfaces);
+    cls->state = CLASS_INITIALIZED;
+    dispatch_build_tables(cls);
+    return cls;
+}
+
+Class *array_class_of(Thread *thread, Class *component) {
+    if (component->array_class)
+        return component->array_class;
+    Class *cls = build_array_class(component), *earlier = NULL;
+    if (!mirror_create(thread, cls, NULL, NULL))
+        return NULL;
+    return atomic_compare_exchange_strong(&component->array_class, &earlier, cls) ? cls : earlier;
+}
+
+Object *object_array_new(Thread *thread, Class *component, int32_t length) {
+    Class *cls = array_class_of(thread, component);
+    return cls ? array_new(thread, cls, length) : NULL;
+}
+
+Object *known_array_new(Thread *thread, KnownClass component, int32_t length) {
+    Class *cls = known_class(thread, component);
+    return cls ? object_array_new(thread, cls, length) : NULL;
+}
+
+Object *string_array_new(Thread *thread, const char *const *texts, size_t count) {
+    HANDLE_SCOPE(thread);
+    Handle array = handle_new(thread, object_array_new(thread, KNOWN(String), (int32_t)count));
+    for (size_t i = 0; i < count && !thread->exception; i++) {
+        Object *string = string_new(thread, texts[i]);
+        element_store(*array, i, string);
+    }
+    return thread->exception ? NULL : *array;
+}
+
+Object *mirror_array_new(Thread *thread, Class *const *classes, size_t count) {
+    Object *array = object_array_new(thread, KNOWN(Class), (int32_t)count);
+    for (size_t i = 0; array && i < count; i++)
+        element_store(array, i, class_mirror(classes[i]));
+    return array;
+}
+
+Object *array_of_handles(Thread *thread, KnownClass component, Handle first) {
+    size_t count = thread->handle_top - first;
+    Object *array = thread->exception ? NULL : known_array_new(thread, component, (int32_t)count);
+    for (size_t i = 0; array && i < count; i++)
+        element_store(array, i, first[i]);
+    return array;
+}
+
+static void define_primitive(Thread *thread, Type type) {
+    Class *cls = metaspace_new_class(boot_loader.metaspace, 0, 0);
+    cls->name = symbol_of(type_name(type));
+    cls->shape.name = cls->name->text;
+    cls->type = type;
+    cls->flags = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT;
+    cls->loader = &boot_loader;
+    cls->package = KNOWN(Object)->package;
+    cls->state = CLASS_INITIALIZED;
+    dispatch_build_tables(cls);
+    primitive_class_record(cls);
+    if (!mirror_create(thread, cls, NULL, NULL) || (type != TYPE_VOID && !array_class_of(thread, cls)))
+        fatal("the heap is too small to start");
+}
+
+void loader_bootstrap(Thread *thread) {
+    loader_initialize(&boot_loader, NULL);
+    modules_bootstrap();
+    const KnownClass first[] = {KNOWN_Object, KNOWN_Class, KNOWN_Cloneable, KNOWN_Serializable, KNOWN_String};
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        known_class(thread, first[i]);
+    mirrors_create_deferred(thread);
+    for (const char *type = "ZBCSIJFDV"; *type; type++)
+        define_primitive(thread, *type);
+}

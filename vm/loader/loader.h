@@ -1,0 +1,62 @@
+/* loader.h: class loaders, and finding a class through one (JVMS 5.3). */
+#pragma once
+
+#include "vm/heap/strings.h"
+#include "vm/loader/metaspace.h"
+#include "vm/loader/module.h"
+
+typedef struct Loader {
+    Object **object; /* holds NULL for the boot loader */
+    Metaspace *metaspace;
+    Mutex lock;        /* guards the rest, and its classes' lazily made parts */
+    NameTable classes; /* those that it has defined or initiated, but for arrays and hidden classes */
+    NameTable packages;
+    Class *first_class; /* all that it has defined */
+    Module unnamed_module;
+} Loader;
+
+extern Loader boot_loader;
+
+/* Loads the classes that everything else needs, with their mirrors, and makes the primitives and their arrays. */
+void loader_bootstrap(Thread *thread);
+
+/* Of a ClassLoader, or of null. Does not reach a safepoint. */
+Loader *loader_of(Object *object);
+
+/* The boot or the platform loader, whose classes are the JDK's own. */
+bool loader_is_builtin(const Loader *loader);
+
+/* For messages: "'app'", "'bootstrap'". The caller frees it. */
+char *loader_describe(const Loader *loader);
+
+static inline Object *mirror_or_null(const Class *cls) { return cls ? class_mirror(cls) : NULL; }
+
+Class *loader_find_loaded(Loader *loader, Symbol *name);
+
+/* Makes `loader` an initiating loader of `cls`, unless it has a class of that name. Returns the one that it now has. */
+Class *loader_record(Loader *loader, Class *cls);
+
+/* `name` has slashes, or is an array's descriptor. If there is no such class, class_lookup returns NULL, perhaps with
+ * the loader's own exception pending; class_load always throws, and turns ClassNotFoundException into an Error. */
+Class *class_lookup(Thread *thread, Loader *loader, Symbol *name);
+Class *class_load(Thread *thread, Loader *loader, Symbol *name);
+
+/* The class of the one type that starts at `descriptor`, primitives and void included. */
+Class *class_of_descriptor(Thread *thread, Loader *loader, const char *descriptor);
+
+/* A Class[] of a method's parameters. */
+Object *parameter_mirrors(Thread *thread, Loader *loader, const char *descriptor);
+
+Class *array_class_of(Thread *thread, Class *component);
+Object *object_array_new(Thread *thread, Class *component, int32_t length);
+
+/* A NULL text gives a null element. */
+Object *string_array_new(Thread *thread, const char *const *texts, size_t count);
+Object *mirror_array_new(Thread *thread, Class *const *classes, size_t count);
+
+/* Loaded, but perhaps not initialised. */
+Class *known_class(Thread *thread, KnownClass known);
+Object *known_array_new(Thread *thread, KnownClass component, int32_t length);
+
+/* Its elements are the thread's handles from `first` up. NULL if an exception is already pending. */
+Object *array_of_handles(Thread *thread, KnownClass component, Handle first);

@@ -1,0 +1,74 @@
+#include "vm/loader/mirror.h"
+
+#include "vm/loader/layout.h"
+
+#define LEAST_CONSTANT_CAPACITY 4
+
+static bool can_make_mirrors;
+
+static bool allocate_mirror(Thread *thread, Class *cls) {
+    Object *mirror = extensible_new(thread, KNOWN(Class), layout_statics(cls));
+    if (!mirror)
+        return false;
+    FIELD(Class *, mirror, Class, metadata) = cls;
+    SET_OBJECT(mirror, Class, classLoader, *cls->loader->object);
+    SET_OBJECT(mirror, Class, module, *cls->package->module->object);
+    SET_OBJECT(mirror, Class, componentType, cls->component ? class_mirror(cls->component) : NULL);
+    cls->mirror = root_table_add(&strong_roots, mirror);
+    return true;
+}
+
+bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle class_data) {
+    if (can_make_mirrors && !allocate_mirror(thread, cls))
+        return false;
+    if (protection_domain)
+        SET_OBJECT(class_mirror(cls), Class, protectionDomain, *protection_domain);
+    if (class_data)
+        SET_OBJECT(class_mirror(cls), Class, classData, *class_data);
+    mutex_lock(&cls->loader->lock);
+    cls->next_in_loader = cls->loader->first_class;
+    cls->loader->first_class = cls;
+    mutex_unlock(&cls->loader->lock);
+    return true;
+}
+
+void mirrors_create_deferred(Thread *thread) {
+    can_make_mirrors = true;
+    for (Class *cls = boot_loader.first_class; cls; cls = cls->next_in_loader)
+        allocate_mirror(thread, cls);
+}
+
+void mirrors_adopt_module(void) {
+    mutex_lock(&boot_loader.lock);
+    for (Class *cls = boot_loader.first_class; cls; cls = cls->next_in_loader)
+        SET_OBJECT(class_mirror(cls), Class, module, *cls->package->module->object);
+    mutex_unlock(&boot_loader.lock);
+}
+
+static size_t constant_capacity(const Class *cls) {
+    Object *constants = GET_OBJECT(class_mirror(cls), Class, constants);
+    return constants ? array_length(constants) : 0;
+}
+
+/* Readers take no lock: an index is published after its constant, and a larger array holds all that the old one did. */
+int32_t class_add_constants(Thread *thread, Class *cls, Handle first, uint32_t count) {
+    Mutex *lock = &cls->loader->lock;
+    mutex_lock(lock);
+    while (cls->constant_count + count > constant_capacity(cls)) {
+        size_t capacity = size_max(2 * constant_capacity(cls), LEAST_CONSTANT_CAPACITY);
+        mutex_unlock(lock);
+        Object *larger = object_array_new(thread, KNOWN(Object), (int32_t)capacity);
+        if (!larger)
+            return NO_CONSTANT;
+        mutex_lock(lock);
+        if (capacity > constant_capacity(cls)) {
+            elements_copy(larger, 0, GET_OBJECT(class_mirror(cls), Class, constants), 0, cls->constant_count);
+            SET_OBJECT(class_mirror(cls), Class, constants, larger);
+        }
+    }
+    uint32_t index = cls->constant_count;
+    for (uint32_t i = 0; i < count; i++)
+        element_store(GET_OBJECT(class_mirror(cls), Class, constants), cls->constant_count++, first[i]);
+    mutex_unlock(lock);
+    return (int32_t)index;
+}

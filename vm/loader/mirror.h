@@ -1,0 +1,24 @@
+/* mirror.h: a class's java.lang.Class, which also holds its static fields and the objects that its code refers to. */
+#pragma once
+
+#include "vm/loader/loader.h"
+
+/* Also adds the class to its loader's list. Either handle may be NULL. */
+bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle class_data);
+
+/* The first classes are defined before java.lang.Class is, and before java.base has a Module. */
+void mirrors_create_deferred(Thread *thread);
+void mirrors_adopt_module(void);
+
+#define NO_CONSTANT (-1)
+
+/* Keeps `count` objects, whose handles are adjacent, for as long as the class. Returns the first one's index. */
+int32_t class_add_constants(Thread *thread, Class *cls, Handle first, uint32_t count);
+
+ALWAYS_INLINE Object *class_constant_in(AccessMode mode, const Class *cls, int32_t index) {
+    return access_load(mode, access_load(mode, class_mirror(cls), OFFSET(Class, constants)),
+                       element_offset(mode, index));
+}
+static inline Object *class_constant(const Class *cls, int32_t index) {
+    return class_constant_in(access_mode, cls, index);
+}

@@ -1,0 +1,128 @@
+#include "vm/object/access.h"
+
+AccessMode access_mode;
+Barriers access_barriers;
+
+void access_configure(const Collector *collector) {
+    Barriers barriers = access_barriers = collector->barriers;
+    access_mode = (AccessMode){collector->encoding, barriers.load, barriers.pre_store, barriers.post_store};
+}
+
+Object *reference_load(Object *holder, size_t offset) { return access_load(access_mode, holder, offset); }
+void reference_store(Object *holder, size_t offset, Object *value) { access_store(access_mode, holder, offset, value); }
+
+Object *reference_exchange(Object *holder, size_t offset, Object *expected, Object *value) {
+    Slot slot = slot_in(holder, offset, access_mode.encoding);
+    for (;;) {
+        /* The load barrier gives the object's present address, whichever of its addresses the bits encode. If it
+         * heals the slot, the bits no longer match and the loop goes round again. */
+        uint64_t bits = slot_load_bits(slot);
+        Object *found = reference_load(holder, offset);
+        fence_after_volatile_load();
+        if (found != expected)
+            return found;
+        if (slot_load_bits(slot) != bits || reference_decode(slot.encoding, bits) != found)
+            continue;
+        access_before_store(access_mode, holder, slot, found, value);
+        if (slot_replace_bits(slot, bits, reference_encode(slot.encoding, value))) {
+            access_after_store(access_mode, holder, slot, found, value);
+            return found;
+        }
+    }
+}
+
+Object *referent_load(Object *reference, bool keep_alive) {
+    size_t offset = object_shape(reference)->referent_offset;
+    if (!access_barriers.on_weak_load)
+        return reference_load(reference, offset);
+    return access_barriers.on_weak_load(reference, slot_in(reference, offset, access_mode.encoding), keep_alive);
+}
+
+Object *weak_root_load(Object **root, bool keep_alive) {
+    Slot slot = slot_of_root(root);
+    return access_barriers.on_weak_load ? access_barriers.on_weak_load(NULL, slot, keep_alive) : slot_load(slot);
+}
+
+void referent_clear(Object *reference) {
+    slot_store(slot_in(reference, object_shape(reference)->referent_offset, access_mode.encoding), NULL);
+}
+
+Value value_load(Object *holder, size_t offset, Type type) {
+    if (type != TYPE_REFERENCE)
+        return primitive_load((char *)((uintptr_t)holder + offset), type);
+    const Shape *shape = object_shape(holder);
+    bool is_referent = shape->kind == SHAPE_REFERENCE && offset == shape->referent_offset;
+    return object_value(is_referent ? referent_load(holder, true) : reference_load(holder, offset));
+}
+
+void value_store(Object *holder, size_t offset, Type type, Value value) {
+    if (type == TYPE_REFERENCE)
+        reference_store(holder, offset, value.object);
+    else
+        primitive_store((char *)((uintptr_t)holder + offset), type, value);
+}
+
+static bool copies_in_bulk(void) {
+    if (access_barriers.before_copy && access_barriers.after_copy)
+        return true;
+    return access_mode.encoding != ENCODING_CUSTOM && access_mode.load == LOAD_BARRIER_NONE &&
+           access_mode.pre_store == PRE_STORE_NONE && access_mode.post_store != POST_STORE_CALL;
+}
+
+/* memmove may tear an element, and another thread would then load half of an address. */
+ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
+    if ((uintptr_t)to.address - (uintptr_t)from.address >= count << encoding_shift(to.encoding))
+        for (size_t i = 0; i < count; i++)
+            slot_store_bits(slot_advance(to, i), slot_load_bits(slot_advance(from, i)));
+    else
+        while (count--)
+            slot_store_bits(slot_advance(to, count), slot_load_bits(slot_advance(from, count)));
+}
+
+static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
+    if (access_barriers.before_copy)
+        access_barriers.before_copy(holder, to, from, count);
+    atomic_thread_fence(memory_order_release);
+    if (to.encoding == ENCODING_NARROW)
+        move_slots((Slot){to.address, ENCODING_NARROW}, (Slot){from.address, ENCODING_NARROW}, count);
+    else
+        move_slots((Slot){to.address, ENCODING_WIDE}, (Slot){from.address, ENCODING_WIDE}, count);
+    if (access_barriers.after_copy)
+        access_barriers.after_copy(holder, to, count);
+    if (access_mode.post_store == POST_STORE_CARD) {
+        Card *first = card_for(access_barriers.card_base, to.address);
+        Card *last = card_for(access_barriers.card_base, slot_advance(to, count - 1).address);
+        for (Card *card = first; card <= last; card++)
+            __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELEASE);
+    }
+}
+
+void elements_copy(Object *to, size_t to_index, Object *from, size_t from_index, size_t count) {
+    if (!count)
+        return;
+    if (copies_in_bulk()) {
+        Encoding encoding = access_mode.encoding;
+        copy_in_bulk(to, array_slot(to, to_index, encoding), array_slot(from, from_index, encoding), count);
+        return;
+    }
+    bool backwards = to == from && to_index > from_index;
+    for (size_t done = 0; done < count; done++) {
+        size_t i = backwards ? count - 1 - done : done;
+        element_store(to, to_index + i, element_load(from, from_index + i));
+    }
+}
+
+void object_copy_contents(Object *copy, Object *original) {
+    Class *cls = class_of(original);
+    if (cls->shape.kind == SHAPE_REFERENCE_ARRAY) {
+        elements_copy(copy, 0, original, 0, array_length(original));
+    } else if (cls->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
+        memcpy(array_elements(copy), array_elements(original), object_bytes(original) - ARRAY_HEADER_BYTES);
+    } else {
+        for (; cls; cls = cls->super)
+            for (const Field *field = cls->fields; field < cls->fields + cls->field_count + cls->injected_field_count;
+                 field++)
+                if (!field_is_static(field))
+                    value_store(copy, field->offset, field->type, value_load(original, field->offset, field->type));
+    }
+}

@@ -1,0 +1,89 @@
+/* access.h: the one way that a mutator reads or writes a reference in the heap. It applies the collector's barriers.
+ * Nothing here reaches a safepoint. */
+#pragma once
+
+#include "vm/object/class.h"
+
+#include <midden/collector.h>
+
+/* For the declaration of a variable on a hot path: spares each use a load from the library's offset table. */
+#define INTERNAL __attribute__((visibility("hidden")))
+
+/* For the definition of a function of <midden/host.h>. */
+#define FOR_PLUG_INS __attribute__((visibility("default")))
+
+/* All that decides what code an access runs. Where a mode is a constant, only that code is compiled. */
+typedef struct AccessMode {
+    Encoding encoding;
+    LoadBarrier load;
+    PreStoreBarrier pre_store;
+    PostStoreBarrier post_store;
+} AccessMode;
+
+/* The collector's choices. Constant from before the first class is laid out. */
+extern INTERNAL AccessMode access_mode;
+extern INTERNAL Barriers access_barriers;
+void access_configure(const Collector *collector);
+
+ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset) {
+    Slot slot = slot_in(holder, offset, mode.encoding);
+    return mode.load == LOAD_BARRIER_CALL ? access_barriers.on_load(holder, slot) : slot_load(slot);
+}
+
+ALWAYS_INLINE void access_before_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
+    if (mode.pre_store == PRE_STORE_CALL)
+        access_barriers.before_store(holder, slot, old_value, value);
+}
+
+ALWAYS_INLINE void access_after_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
+    if (mode.post_store == POST_STORE_CARD)
+        __atomic_store_n(card_for(access_barriers.card_base, slot.address), CARD_DIRTY, __ATOMIC_RELEASE);
+    else if (mode.post_store == POST_STORE_CALL)
+        access_barriers.after_store(holder, slot, old_value, value);
+}
+
+/* The store releases, so a thread that finds an object through a race still sees its header and final fields. */
+ALWAYS_INLINE void access_store(AccessMode mode, Object *holder, size_t offset, Object *value) {
+    Slot slot = slot_in(holder, offset, mode.encoding);
+    bool wants_old_value = mode.pre_store != PRE_STORE_NONE || mode.post_store == POST_STORE_CALL;
+    Object *old_value = wants_old_value ? slot_load(slot) : NULL;
+    access_before_store(mode, holder, slot, old_value, value);
+    atomic_thread_fence(memory_order_release);
+    slot_store(slot, value);
+    access_after_store(mode, holder, slot, old_value, value);
+}
+
+ALWAYS_INLINE size_t element_offset(AccessMode mode, size_t index) {
+    return ARRAY_HEADER_BYTES + (index << encoding_shift(mode.encoding));
+}
+
+/* The same in the running mode, for all code but the interpreter's handlers. */
+Object *reference_load(Object *holder, size_t offset);
+void reference_store(Object *holder, size_t offset, Object *value);
+
+static inline Object *element_load(Object *array, size_t index) {
+    return reference_load(array, element_offset(access_mode, index));
+}
+static inline void element_store(Object *array, size_t index, Object *value) {
+    reference_store(array, element_offset(access_mode, index), value);
+}
+
+/* Returns what the slot held, which is `expected` if `value` was stored. Sequentially consistent. */
+Object *reference_exchange(Object *holder, size_t offset, Object *expected, Object *value);
+
+/* A Reference's referent, and a weak root. Without `keep_alive`, the result may only be compared. */
+Object *referent_load(Object *reference, bool keep_alive);
+Object *weak_root_load(Object **root, bool keep_alive);
+/* Unlike a store of null, does not make a snapshot keep the referent. */
+void referent_clear(Object *reference);
+
+/* Any field or element, referents included, for callers that have only an offset. A NULL `holder` makes the offset of
+ * a primitive an address. */
+Value value_load(Object *holder, size_t offset, Type type);
+void value_store(Object *holder, size_t offset, Type type, Value value);
+
+/* The ranges may overlap. The caller has checked bounds, and that the elements suit `to`. */
+void elements_copy(Object *to, size_t to_index, Object *from, size_t from_index, size_t count);
+
+/* Fills a new object with the fields or elements of `original`, whose class and size it has. */
+void object_copy_contents(Object *copy, Object *original);

@@ -1,0 +1,63 @@
+#include "vm/object/class.h"
+
+#define CLASS_SPACE_BYTES GIB
+
+static struct {
+    Mutex lock;
+    Range all;
+    size_t used_bytes;
+} space;
+
+void class_space_reserve(void) { space.all = address_space_reserve(CLASS_SPACE_BYTES, SHAPE_ADDRESS_LIMIT); }
+
+void *class_space_allocate(size_t bytes) {
+    bytes = align_up(bytes, 16);
+    mutex_lock(&space.lock);
+    if (bytes > range_bytes(space.all) - space.used_bytes)
+        fatal("class space is full, at %zu bytes", space.used_bytes);
+    char *memory = space.all.start + space.used_bytes;
+    space.used_bytes += bytes;
+    mutex_unlock(&space.lock);
+    return memory;
+}
+
+Range class_space(void) { return (Range){space.all.start, space.all.start + space.used_bytes}; }
+
+Class *class_element(Class *cls) {
+    while (cls->component)
+        cls = cls->component;
+    return cls;
+}
+
+char *class_descriptor(const Class *cls) {
+    if (class_is_primitive(cls))
+        return text_format("%c", cls->type);
+    return text_format(class_is_array(cls) ? "%s" : "L%s;", cls->name->text);
+}
+
+Field *class_find_field(const Class *cls, Symbol *name, Symbol *descriptor) {
+    FOR_EACH_FIELD(field, cls)
+        if (field->name == name && (!descriptor || field->descriptor == descriptor))
+            return field;
+    return NULL;
+}
+
+Method *class_find_method(const Class *cls, Symbol *name, Symbol *descriptor) {
+    for (uint32_t probe = name->hash; cls->method_count; probe++) {
+        uint16_t position = cls->method_index[probe & cls->method_index_mask];
+        if (!position)
+            break;
+        Method *method = &cls->methods[position - 1];
+        if (method->name == name && (!descriptor || method->descriptor == descriptor))
+            return method;
+    }
+    return NULL;
+}
+
+bool class_is_distant_subtype(const Class *cls, const Class *super) {
+    if (class_is_array(super))
+        return class_is_array(cls) && class_is_subtype(cls->component, super->component);
+    while (cls && cls != super)
+        cls = cls->super;
+    return cls != NULL;
+}

@@ -1,0 +1,186 @@
+/* class.h: classes, fields and methods at run time.
+ * None holds a heap address: what a class owns in the heap hangs from its mirror. */
+#pragma once
+
+#include "vm/base/text.h"
+#include "vm/classfile/classfile.h"
+#include "vm/object/value.h"
+
+typedef struct Class Class;
+
+typedef struct Field {
+    Symbol *name, *descriptor;
+    Class *holder;
+    uint32_t offset; /* into an instance, or for a static field into the mirror */
+    AccessFlags flags;
+    Type type;
+} Field;
+
+#define NOT_DISPATCHED (-1)
+
+/* What a frame takes beyond its locals and operands: slots for a synchronized method's lock and for temporaries, and
+ * the record of where to return. */
+#define FRAME_SPARE_SLOTS 3
+#define FRAME_RECORD_BYTES 24
+static inline uint32_t frame_bytes_for(uint32_t slots) {
+    return (slots + FRAME_SPARE_SLOTS) * sizeof(Value) + FRAME_RECORD_BYTES;
+}
+
+/* Lies in class space. */
+typedef struct Method {
+    const struct Instruction *_Atomic entry; /* a stub, until the method is translated or bound */
+    uint32_t frame_bytes;                    /* the most stack that a call takes, its return state included */
+    int32_t dispatch_index;                  /* into a vtable, or for an interface's method an Implementation */
+    Class *holder;
+    union {
+        struct Code *_Atomic code;
+        const struct Builtin *builtin;
+        struct NativeBinding *_Atomic binding;
+    };
+    Symbol *name, *descriptor;
+    uint32_t getter_offset; /* the field that it returns, once it is known to do nothing else */
+    AccessFlags flags;
+    uint16_t argument_slots; /* the receiver's included */
+    Type result;
+    bool is_hidden; /* left out of stack traces */
+    bool is_caller_sensitive;
+    bool is_lambda_form;
+    bool is_synthetic; /* made by the VM: has no MemberInfo */
+} Method;
+
+/* How a class implements one interface. A method is NULL until a call first selects it. */
+typedef struct Implementation {
+    Class *interface;
+    Method *_Atomic *methods;
+} Implementation;
+
+typedef enum __attribute__((packed)) ClassState {
+    CLASS_LOADED,
+    CLASS_LINKED,
+    CLASS_INITIALIZING,
+    CLASS_INITIALIZED,
+    CLASS_FAILED,
+} ClassState;
+
+/* A gap in an instance, which a subclass's field may fill. */
+typedef struct Hole {
+    uint32_t offset, bytes;
+} Hole;
+
+#define DISPLAY_SIZE 8
+
+/* Lies in class space. What the interpreter reads comes first. */
+struct Class {
+    Shape shape;
+    Class *component; /* arrays */
+    Object **mirror;
+    uint8_t display_index; /* where subclasses' displays hold this class; DISPLAY_SIZE if they do not */
+    Type type;             /* TYPE_REFERENCE, unless the class is a primitive's or void's */
+    bool has_finalizer;
+    _Atomic ClassState state;
+    uint32_t interface_id;           /* where probing for this interface starts */
+    Implementation *implementations; /* a hash table of all superinterfaces, never full */
+    uint32_t implementation_mask;
+    uint32_t vtable_length;
+    Class *display[DISPLAY_SIZE]; /* superclasses by depth, then itself */
+
+    Symbol *name; /* with slashes; `shape.name` is what Class.getName gives */
+    AccessFlags flags;
+    bool is_hidden;
+    bool skips_access_checks; /* one of reflection's generated accessors */
+    uint16_t interface_count, field_count, method_count;
+    uint16_t interface_method_count; /* interfaces: the length of an Implementation's methods */
+    uint32_t injected_field_count;   /* these follow the declared ones */
+    uint32_t fields_end, hole_count;
+    uint32_t method_index_mask;
+    uint32_t constant_count;      /* how much of the mirror's `constants` is in use */
+    int32_t initialization_error; /* CLASS_FAILED: the cause's index in `constants`, or -1 */
+    const Hole *holes;
+    Class *super;
+    Class **interfaces;
+    Field *fields;
+    Method *methods;
+    uint16_t *method_index;      /* a hash table by name: 1 + the position in `methods` */
+    const ClassFile *file;       /* NULL for arrays and primitives */
+    _Atomic uintptr_t *resolved; /* for each constant: see resolve.h */
+    struct Loader *loader;
+    struct Metaspace *metaspace;
+    struct Package *package; /* an array's is its element's; a primitive's is java.lang */
+    Class *_Atomic array_class;
+    Class *_Atomic nest_host;
+    Class *next_in_loader;
+    struct Thread *initializer;
+    Method *vtable[];
+};
+
+void class_space_reserve(void);
+
+/* Zeroed memory below SHAPE_ADDRESS_LIMIT, so that an instruction names a class or a method in 32 bits. */
+void *class_space_allocate(size_t bytes);
+Range class_space(void);
+
+static inline Class *class_of(const Object *object) { return CONTAINER_OF(object_shape(object), Class, shape); }
+static inline bool class_is_interface(const Class *cls) { return cls->flags & ACC_INTERFACE; }
+static inline bool class_is_array(const Class *cls) { return cls->component != NULL; }
+static inline bool class_is_primitive(const Class *cls) { return cls->type != TYPE_REFERENCE; }
+static inline const char *class_name(const Class *cls) { return cls->shape.name; }
+static inline Object *class_mirror(const Class *cls) { return *cls->mirror; }
+
+/* An array's innermost component; any other class itself. */
+Class *class_element(Class *cls);
+
+/* The caller frees the result. */
+char *class_descriptor(const Class *cls);
+
+#define FOR_EACH_FIELD(field, cls) \
+    for (Field *field = (cls)->fields; field != (cls)->fields + (cls)->field_count; field++)
+#define FOR_EACH_METHOD(method, cls) \
+    for (Method *method = (cls)->methods; method != (cls)->methods + (cls)->method_count; method++)
+
+/* These look in `cls` alone. A NULL descriptor matches any. */
+Field *class_find_field(const Class *cls, Symbol *name, Symbol *descriptor);
+Method *class_find_method(const Class *cls, Symbol *name, Symbol *descriptor);
+
+/* NULL if `cls` does not implement or extend `interface`. */
+ALWAYS_INLINE Implementation *class_implementation(const Class *cls, const Class *interface) {
+    for (uint32_t probe = interface->interface_id;; probe++) {
+        Implementation *entry = &cls->implementations[probe & cls->implementation_mask];
+        if (LIKELY(entry->interface == interface))
+            return entry;
+        if (!entry->interface)
+            return NULL;
+    }
+}
+
+bool class_is_distant_subtype(const Class *cls, const Class *super);
+
+ALWAYS_INLINE bool class_is_subtype(const Class *cls, const Class *super) {
+    if (LIKELY(super->display_index < DISPLAY_SIZE))
+        return cls->display[super->display_index] == super;
+    if (cls == super)
+        return true;
+    return class_is_interface(super) ? class_implementation(cls, super) != NULL : class_is_distant_subtype(cls, super);
+}
+
+static inline bool object_is_instance(const Object *object, const Class *cls) {
+    return object && class_is_subtype(class_of(object), cls);
+}
+
+static inline bool field_is_static(const Field *field) { return field->flags & ACC_STATIC; }
+static inline const MemberInfo *field_info(const Field *field) {
+    return &field->holder->file->fields[field - field->holder->fields];
+}
+
+static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
+static inline bool method_is_constructor(const Method *method) { return method->name == SYMBOL("<init>"); }
+static inline const MemberInfo *method_info(const Method *method) {
+    return &method->holder->file->methods[method - method->holder->methods];
+}
+static inline CodeAttribute method_code(const Method *method) {
+    return method->is_synthetic ? (CodeAttribute){0} : method_info_code(method->holder->file, method_info(method));
+}
+
+/* For messages: "void java.lang.Thread.sleep(long)". The caller frees it. */
+static inline char *method_describe(const Method *method) {
+    return describe_method(class_name(method->holder), method->name->text, method->descriptor->text);
+}

@@ -1,0 +1,33 @@
+/* log.h: -Xlog, in HotSpot's grammar and shapes. A message has a level and a set of tags; an output selects some. */
+#pragma once
+
+#include <midden/base.h>
+
+/* In the order that they print. Selections may name any of HotSpot's tags here, though few have messages. */
+#define LOG_TAGS(X)                                                                                             \
+    X(gc)                                                                                                       \
+    X(class)                                                                                                    \
+    X(safepoint) X(start) X(init) X(heap) X(load) X(unload) X(age) X(phases) X(cpu) X(ref) X(ergo) X(metaspace) \
+        X(task) X(marking) X(region) X(remset) X(stats) X(exit) X(tlab) X(alloc) X(humongous) X(promotion)
+
+enum {
+#define ENUMERATE(name) TAG_INDEX_##name,
+    LOG_TAGS(ENUMERATE)
+#undef ENUMERATE
+};
+
+typedef uint32_t TagSet;
+#define TAG(name) ((TagSet)1 << TAG_INDEX_##name)
+
+typedef enum LogLevel { LOG_TRACE, LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERROR, LOG_OFF } LogLevel;
+
+/* Takes what follows "-Xlog:". On failure, logs the reason and returns false. */
+bool log_configure(const char *specification);
+
+bool log_is_enabled(LogLevel level, TagSet tags);
+
+/* `time_ns` is the uptime that the line shows. */
+void log_write(LogLevel level, TagSet tags, uint64_t time_ns, const char *format, ...) PRINTF_LIKE(4);
+
+/* Adds the sink that turns the heap's events into lines. */
+void gc_log_start(void);

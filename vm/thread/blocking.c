@@ -1,0 +1,69 @@
+#include "vm/thread/blocking.h"
+
+#include "vm/thread/safepoint.h"
+
+bool thread_block(Thread *thread, uint64_t deadline_ns) {
+    struct Sleeper *sleeper = &thread->sleeper;
+    bool in_time = true;
+    thread_enter_safe(thread);
+    mutex_lock(&sleeper->lock);
+    while (!sleeper->woken && in_time)
+        in_time = condition_wait_until(&sleeper->condition, &sleeper->lock, deadline_ns);
+    sleeper->woken = false;
+    mutex_unlock(&sleeper->lock);
+    thread_leave_safe(thread);
+    return in_time;
+}
+
+void thread_wake(Thread *thread) {
+    mutex_lock(&thread->sleeper.lock);
+    thread->sleeper.woken = true;
+    mutex_unlock(&thread->sleeper.lock);
+    condition_signal(&thread->sleeper.condition);
+}
+
+uint64_t deadline_after(uint64_t count, uint64_t unit_ns) {
+    uint64_t deadline;
+    if (__builtin_mul_overflow(count, unit_ns, &deadline) ||
+        __builtin_add_overflow(deadline, clock_now_ns(), &deadline))
+        return NO_DEADLINE;
+    return deadline;
+}
+
+void thread_interrupt(Thread *thread) {
+    thread->sleeper.permit = true;
+    thread_wake(thread);
+}
+
+bool thread_is_interrupted(const Thread *thread) {
+    return thread->object && atomic_load(&FIELD(atomic_bool, thread->object, Thread, interrupted));
+}
+
+bool thread_take_interrupt(Thread *thread) {
+    return thread_is_interrupted(thread) &&
+           atomic_exchange(&FIELD(atomic_bool, thread->object, Thread, interrupted), false);
+}
+
+bool thread_sleep(Thread *thread, uint64_t deadline_ns) {
+    thread_set_status(thread, STATUS_SLEEPING);
+    while (!thread_is_interrupted(thread) && thread_block(thread, deadline_ns))
+        continue;
+    thread_set_status(thread, STATUS_RUNNABLE);
+    return !thread_take_interrupt(thread);
+}
+
+void thread_park(Thread *thread, uint64_t deadline_ns) {
+    atomic_bool *permit = &thread->sleeper.permit;
+    if (atomic_exchange(permit, false) || thread_is_interrupted(thread))
+        return;
+    thread_set_status(thread, deadline_ns == NO_DEADLINE ? STATUS_PARKED : STATUS_TIMED_PARKED);
+    while (!*permit && thread_block(thread, deadline_ns))
+        continue;
+    *permit = false;
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+void thread_unpark(Thread *thread) {
+    if (!atomic_exchange(&thread->sleeper.permit, true))
+        thread_wake(thread);
+}

@@ -1,0 +1,26 @@
+/* blocking.h: sleeping, parking and interrupts. A blocked thread is safe. Nothing here throws. */
+#pragma once
+
+#include "vm/thread/thread.h"
+
+/* Blocks until thread_wake or the deadline, and returns false if that has passed. May return early, and returns at
+ * once if a wake came since the last call: the caller tests its own condition in a loop. */
+bool thread_block(Thread *thread, uint64_t deadline_ns);
+void thread_wake(Thread *thread);
+
+/* Saturates at NO_DEADLINE. */
+uint64_t deadline_after(uint64_t count, uint64_t unit_ns);
+#define NS_PER_MS UINT64_C(1000000)
+
+/* Java has already set the flag. */
+void thread_interrupt(Thread *thread);
+bool thread_is_interrupted(const Thread *thread);
+/* Reads and clears the flag. */
+bool thread_take_interrupt(Thread *thread);
+
+/* False if an interrupt, now cleared, ended it. */
+bool thread_sleep(Thread *thread, uint64_t deadline_ns);
+
+/* LockSupport's pair. */
+void thread_park(Thread *thread, uint64_t deadline_ns);
+void thread_unpark(Thread *thread);

@@ -1,0 +1,26 @@
+/* handle.h: how C code holds an object across a safepoint. Nothing here reaches one.
+ * A Handle is the address of a root: a cell of the thread's handle stack, a live slot of a frame, or a cell of a
+ * RootTable. JNI's references are the same thing. */
+#pragma once
+
+#include "vm/thread/thread.h"
+
+typedef Object **Handle;
+
+static inline Handle handle_new(Thread *thread, Object *object) {
+    if (UNLIKELY((char *)thread->handle_top == thread->handle_stack.end))
+        fatal("a thread holds more than %zu JNI local references", range_bytes(thread->handle_stack) / sizeof object);
+    *thread->handle_top = object;
+    return thread->handle_top++;
+}
+
+typedef struct HandleScope {
+    Thread *thread;
+    Handle top;
+} HandleScope;
+
+static inline void handle_scope_close(HandleScope *scope) { scope->thread->handle_top = scope->top; }
+
+/* Frees, at the end of the enclosing block, every handle made from here on. */
+#define HANDLE_SCOPE(thread) \
+    __attribute__((cleanup(handle_scope_close), unused)) HandleScope handle_scope = {thread, (thread)->handle_top}
