@@ -1,0 +1,4 @@
+EXTRA_DIST += tests/vm
+
+include tests/vm/verifier/local.mk
+include tests/vm/management/local.mk

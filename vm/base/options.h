@@ -14,6 +14,11 @@
     X(ThreadStackSize, NUMBER, .number = 1024, "-Xss, in KB")                                                          \
     X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
     X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
+    X(BytecodeVerificationRemote, FLAG, .flag = true, "verify all but the boot loader's classes")                      \
+    X(BytecodeVerificationLocal, FLAG, .flag = false, "verify the boot loader's classes")                              \
+    X(ShowCodeDetailsInExceptionMessages, FLAG, .flag = true, "say in a NullPointerException what was null")           \
+    X(MetaspaceSize, NUMBER, .number = 21 * MIB, "collect when classes that can be unloaded first take this much")     \
+    X(MaxMetaspaceSize, NUMBER, .number = UINT64_MAX, "the limit on class metadata")                                   \
     X(VerifyBeforeGC, FLAG, .flag = false, "check the heap before each collection")                                    \
     X(VerifyAfterGC, FLAG, .flag = false, "check the heap after each collection")                                      \
     X(GCStressBytes, NUMBER, .number = 0, "collect each time that this many bytes have been allocated")                \

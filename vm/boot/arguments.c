@@ -162,6 +162,13 @@ static bool parse_boot_append(const char *option, const char *rest) {
     return true;
 }
 
+static bool parse_verify(const char *option, const char *rest) {
+    bool all = !*rest || text_equal(rest, ":all"), remote = all || text_equal(rest, ":remote");
+    options.BytecodeVerificationLocal.flag = all;
+    options.BytecodeVerificationRemote.flag = remote;
+    return remote || text_equal(rest, ":none") || complain("Unrecognized verification option: %s", option);
+}
+
 static bool accept(const char *option, const char *rest) { return true; }
 static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
 
@@ -191,7 +198,7 @@ static const struct {
     {"-Xcomp", accept},
     {"-Xbatch", accept},
     {"-Xshare:*", accept},
-    {"-Xverify*", accept},
+    {"-Xverify*", parse_verify},
     {"--illegal-access=*", accept},
     {"-agentlib:*", refuse},
     {"-agentpath:*", refuse},

@@ -60,6 +60,12 @@ void heap_detach(Thread *self, Thread *thread) {
     threads_unlock();
 }
 
+Pools heap_pools(void) { return (Pools){1, {{"Heap", false, heap_usage()}}}; }
+
+const char *heap_collection_name(CollectionKind kind) {
+    return kind == COLLECTION_FULL ? collector->type->log_name : NULL;
+}
+
 /* ---- Pauses ---- */
 
 void pause_begin(Thread *self, const char *cause) {
@@ -131,15 +137,18 @@ static void verify(const char *moment, uint64_t id) {
 FOR_PLUG_INS void host_collection_begin(CollectionKind kind) {
     if (options.VerifyBeforeGC.flag)
         verify("before", collection_count);
-    VECTOR_PUSH(
-        &pause.collections,
-        (CollectionEvent){.id = collection_count++, .kind = kind, .before = heap_usage(), .start_ns = uptime_ns()});
+    VECTOR_PUSH(&pause.collections, (CollectionEvent){.id = collection_count++,
+                                                      .kind = kind,
+                                                      .before = heap_usage(),
+                                                      .pools_before = heap_pools(),
+                                                      .start_ns = uptime_ns()});
 }
 
 FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
     CollectionEvent *event = &pause.collections.items[pause.collections.count - 1];
     event->end_ns = uptime_ns();
     event->after = heap_usage();
+    event->pools_after = heap_pools();
     event->work = *work;
     used_after_last_collection = event->after.used_bytes;
     if (event->kind == COLLECTION_FULL)

@@ -1,6 +1,7 @@
 /* heap.h: the running collector, and the pauses in which it collects. */
 #pragma once
 
+#include "vm/observe/events.h"
 #include "vm/thread/handle.h"
 
 extern INTERNAL Collector *collector;
@@ -17,6 +18,11 @@ void heap_attach(Thread *self, Thread *thread);
 void heap_detach(Thread *self, Thread *thread);
 
 static inline HeapUsage heap_usage(void) { return collector->type->usage(collector); }
+
+Pools heap_pools(void);
+
+/* What the management beans call this kind of collection; NULL if the collector makes none. */
+const char *heap_collection_name(CollectionKind kind);
 
 /* Both require threads_lock. The pause is published once the mutators are running again. */
 void pause_begin(Thread *self, const char *cause);

@@ -1,5 +1,7 @@
 #include "vm/loader/metaspace.h"
 
+MetaspaceTotals metaspace_totals;
+
 Metaspace *metaspace_create(void) {
     Metaspace *metaspace = native_allocate(MEMORY_METADATA, sizeof *metaspace);
     metaspace->arena.purpose = MEMORY_METADATA;

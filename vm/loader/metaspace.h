@@ -17,3 +17,10 @@ void *metaspace_copy(Metaspace *metaspace, const void *source, size_t bytes) __a
 
 /* An empty class, followed in class space by its vtable and its methods. */
 Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t method_count);
+
+/* Totals, for the management beans. */
+typedef struct MetaspaceTotals {
+    _Atomic size_t bytes, loaded_classes, unloaded_classes;
+} MetaspaceTotals;
+
+extern MetaspaceTotals metaspace_totals;

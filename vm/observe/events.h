@@ -14,11 +14,27 @@ typedef struct StartEvent {
     HeapConfig config;
 } StartEvent;
 
+#define MOST_POOLS 4
+
+/* A part of the heap, as the management beans show it. */
+typedef struct PoolUsage {
+    const char *name;
+    bool is_young; /* a young collection collects it */
+    HeapUsage usage;
+} PoolUsage;
+
+/* Their count and names never change. */
+typedef struct Pools {
+    size_t count;
+    PoolUsage items[MOST_POOLS];
+} Pools;
+
 typedef struct CollectionEvent {
     uint64_t id;
     CollectionKind kind;
     uint64_t start_ns, end_ns;
     HeapUsage before, after;
+    Pools pools_before, pools_after;
     CollectionWork work;
 } CollectionEvent;
 

@@ -1,0 +1,1 @@
+libjvm_la_SOURCES += vm/jdk/management/management.c

@@ -1,0 +1,3 @@
+#include "vm/jdk/entry.h"
+
+JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable exception) { return NULL; }
