@@ -1,6 +1,6 @@
 #include "vm/base/symbol.h"
 
-#include "vm/base/arena.h"
+#include <midden/platform.h>
 
 #include <string.h>
 
@@ -15,10 +15,10 @@ typedef struct SymbolEntry {
 /* Both tables here probe linearly, have a capacity that is a power of two, and are never more than 3/4 full. */
 static struct {
     Mutex lock;
-    Arena arena;
+
     SymbolEntry *entries;
     size_t count, capacity;
-} symbols = {.arena.purpose = MEMORY_METADATA};
+} symbols;
 
 static bool is_crowded(size_t count, size_t capacity) { return count >= capacity - capacity / 4; }
 
@@ -61,6 +61,9 @@ static SymbolEntry *find_symbol(const char *text, size_t length, uint32_t hash) 
     }
 }
 
+/* A count that reaches its limit stays there. */
+static void add_holder(Symbol *symbol) { ((struct SymbolText *)symbol)->holders += symbol->holders != UINT32_MAX; }
+
 Symbol *symbol_intern(const char *text, size_t length) {
     uint32_t hash = hash_text(text, length);
     mutex_lock(&symbols.lock);
@@ -68,7 +71,7 @@ Symbol *symbol_intern(const char *text, size_t length) {
         grow_symbols();
     SymbolEntry *entry = find_symbol(text, length, hash);
     if (!entry->symbol) {
-        struct SymbolText *made = arena_allocate(&symbols.arena, sizeof *made + length + 1);
+        struct SymbolText *made = native_allocate(MEMORY_METADATA, sizeof *made + length + 1);
         made->hash = hash;
         made->length = length;
         memcpy(made->text, text, length);
@@ -76,11 +79,44 @@ Symbol *symbol_intern(const char *text, size_t length) {
         symbols.count++;
     }
     Symbol *symbol = entry->symbol;
+    add_holder(symbol);
     mutex_unlock(&symbols.lock);
     return symbol;
 }
 
 Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }
+
+Symbol *symbol_hold(Symbol *symbol) {
+    mutex_lock(&symbols.lock);
+    add_holder(symbol);
+    mutex_unlock(&symbols.lock);
+    return symbol;
+}
+
+/* Moves later entries back into the gap, unless that would put one before where its probing starts. */
+static void remove_entry(size_t gap) {
+    size_t mask = symbols.capacity - 1;
+    for (size_t next = (gap + 1) & mask; symbols.entries[next].symbol; next = (next + 1) & mask) {
+        if (((next - symbols.entries[next].hash) & mask) >= ((next - gap) & mask)) {
+            symbols.entries[gap] = symbols.entries[next];
+            gap = next;
+        }
+    }
+    symbols.entries[gap] = (SymbolEntry){0};
+    symbols.count--;
+}
+
+void symbol_release(Symbol *symbol) {
+    struct SymbolText *released = (struct SymbolText *)symbol;
+    if (!released)
+        return;
+    mutex_lock(&symbols.lock);
+    if (released->holders != UINT32_MAX && !--released->holders) {
+        remove_entry(find_symbol(released->text, released->length, released->hash) - symbols.entries);
+        native_free(released);
+    }
+    mutex_unlock(&symbols.lock);
+}
 
 static Symbol ***name_table_entry(const NameTable *table, Symbol *name) {
     for (size_t probe = name->hash;; probe++) {
@@ -107,3 +143,5 @@ void name_table_add(NameTable *table, Symbol **name) {
     *name_table_entry(table, *name) = name;
     table->count++;
 }
+
+void name_table_free(NameTable *table) { native_free(table->entries); }

@@ -6,11 +6,20 @@
 typedef const struct SymbolText {
     uint32_t hash;
     uint32_t length;
+    uint32_t holders;
     char text[]; /* ends with a zero byte, which modified UTF-8 does not otherwise use */
 } Symbol;
 
+/* The caller holds the symbol until it releases it, which for a name that the VM itself knows is never. */
 Symbol *symbol_intern(const char *text, size_t length);
 Symbol *symbol_of(const char *text);
+Symbol *symbol_hold(Symbol *symbol);
+void symbol_release(Symbol *symbol); /* NULL is allowed */
+
+static inline void release_at_scope_exit(Symbol **variable) { symbol_release(*variable); }
+
+/* Marks a variable that holds its symbol until it goes out of scope. */
+#define HELD __attribute__((cleanup(release_at_scope_exit)))
 
 /* For a literal on a path that runs often: interns it once. */
 #define SYMBOL(literal)                                                         \
@@ -31,6 +40,7 @@ typedef struct NameTable {
 
 Symbol **name_table_find(const NameTable *table, Symbol *name);
 void name_table_add(NameTable *table, Symbol **name);
+void name_table_free(NameTable *table);
 
 #define NAME_TABLE_FIND(table, key, Type)                 \
     ({                                                    \

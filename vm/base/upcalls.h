@@ -5,9 +5,19 @@
 
 struct Instruction;
 struct Method;
+struct MirrorList;
 struct RootBatch;
 struct Thread;
 union Value;
+
+/* What an OutOfMemoryError is about. */
+typedef enum Exhaustion {
+    EXHAUSTED_HEAP,
+    EXHAUSTED_GC_OVERHEAD,
+    EXHAUSTED_METASPACE,
+    EXHAUSTED_ARRAY_LENGTH,
+    EXHAUSTION_COUNT,
+} Exhaustion;
 
 typedef struct Upcalls {
     /* The loader runs Java code: class loaders, initialisers, exceptions' constructors. */
@@ -16,8 +26,11 @@ typedef struct Upcalls {
     const struct Instruction *first_call;
     /* The heap asks for the roots in a thread's frames. */
     void (*visit_frames)(struct Thread *thread, struct RootBatch *batch);
-    /* The heap, when full, makes the error pending; or does not return, if the VM is to exit. */
-    void (*throw_out_of_memory)(struct Thread *thread);
+    /* The heap, before it unloads classes, asks which have frames; and afterwards has the dead ones freed. */
+    void (*list_running_classes)(struct Thread *thread, struct MirrorList *mirrors);
+    void (*free_dead_classes)(void);
+    /* The heap or the loader, when full, makes the error pending; or does not return, if the VM is to exit. */
+    void (*throw_out_of_memory)(struct Thread *thread, Exhaustion what);
     /* The loader, when its own recursion has used up the native stack. */
     void (*throw_stack_overflow)(struct Thread *thread);
 } Upcalls;

@@ -32,3 +32,13 @@ static inline void *vector_grow(void *items, size_t *capacity, size_t needed, si
 #define FOR_EACH(item, vector)                                                                                     \
     for (__typeof__((vector)->items + 0) item = (vector)->items; item && item < (vector)->items + (vector)->count; \
          item++)
+
+/* Keeps the order of the rest. */
+#define VECTOR_REMOVE_IF(vector, item, condition) \
+    do {                                          \
+        size_t kept_ = 0;                         \
+        FOR_EACH(item, vector)                    \
+            if (!(condition))                     \
+                (vector)->items[kept_++] = *item; \
+        (vector)->count = kept_;                  \
+    } while (0)

@@ -38,6 +38,8 @@ static void start_interpreter(void) {
         .call_java = interpreter_call,
         .first_call = &stubs[OP_first_call],
         .visit_frames = frames_visit_roots,
+        .list_running_classes = frames_list_mortal_classes,
+        .free_dead_classes = metaspaces_free_dead,
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };

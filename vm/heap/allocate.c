@@ -69,7 +69,7 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     if (!grant.range.start && collector->type->collect && !thread->critical_depth)
         grant = collect_and_ask(thread, bytes, shape);
     if (!grant.range.start) {
-        upcalls.throw_out_of_memory(thread);
+        upcalls.throw_out_of_memory(thread, EXHAUSTED_HEAP);
         return NULL;
     }
     size_t granted_bytes = range_bytes(grant.range);

@@ -77,6 +77,7 @@ void pause_begin(Thread *self, const char *cause) {
 }
 
 void pause_end(void) {
+    root_set_strengthen_classes();
     bool has_pending = references_pending != NULL;
     pause.released_ns = uptime_ns();
     safepoint_end();
@@ -147,6 +148,7 @@ FOR_PLUG_INS void host_collection_begin(CollectionKind kind) {
 FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
     CollectionEvent *event = &pause.collections.items[pause.collections.count - 1];
     event->end_ns = uptime_ns();
+    root_set_strengthen_classes();
     event->after = heap_usage();
     event->pools_after = heap_pools();
     event->work = *work;

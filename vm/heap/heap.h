@@ -41,3 +41,6 @@ uint64_t heap_last_full_collection_ns(void);
 void heap_await_pending_references(Thread *thread);
 Object *heap_take_pending_references(void);
 bool heap_has_pending_references(void);
+
+/* Ends what host_weaken_classes began. */
+void root_set_strengthen_classes(void);

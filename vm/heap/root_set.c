@@ -1,10 +1,14 @@
 /* root_set.c: the VM's roots, in the parts that <midden/host.h> promises. */
 #include "vm/base/upcalls.h"
+#include "vm/heap/heap.h"
 #include "vm/heap/references.h"
-#include "vm/thread/thread.h"
 
 /* Part 0 is the tables. The threads are dealt out among the rest. */
 #define MOST_THREAD_PARTS 64
+
+static bool classes_are_weak;
+/* While they are: the mirrors of classes that have frames. A frame has no cell of its own for one. */
+static MirrorList running_classes;
 
 static size_t thread_part_count(void) {
     size_t count = 0;
@@ -14,6 +18,15 @@ static size_t thread_part_count(void) {
 }
 
 FOR_PLUG_INS size_t host_root_part_count(void) { return 1 + thread_part_count(); }
+
+static void visit_tables(RootBatch *batch) {
+    root_batch_add(batch, &references_pending);
+    root_table_visit(&strong_roots, batch);
+    if (!classes_are_weak)
+        root_table_visit(&class_roots, batch);
+    FOR_EACH(mirror, &running_classes)
+        root_batch_add(batch, mirror);
+}
 
 static void visit_threads(size_t part, RootBatch *batch) {
     size_t position = 0;
@@ -29,20 +42,32 @@ FOR_PLUG_INS void host_visit_root_part(size_t part, RootVisitor *visitor) {
     RootBatch batch;
     batch.visitor = visitor;
     batch.count = 0;
-    if (part == 0) {
-        root_batch_add(&batch, &references_pending);
-        root_table_visit(&strong_roots, &batch);
-    } else {
+    if (part == 0)
+        visit_tables(&batch);
+    else
         visit_threads(part - 1, &batch);
-    }
     root_batch_flush(&batch);
 }
 
 FOR_PLUG_INS void host_visit_weak_roots(RootVisitor *visitor) {
     RootBatch batch = {.visitor = visitor};
     root_table_visit(&weak_roots, &batch);
+    if (classes_are_weak)
+        root_table_visit(&class_roots, &batch);
     root_batch_flush(&batch);
 }
 
-FOR_PLUG_INS void host_weaken_classes(void) {}
-FOR_PLUG_INS void host_free_dead_classes(void) {}
+FOR_PLUG_INS void host_weaken_classes(void) {
+    if (classes_are_weak)
+        return;
+    classes_are_weak = true;
+    FOR_EACH_THREAD(thread)
+        upcalls.list_running_classes(thread, &running_classes);
+}
+
+void root_set_strengthen_classes(void) {
+    classes_are_weak = false;
+    running_classes.count = 0;
+}
+
+FOR_PLUG_INS void host_free_dead_classes(void) { upcalls.free_dead_classes(); }

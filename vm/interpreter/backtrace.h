@@ -1,9 +1,10 @@
 /* backtrace.h: the frames that a Throwable records, and the errors that must be thrown without running Java code. */
 #pragma once
 
+#include "vm/base/upcalls.h"
 #include "vm/interpreter/code.h"
 
-/* A backtrace is a long[] of these. */
+/* A backtrace is an Object[]: a long[] of these, then the mirrors that keep their classes from being unloaded. */
 typedef struct TracedFrame {
     uint32_t method; /* its address */
     uint16_t bytecode_index;
@@ -19,9 +20,7 @@ void backtrace_fill(Thread *thread, Handle throwable);
 TracedFrame backtrace_frame(Object *throwable, size_t index);
 
 /* Makes the errors that a full heap will need. */
-bool backtrace_reserve_errors(Thread *thread);
+void backtrace_reserve_errors(Thread *thread);
 
 void throw_stack_overflow(Thread *thread);
-void throw_out_of_memory(Thread *thread);
-/* For a limit other than the heap's. */
-void throw_out_of_memory_for(Thread *thread, const char *message);
+void throw_out_of_memory(Thread *thread, Exhaustion what);

@@ -41,3 +41,11 @@ void frames_visit_roots(Thread *thread, RootBatch *batch) {
         callee_slots = frame->slots;
     }
 }
+
+void frames_list_mortal_classes(Thread *thread, MirrorList *mirrors) {
+    FOR_EACH_FRAME(frame, thread) {
+        Object **anchor = frame->method->holder->shape.anchor;
+        if (anchor && (!mirrors->count || mirrors->items[mirrors->count - 1] != *anchor))
+            VECTOR_PUSH(mirrors, *anchor);
+    }
+}

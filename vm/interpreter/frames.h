@@ -26,3 +26,6 @@ static inline uint16_t frame_bytecode_index(const Frame *frame) {
 bool method_is_transparent(const Method *method);
 
 void frames_visit_roots(Thread *thread, RootBatch *batch);
+
+/* Adds the mirrors of the thread's methods' classes, if they can be unloaded. It may add one more than once. */
+void frames_list_mortal_classes(Thread *thread, MirrorList *mirrors);

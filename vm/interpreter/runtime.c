@@ -24,7 +24,7 @@ Object *array_new_checked(Thread *thread, const Class *cls, int32_t length) {
         return THROW(thread, NegativeArraySizeException, "%d", length);
     if (length <= MOST_ARRAY_LENGTH)
         return array_new(thread, cls, length);
-    throw_out_of_memory_for(thread, "Requested array size exceeds VM limit");
+    throw_out_of_memory(thread, EXHAUSTED_ARRAY_LENGTH);
     return NULL;
 }
 

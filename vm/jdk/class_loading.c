@@ -24,13 +24,15 @@ JNIEXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name) {
 
 JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
     ENTER(env);
-    return name ? LOCAL(mirror_or_null(class_lookup(thread, &boot_loader, symbol_of(name)))) : NULL;
+    HELD Symbol *symbol = name ? symbol_of(name) : NULL;
+    return symbol ? LOCAL(mirror_or_null(class_lookup(thread, &boot_loader, symbol))) : NULL;
 }
 
 JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
                                          jclass caller) {
     ENTER(env);
-    Class *cls = class_lookup(thread, loader_of(jni_object(loader)), symbol_of(name));
+    HELD Symbol *symbol = symbol_of(name);
+    Class *cls = class_lookup(thread, loader_of(jni_object(loader)), symbol);
     if (!cls)
         return thread->exception ? NULL : THROW(thread, ClassNotFoundException, "%s", name);
     return !initialize || class_initialize(thread, cls) ? LOCAL(class_mirror(cls)) : NULL;
@@ -38,7 +40,7 @@ JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean
 
 JNIEXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name) {
     ENTER(env);
-    Symbol *internal = internal_name(jni_object(name));
+    HELD Symbol *internal = internal_name(jni_object(name));
     return internal ? LOCAL(mirror_or_null(loader_find_loaded(loader_of(jni_object(loader)), internal))) : NULL;
 }
 
@@ -47,8 +49,9 @@ JNIEXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name) 
 JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
                                            jsize length, jobject protection_domain, const char *origin) {
     ENTER(env);
+    HELD Symbol *symbol = name ? symbol_of(name) : NULL;
     ClassSource source = {
-        .name = name ? symbol_of(name) : NULL,
+        .name = symbol,
         .bytes = {(const uint8_t *)bytes, length},
         .loader = loader_of(jni_object(loader)),
         .origin = origin ? origin : "__JVM_DefineClass__",
@@ -61,8 +64,9 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
                                        jobject protection_domain, jboolean initialize, jint flags, jobject class_data) {
     ENTER(env);
     Class *host = jni_class(lookup);
+    HELD Symbol *symbol = name ? symbol_of(name) : NULL;
     ClassSource source = {
-        .name = name ? symbol_of(name) : NULL,
+        .name = symbol,
         .bytes = {(const uint8_t *)bytes, length},
         .loader = host->loader,
         .origin = class_name(host),
@@ -74,7 +78,8 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
         .nest_host = flags & DEFINE_NESTMATE ? class_nest_host(thread, host) : NULL,
     };
     Class *cls = thread->exception ? NULL : class_define(thread, &source);
-    return cls && (initialize ? class_initialize : class_link)(thread, cls) ? LOCAL(class_mirror(cls)) : NULL;
+    Handle mirror = handle_new(thread, mirror_or_null(cls));
+    return cls && (initialize ? class_initialize : class_link)(thread, cls) ? LOCAL(*mirror) : NULL;
 }
 
 /* ---- Modules ---- */
@@ -89,6 +94,10 @@ JNIEXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, j
     ModuleDefinition definition = {string_symbol(jni_object(version)), string_symbol(jni_object(location)), is_open,
                                    packages, count};
     module_define(thread, jni_handle(thread, module), &definition);
+    while (count--)
+        symbol_release(packages[count]);
+    symbol_release(definition.version);
+    symbol_release(definition.location);
 }
 
 JNIEXPORT void JVM_SetBootLoaderUnnamedModule(JNIEnv *env, jobject module) {
@@ -106,7 +115,7 @@ static Package *package_to_export(Thread *thread, jobject from, jstring name) {
     Module *module = module_of(jni_object(from));
     if (!module->name || module->is_open)
         return NULL;
-    Symbol *internal = internal_name(jni_object(name));
+    HELD Symbol *internal = internal_name(jni_object(name));
     Package *package = package_find(module->loader, internal);
     return package && package->module == module
                ? package
@@ -136,7 +145,8 @@ JNIEXPORT void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring name
 
 JNIEXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
     ENTER(env);
-    Package *package = package_find(&boot_loader, internal_name(jni_object(name)));
+    HELD Symbol *internal = internal_name(jni_object(name));
+    Package *package = package_find(&boot_loader, internal);
     if (!package || !package->boot_origin)
         return NULL;
     return LOCAL(

@@ -102,8 +102,9 @@ static Symbol *descriptor_of(Object *type) {
 
 static void resolve_member(Thread *thread, Handle member_name, Class *user) {
     Class *owner = mirror_class(GET_OBJECT(*member_name, MemberName, clazz));
-    NameAndType name = {string_symbol(GET_OBJECT(*member_name, MemberName, name)),
-                        descriptor_of(GET_OBJECT(*member_name, MemberName, type))};
+    HELD Symbol *simple_name = string_symbol(GET_OBJECT(*member_name, MemberName, name));
+    HELD Symbol *descriptor = descriptor_of(GET_OBJECT(*member_name, MemberName, type));
+    NameAndType name = {simple_name, descriptor};
     ReferenceKind kind = member_kind(*member_name);
     if (user && !check_class_access(thread, user, owner))
         return;

@@ -156,7 +156,8 @@ JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
         Symbol *descriptor = constant_utf8(cls->file, read_u2(&reader));
         Bytes attributes = read_attributes(&reader);
         OWNED char *accessor_descriptor = text_format("()%s", descriptor->text);
-        Method *accessor = class_find_method(cls, name, symbol_of(accessor_descriptor));
+        HELD Symbol *accessor_type = symbol_of(accessor_descriptor);
+        Method *accessor = class_find_method(cls, name, accessor_type);
         Handle made = handle_new(thread, known_instance_new(thread, KNOWN_RecordComponent));
         FILL(made, RecordComponent, clazz, class_mirror(cls));
         FILL(made, RecordComponent, name, string_of_symbol(thread, name));

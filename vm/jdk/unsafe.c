@@ -32,11 +32,12 @@ ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool i
     return NO_VALUE;
 }
 
-#define ACCESS_TYPES(X)                                                              \
-    X(Boolean, "Z")                                                                  \
-    X(Byte, "B")                                                                     \
-    X(Char, "C") X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D") \
-        X(Reference, "Ljava/lang/Object;")
+#define ACCESS_TYPES(X)                                                                            \
+    X(Boolean, "Z")                                                                                \
+    X(Byte, "B")                                                                                   \
+    X(Char, "C")                                                                                   \
+    X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D") X(Reference, "Ljava/lang/" \
+                                                                                     "Object;")
 
 #define DEFINE_ACCESSES(Name, descriptor)                                                                              \
     static Value get##Name(Thread *thread, Value *arguments) { return get(arguments, descriptor[0], false); }          \
@@ -137,7 +138,7 @@ static Value static_field_base(Thread *thread, Value *arguments) {
 }
 
 static Value named_field_offset(Thread *thread, Value *arguments) {
-    Symbol *name = string_symbol(arguments[2].object);
+    HELD Symbol *name = string_symbol(arguments[2].object);
     const Field *field = class_find_field(mirror_class(arguments[1].object), name, NULL);
     if (!field)
         throw_new(thread, KNOWN_InternalError, "%s", name->text);
@@ -182,7 +183,8 @@ static Value define_class(Thread *thread, Value *arguments) {
         return object_value(THROW(thread, ArrayIndexOutOfBoundsException, NULL));
     OWNED uint8_t *bytes =
         memcpy(native_allocate(MEMORY_RUNTIME, length), array_elements(arguments[2].object) + start, length);
-    ClassSource source = {.name = internal_name(arguments[1].object),
+    HELD Symbol *name = internal_name(arguments[1].object);
+    ClassSource source = {.name = name,
                           .bytes = {bytes, length},
                           .loader = loader_of(arguments[5].object),
                           .origin = "__JVM_DefineClass__",

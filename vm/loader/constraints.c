@@ -77,7 +77,7 @@ static bool constrain_name(Symbol *name, Loader *a, Loader *b) {
     Constraints *constraints = NAME_TABLE_FIND(&by_name, name, Constraints);
     if (!constraints) {
         constraints = native_allocate(MEMORY_METADATA, sizeof *constraints);
-        constraints->name = name;
+        constraints->name = symbol_hold(name);
         name_table_add(&by_name, &constraints->name);
     }
     bool satisfied = merge(constraints, a, b);
@@ -96,7 +96,7 @@ bool constrain_member(Thread *thread, const Class *user, const Class *holder, Na
         /* Only the JDK's own loaders can define these, and they share them. */
         if (text_after(start, "java/"))
             continue;
-        Symbol *name = symbol_intern(start, type - start);
+        HELD Symbol *name = symbol_intern(start, type - start);
         if (constrain_name(name, user->loader, holder->loader))
             continue;
         OWNED char *first = loader_describe(user->loader), *second = loader_describe(holder->loader);
@@ -140,4 +140,33 @@ bool constrain_overrides(Thread *thread, const Class *cls) {
             return false;
     }
     return true;
+}
+
+/* False if nothing is left of them. A loader that is alone in an agreement is not constrained. */
+static bool prune(Constraints *constraints) {
+    FOR_EACH(agreement, &constraints->agreements) {
+        VECTOR_REMOVE_IF(&agreement->loaders, loader, loader_is_dead(*loader));
+        if (agreement->cls && loader_is_dead(agreement->cls->loader))
+            agreement->cls = NULL;
+        if (agreement->loaders.count < 2)
+            VECTOR_FREE(&agreement->loaders);
+    }
+    VECTOR_REMOVE_IF(&constraints->agreements, agreement, agreement->loaders.count < 2);
+    return constraints->agreements.count > 0;
+}
+
+void constraints_forget_dead_loaders(void) {
+    NameTable old = by_name;
+    by_name = (NameTable){0};
+    for (size_t i = 0; i < old.capacity; i++) {
+        Constraints *constraints = old.entries[i] ? CONTAINER_OF(old.entries[i], Constraints, name) : NULL;
+        if (constraints && prune(constraints)) {
+            name_table_add(&by_name, &constraints->name);
+        } else if (constraints) {
+            symbol_release(constraints->name);
+            VECTOR_FREE(&constraints->agreements);
+            native_free(constraints);
+        }
+    }
+    name_table_free(&old);
 }

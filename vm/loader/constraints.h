@@ -12,3 +12,6 @@ bool constrain_member(Thread *thread, const Class *user, const Class *holder, Na
 
 /* For each method that `cls` overrides, or selects for an interface. */
 bool constrain_overrides(Thread *thread, const Class *cls);
+
+/* In a pause, before dead loaders are freed. */
+void constraints_forget_dead_loaders(void);

@@ -27,15 +27,11 @@ typedef struct Definition {
 
 static bool parse(Thread *thread, Definition *definition) {
     const ClassSource *source = definition->source;
-    Metaspace *metaspace = definition->metaspace;
-    Bytes bytes = {metaspace_copy(metaspace, source->bytes.data, source->bytes.length), source->bytes.length};
-    ClassFile *file = definition->file = METASPACE_NEW(metaspace, ClassFile, 1);
     ParseError error;
-    mutex_lock(&metaspace->lock);
-    bool parsed = classfile_parse(file, bytes, &metaspace->arena, source->name ? source->name->text : "<Unknown>",
-                                  source->loader == &boot_loader, &error);
-    mutex_unlock(&metaspace->lock);
-    if (!parsed) {
+    ClassFile *file = definition->file =
+        metaspace_parse(definition->metaspace, source->bytes, source->name ? source->name->text : "<Unknown>",
+                        source->loader == &boot_loader, &error);
+    if (!file) {
         throw_new(thread, error.unsupported_version ? KNOWN_UnsupportedClassVersionError : KNOWN_ClassFormatError, "%s",
                   error.message);
         return false;
@@ -156,7 +152,7 @@ static void name_class(Class *cls) {
     if (cls->is_hidden) {
         uint64_t serial = ++hidden_count;
         OWNED char *unique = text_format("%s+0x%016" PRIx64, cls->name->text, serial);
-        cls->name = symbol_of(unique);
+        cls->name = metaspace_symbol(cls->metaspace, unique);
         text_append(&dotted, "/0x%016" PRIx64, serial);
     }
     cls->shape.name = metaspace_copy(cls->metaspace, dotted, strlen(dotted) + 1);
@@ -230,26 +226,43 @@ static Class *publish(Thread *thread, Class *cls, const ClassSource *source, Kno
     log_definition(cls, source->origin);
     if (loader == &boot_loader)
         cls->package->boot_origin = source->origin && !source->protection_domain ? source->origin : "";
-    else if (!cls->is_hidden)
-        CALL(thread, ClassLoader, "addClass", "(Ljava/lang/Class;)V", object_value(*loader->object),
-             object_value(class_mirror(cls)));
-    return thread->exception ? NULL : cls;
+    return cls;
 }
 
-Class *class_define(Thread *thread, const ClassSource *source) {
-    bool dies_alone = source->is_hidden && !source->lives_with_loader;
-    Definition definition = {.source = source,
-                             .metaspace = dies_alone ? metaspace_create() : source->loader->metaspace};
-    if (!parse(thread, &definition) || !load_supertypes(thread, &definition))
+static Class *derive(Thread *thread, Definition *definition, KnownClass *known) {
+    const ClassSource *source = definition->source;
+    if (!parse(thread, definition) || !load_supertypes(thread, definition))
         return NULL;
-    KnownClass known =
-        source->loader == &boot_loader && !source->is_hidden ? known_class_named(definition.file->name) : NOT_KNOWN;
-    Class *cls = build_class(&definition, known);
+    *known =
+        source->loader == &boot_loader && !source->is_hidden ? known_class_named(definition->file->name) : NOT_KNOWN;
+    Class *cls = build_class(definition, *known);
     if (!check_supertypes(thread, cls) || !dispatch_check_overrides(thread, cls))
         return NULL;
     dispatch_build_tables(cls);
-    layout_instance(cls, known);
-    if (!mirror_create(thread, cls, source->protection_domain, source->class_data))
+    layout_instance(cls, *known);
+    return mirror_create(thread, cls, source->protection_domain, source->class_data) ? cls : NULL;
+}
+
+Class *class_define(Thread *thread, const ClassSource *source) {
+    if (!metaspace_make_room(thread, source->bytes.length))
         return NULL;
-    return publish(thread, cls, source, known);
+    Loader *loader = source->loader;
+    bool dies_alone = source->is_hidden && !source->lives_with_loader;
+    Definition definition = {.source = source,
+                             .metaspace = dies_alone ? metaspace_create(loader, true) : loader->metaspace};
+    KnownClass known;
+    Class *cls = derive(thread, &definition, &known);
+    if (!cls) {
+        if (dies_alone)
+            metaspace_free(definition.metaspace);
+        return NULL;
+    }
+    HANDLE_SCOPE(thread);
+    Handle mirror = handle_new(thread, cls->shape.anchor ? class_mirror(cls) : NULL);
+    if (dies_alone)
+        metaspace_set_owner(cls->metaspace, cls->mirror);
+    else if (*mirror && !loader_retain(thread, loader, mirror))
+        return NULL;
+    return !source->nest_host || class_retain(thread, cls, source->nest_host) ? publish(thread, cls, source, known)
+                                                                              : NULL;
 }

@@ -15,4 +15,5 @@ typedef struct ClassSource {
     Class *nest_host;        /* a hidden class's, if it joins a nest */
 } ClassSource;
 
+/* The caller must hold a hidden class's mirror before the next safepoint, or it may be unloaded. */
 Class *class_define(Thread *thread, const ClassSource *source);

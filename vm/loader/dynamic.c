@@ -52,6 +52,7 @@ Method *method_handle_intrinsic(NameAndType name) {
     if (!intrinsic) {
         intrinsic = class_space_allocate(sizeof *intrinsic);
         intrinsic->name = key;
+        name.name = declared->name; /* which, unlike the caller's, lasts */
         method_initialize(&intrinsic->method, declared->holder, name, (declared->flags & ~ACC_VARARGS) | ACC_SYNTHETIC);
         intrinsic->method.is_synthetic = intrinsic->method.is_hidden = intrinsic->method.is_lambda_form = true;
         name_table_add(&made, &intrinsic->name);

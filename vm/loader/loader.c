@@ -11,8 +11,10 @@
 Loader boot_loader;
 
 static void loader_initialize(Loader *loader, Object *object) {
-    loader->object = root_table_add(&strong_roots, object);
-    loader->metaspace = metaspace_create();
+    bool is_mortal = object && !text_after(class_of(object)->name->text, "jdk/internal/loader/ClassLoaders$");
+    loader->metaspace = metaspace_create(loader, is_mortal);
+    loader->object = root_table_add(metaspace_roots(loader->metaspace), object);
+    metaspace_set_owner(loader->metaspace, loader->object);
     module_initialize_unnamed(&loader->unnamed_module, loader,
                               object ? GET_OBJECT(object, ClassLoader, unnamedModule) : NULL);
 }
@@ -63,6 +65,31 @@ Class *loader_record(Loader *loader, Class *cls) {
     return existing ? existing : cls;
 }
 
+/* The list's links are arrays of two: the object, and the rest. */
+bool loader_retain(Thread *thread, Loader *loader, Handle object) {
+    Object *link = object_array_new(thread, KNOWN(Object), 2);
+    if (!link)
+        return false;
+    element_store(link, 0, *object);
+    if (!*loader->object) {
+        root_table_add(&strong_roots, link);
+        return true;
+    }
+    mutex_lock(&loader->lock);
+    element_store(link, 1, GET_OBJECT(*loader->object, ClassLoader, retained));
+    SET_OBJECT(*loader->object, ClassLoader, retained, link);
+    mutex_unlock(&loader->lock);
+    return true;
+}
+
+void loader_free(Loader *loader) {
+    root_table_remove(&class_roots, loader->object);
+    root_table_remove(&class_roots, loader->unnamed_module.object);
+    name_table_free(&loader->classes);
+    name_table_free(&loader->packages);
+    native_free(loader);
+}
+
 /* ---- Finding classes ---- */
 
 static Class *lookup_in_boot_path(Thread *thread, Symbol *name) {
@@ -83,6 +110,9 @@ static Class *call_load_class(Thread *thread, Loader *loader, Symbol *name) {
                          .object;
     Class *cls = mirror ? mirror_class(mirror) : NULL;
     if (!cls || cls->name != name || class_is_primitive(cls) || !constraints_admit(thread, loader, cls))
+        return NULL;
+    if (cls->loader != loader && cls->metaspace->is_mortal &&
+        !loader_retain(thread, loader, handle_new(thread, mirror)))
         return NULL;
     return loader_record(loader, cls);
 }
@@ -106,8 +136,8 @@ static Class *lookup_array(Thread *thread, Loader *loader, Symbol *name) {
         return NULL;
     size_t dimensions = strspn(name->text, "[");
     const char *element = name->text + dimensions;
-    Class *cls =
-        *element == 'L' ? class_lookup(thread, loader, name_in_descriptor(element)) : primitive_class(*element);
+    HELD Symbol *element_name = *element == 'L' ? name_in_descriptor(element) : NULL;
+    Class *cls = element_name ? class_lookup(thread, loader, element_name) : primitive_class(*element);
     while (cls && dimensions--)
         cls = array_class_of(thread, cls);
     return cls;
@@ -130,11 +160,11 @@ Class *class_load(Thread *thread, Loader *loader, Symbol *name) {
 }
 
 Class *class_of_descriptor(Thread *thread, Loader *loader, const char *descriptor) {
-    if (*descriptor == 'L')
-        return class_load(thread, loader, name_in_descriptor(descriptor));
-    if (*descriptor == '[')
-        return class_load(thread, loader, symbol_intern(descriptor, descriptor_skip(descriptor) - descriptor));
-    return primitive_class(*descriptor);
+    if (descriptor_type(descriptor) != TYPE_REFERENCE)
+        return primitive_class(*descriptor);
+    HELD Symbol *name = *descriptor == 'L' ? name_in_descriptor(descriptor)
+                                           : symbol_intern(descriptor, descriptor_skip(descriptor) - descriptor);
+    return class_load(thread, loader, name);
 }
 
 Object *parameter_mirrors(Thread *thread, Loader *loader, const char *descriptor) {
@@ -177,7 +207,7 @@ static Class *build_array_class(Class *component) {
         .element_shift = of_primitives ? type_shift(component->type) : encoding_shift(access_mode.encoding),
         .name = metaspace_copy(cls->metaspace, dotted, strlen(dotted) + 1),
     };
-    cls->name = symbol_of(name);
+    cls->name = metaspace_symbol(cls->metaspace, name);
     cls->component = component;
     cls->flags = (component->flags & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
     cls->loader = component->loader;
@@ -194,7 +224,7 @@ Class *array_class_of(Thread *thread, Class *component) {
     if (component->array_class)
         return component->array_class;
     Class *cls = build_array_class(component), *earlier = NULL;
-    if (!mirror_create(thread, cls, NULL, NULL))
+    if (!mirror_create(thread, cls, NULL, NULL) || !class_retain(thread, component, cls))
         return NULL;
     return atomic_compare_exchange_strong(&component->array_class, &earlier, cls) ? cls : earlier;
 }

@@ -11,7 +11,7 @@ typedef struct Loader {
     Mutex lock;        /* guards the rest, and its classes' lazily made parts */
     NameTable classes; /* those that it has defined or initiated, but for arrays and hidden classes */
     NameTable packages;
-    Class *first_class; /* all that it has defined */
+
     Module unnamed_module;
 } Loader;
 
@@ -35,6 +35,13 @@ Class *loader_find_loaded(Loader *loader, Symbol *name);
 
 /* Makes `loader` an initiating loader of `cls`, unless it has a class of that name. Returns the one that it now has. */
 Class *loader_record(Loader *loader, Class *cls);
+
+/* Keeps a mirror or a module alive for as long as the loader is. */
+bool loader_retain(Thread *thread, Loader *loader, Handle object);
+
+/* For a pause that unloads classes. */
+static inline bool loader_is_dead(const Loader *loader) { return loader != &boot_loader && !*loader->object; }
+void loader_free(Loader *loader);
 
 /* `name` has slashes, or is an array's descriptor. If there is no such class, class_lookup returns NULL, perhaps with
  * the loader's own exception pending; class_load always throws, and turns ClassNotFoundException into an Error. */

@@ -1,17 +1,53 @@
 #include "vm/loader/metaspace.h"
 
+#include "vm/base/options.h"
+#include "vm/base/upcalls.h"
+#include "vm/loader/constraints.h"
+#include "vm/observe/log.h"
+
 MetaspaceTotals metaspace_totals;
 
-Metaspace *metaspace_create(void) {
+static struct {
+    Mutex lock;
+    VECTOR(Metaspace *) owned;
+    _Atomic size_t bytes;
+    _Atomic size_t bytes_after_collection;
+} mortals;
+
+Metaspace *metaspace_create(Loader *loader, bool is_mortal) {
     Metaspace *metaspace = native_allocate(MEMORY_METADATA, sizeof *metaspace);
-    metaspace->arena.purpose = MEMORY_METADATA;
+    *metaspace = (Metaspace){.loader = loader, .is_mortal = is_mortal, .arena.purpose = MEMORY_METADATA};
     return metaspace;
+}
+
+void metaspace_set_owner(Metaspace *metaspace, Object **owner) {
+    metaspace->owner = owner;
+    if (!metaspace->is_mortal)
+        return;
+    mutex_lock(&mortals.lock);
+    VECTOR_PUSH(&mortals.owned, metaspace);
+    mutex_unlock(&mortals.lock);
+}
+
+/* `bytes` wraps round to take some away. */
+static void count_bytes(Metaspace *metaspace, size_t bytes) {
+    metaspace->counted_bytes += bytes;
+    metaspace_totals.bytes += bytes;
+    if (metaspace->is_mortal)
+        mortals.bytes += bytes;
+}
+
+static void unlock_and_count(Metaspace *metaspace, size_t arena_bytes_before) {
+    if (metaspace->arena.bytes != arena_bytes_before)
+        count_bytes(metaspace, metaspace->arena.bytes - arena_bytes_before);
+    mutex_unlock(&metaspace->lock);
 }
 
 void *metaspace_allocate(Metaspace *metaspace, size_t bytes) {
     mutex_lock(&metaspace->lock);
+    size_t before = metaspace->arena.bytes;
     void *memory = arena_allocate(&metaspace->arena, bytes);
-    mutex_unlock(&metaspace->lock);
+    unlock_and_count(metaspace, before);
     return memory;
 }
 
@@ -20,12 +56,113 @@ void *metaspace_copy(Metaspace *metaspace, const void *source, size_t bytes) {
     return bytes ? memcpy(copy, source, bytes) : copy;
 }
 
+Symbol *metaspace_symbol(Metaspace *metaspace, const char *text) {
+    Symbol *symbol = symbol_of(text);
+    mutex_lock(&metaspace->lock);
+    VECTOR_PUSH(&metaspace->symbols, symbol);
+    mutex_unlock(&metaspace->lock);
+    return symbol;
+}
+
+ClassFile *metaspace_parse(Metaspace *metaspace, Bytes bytes, const char *source_name, bool trusted,
+                           ParseError *error) {
+    mutex_lock(&metaspace->lock);
+    size_t before = metaspace->arena.bytes;
+    ClassFile *file = ARENA_NEW(&metaspace->arena, ClassFile, 1);
+    VECTOR_PUSH(&metaspace->files, file);
+    bytes.data = arena_copy(&metaspace->arena, bytes.data, bytes.length);
+    bool parsed = classfile_parse(file, bytes, &metaspace->arena, source_name, trusted, error);
+    unlock_and_count(metaspace, before);
+    return parsed ? file : NULL;
+}
+
 Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t method_count) {
-    Class *cls = class_space_allocate(sizeof *cls + vtable_capacity * sizeof(Method *) + method_count * sizeof(Method));
+    size_t bytes = sizeof(Class) + vtable_capacity * sizeof(Method *) + method_count * sizeof(Method);
+    Class *cls = class_space_allocate(bytes);
+    mutex_lock(&metaspace->lock);
+    VECTOR_PUSH(&metaspace->blocks, (Range){(char *)cls, (char *)cls + bytes});
+    count_bytes(metaspace, bytes);
+    mutex_unlock(&metaspace->lock);
     cls->metaspace = metaspace;
     cls->methods = (Method *)&cls->vtable[vtable_capacity];
     cls->method_count = method_count;
     cls->type = TYPE_REFERENCE;
     cls->initialization_error = -1;
     return cls;
+}
+
+void metaspace_add_class(Class *cls) {
+    Metaspace *metaspace = cls->metaspace;
+    mutex_lock(&metaspace->lock);
+    cls->next_in_metaspace = metaspace->first_class;
+    metaspace->first_class = cls;
+    mutex_unlock(&metaspace->lock);
+    metaspace_totals.loaded_classes += cls->file != NULL;
+}
+
+/* ---- Unloading ---- */
+
+static bool is_over_limit(size_t bytes) { return metaspace_totals.bytes + bytes > options.MaxMetaspaceSize.number; }
+
+bool metaspace_make_room(Thread *thread, size_t bytes) {
+    if (is_over_limit(bytes) ||
+        mortals.bytes > size_max(options.MetaspaceSize.number, 2 * mortals.bytes_after_collection)) {
+        heap_collect(thread, EFFORT_FULL, "Metadata GC Threshold");
+        mortals.bytes_after_collection = mortals.bytes;
+    }
+    if (is_over_limit(bytes))
+        heap_collect(thread, EFFORT_LAST_RESORT, "Metadata GC Clear Soft References");
+    if (is_over_limit(bytes))
+        upcalls.throw_out_of_memory(thread, EXHAUSTED_METASPACE);
+    return !thread->exception;
+}
+
+static void unload(Class *cls) {
+    if (cls->file) {
+        metaspace_totals.unloaded_classes++;
+        log_write(LOG_INFO, TAG(class) | TAG(unload), uptime_ns(), "unloading class %s %p", class_name(cls),
+                  (void *)cls);
+    }
+    root_table_remove(&class_roots, cls->mirror);
+}
+
+void metaspace_free(Metaspace *metaspace) {
+    for (Class *cls = metaspace->first_class; cls; cls = cls->next_in_metaspace)
+        unload(cls);
+    FOR_EACH(file, &metaspace->files)
+        for (size_t index = 1; index < (*file)->constant_count; index++)
+            if ((*file)->tags[index] == CONSTANT_UTF8)
+                symbol_release(constant_utf8(*file, index));
+    FOR_EACH(symbol, &metaspace->symbols)
+        symbol_release(*symbol);
+    FOR_EACH(block, &metaspace->blocks)
+        class_space_free(block->start, range_bytes(*block));
+    count_bytes(metaspace, -metaspace->counted_bytes);
+    VECTOR_FREE(&metaspace->files);
+    VECTOR_FREE(&metaspace->symbols);
+    VECTOR_FREE(&metaspace->blocks);
+    arena_free(&metaspace->arena);
+    native_free(metaspace);
+}
+
+void metaspaces_free_dead(void) {
+    VECTOR(Metaspace *) dead = {0};
+    VECTOR(Loader *) dead_loaders = {0};
+    FOR_EACH(metaspace, &mortals.owned) {
+        if (!*(*metaspace)->owner)
+            VECTOR_PUSH(&dead, *metaspace);
+        if (!*(*metaspace)->owner && *metaspace == (*metaspace)->loader->metaspace)
+            VECTOR_PUSH(&dead_loaders, (*metaspace)->loader);
+    }
+    VECTOR_REMOVE_IF(&mortals.owned, metaspace, !*(*metaspace)->owner);
+    if (dead_loaders.count) {
+        constraints_forget_dead_loaders();
+        modules_forget_dead_loaders();
+    }
+    FOR_EACH(loader, &dead_loaders)
+        loader_free(*loader);
+    FOR_EACH(metaspace, &dead)
+        metaspace_free(*metaspace);
+    VECTOR_FREE(&dead);
+    VECTOR_FREE(&dead_loaders);
 }

@@ -1,22 +1,56 @@
-/* metaspace.h: the metadata that lives and dies together: a loader's, or one hidden class's. Thread-safe. */
+/* metaspace.h: the metadata that lives and dies together: a loader's, or one hidden class's. Thread-safe.
+ *
+ * What keeps it alive is all in the heap. An instance keeps its class's mirror (Shape.anchor), and so does a frame.
+ * A mirror keeps its loader, and a loader keeps every class and module that it has defined or initiated, but for
+ * hidden classes that may die alone. C code that holds a Class across a safepoint needs one of these to hold. */
 #pragma once
 
-#include "vm/object/class.h"
+#include "vm/thread/thread.h"
 
 typedef struct Metaspace {
-    Mutex lock;
+    struct Loader *loader;
+    bool is_mortal;
+    Object **owner; /* the class root of the loader or mirror that it dies with; NULL until there is one */
+    Mutex lock;     /* guards the rest */
     Arena arena;
+    size_t counted_bytes; /* its share of the totals */
+    Class *first_class;   /* those that have mirrors */
+    VECTOR(Range) blocks; /* in class space */
+    VECTOR(ClassFile *) files;
+    VECTOR(Symbol *) symbols; /* held, beside those in the files */
 } Metaspace;
 
-Metaspace *metaspace_create(void);
+Metaspace *metaspace_create(struct Loader *loader, bool is_mortal);
+
+/* From now on, it dies when that root is cleared. */
+void metaspace_set_owner(Metaspace *metaspace, Object **owner);
+void metaspace_free(Metaspace *metaspace);
+
+/* Where its roots belong. */
+static inline RootTable *metaspace_roots(const Metaspace *metaspace) {
+    return metaspace->is_mortal ? &class_roots : &strong_roots;
+}
 
 /* Zeroed. */
 void *metaspace_allocate(Metaspace *metaspace, size_t bytes) __attribute__((returns_nonnull));
 void *metaspace_copy(Metaspace *metaspace, const void *source, size_t bytes) __attribute__((returns_nonnull));
 #define METASPACE_NEW(metaspace, Type, count) ((Type *)metaspace_allocate(metaspace, sizeof(Type) * (count)))
 
+/* A symbol that lasts as long as the metaspace. */
+Symbol *metaspace_symbol(Metaspace *metaspace, const char *text);
+
+/* Copies the bytes and parses them. NULL on failure. */
+ClassFile *metaspace_parse(Metaspace *metaspace, Bytes bytes, const char *source_name, bool trusted, ParseError *error);
+
 /* An empty class, followed in class space by its vtable and its methods. */
 Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t method_count);
+void metaspace_add_class(Class *cls);
+
+/* Before a class is defined: collects if dead classes may have piled up, and throws if MaxMetaspaceSize is reached. */
+bool metaspace_make_room(Thread *thread, size_t bytes);
+
+/* In a pause: frees every metaspace whose owner has been cleared, with its loader. */
+void metaspaces_free_dead(void);
 
 /* Totals, for the management beans. */
 typedef struct MetaspaceTotals {

@@ -14,7 +14,8 @@ static bool allocate_mirror(Thread *thread, Class *cls) {
     SET_OBJECT(mirror, Class, classLoader, *cls->loader->object);
     SET_OBJECT(mirror, Class, module, *cls->package->module->object);
     SET_OBJECT(mirror, Class, componentType, cls->component ? class_mirror(cls->component) : NULL);
-    cls->mirror = root_table_add(&strong_roots, mirror);
+    cls->mirror = root_table_add(metaspace_roots(cls->metaspace), mirror);
+    cls->shape.anchor = cls->metaspace->is_mortal ? cls->mirror : NULL;
     return true;
 }
 
@@ -25,24 +26,21 @@ bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle 
         SET_OBJECT(class_mirror(cls), Class, protectionDomain, *protection_domain);
     if (class_data)
         SET_OBJECT(class_mirror(cls), Class, classData, *class_data);
-    mutex_lock(&cls->loader->lock);
-    cls->next_in_loader = cls->loader->first_class;
-    cls->loader->first_class = cls;
-    mutex_unlock(&cls->loader->lock);
+    metaspace_add_class(cls);
     return true;
 }
 
 void mirrors_create_deferred(Thread *thread) {
     can_make_mirrors = true;
-    for (Class *cls = boot_loader.first_class; cls; cls = cls->next_in_loader)
+    for (Class *cls = boot_loader.metaspace->first_class; cls; cls = cls->next_in_metaspace)
         allocate_mirror(thread, cls);
 }
 
 void mirrors_adopt_module(void) {
-    mutex_lock(&boot_loader.lock);
-    for (Class *cls = boot_loader.first_class; cls; cls = cls->next_in_loader)
+    mutex_lock(&boot_loader.metaspace->lock);
+    for (Class *cls = boot_loader.metaspace->first_class; cls; cls = cls->next_in_metaspace)
         SET_OBJECT(class_mirror(cls), Class, module, *cls->package->module->object);
-    mutex_unlock(&boot_loader.lock);
+    mutex_unlock(&boot_loader.metaspace->lock);
 }
 
 static size_t constant_capacity(const Class *cls) {
@@ -71,4 +69,10 @@ int32_t class_add_constants(Thread *thread, Class *cls, Handle first, uint32_t c
         element_store(GET_OBJECT(class_mirror(cls), Class, constants), cls->constant_count++, first[i]);
     mutex_unlock(lock);
     return (int32_t)index;
+}
+
+bool class_retain(Thread *thread, Class *cls, const Class *other) {
+    HANDLE_SCOPE(thread);
+    return !other->metaspace->is_mortal ||
+           class_add_constants(thread, cls, handle_new(thread, class_mirror(other)), 1) != NO_CONSTANT;
 }

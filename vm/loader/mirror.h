@@ -3,7 +3,7 @@
 
 #include "vm/loader/loader.h"
 
-/* Also adds the class to its loader's list. Either handle may be NULL. */
+/* Also adds the class to its metaspace. Either handle may be NULL. Nothing keeps the new mirror alive yet. */
 bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle class_data);
 
 /* The first classes are defined before java.lang.Class is, and before java.base has a Module. */
@@ -14,6 +14,9 @@ void mirrors_adopt_module(void);
 
 /* Keeps `count` objects, whose handles are adjacent, for as long as the class. Returns the first one's index. */
 int32_t class_add_constants(Thread *thread, Class *cls, Handle first, uint32_t count);
+
+/* Keeps `other` from being unloaded before `cls`. */
+bool class_retain(Thread *thread, Class *cls, const Class *other);
 
 ALWAYS_INLINE Object *class_constant_in(AccessMode mode, const Class *cls, int32_t index) {
     return access_load(mode, access_load(mode, class_mirror(cls), OFFSET(Class, constants)),

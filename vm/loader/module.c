@@ -5,7 +5,9 @@
 
 Module java_base;
 
-static Mutex graph_lock; /* guards every ModuleSet */
+static Mutex graph_lock; /* guards every ModuleSet, and these lists */
+static VECTOR(ModuleSet *) used_sets;
+static VECTOR(Module *) mortal_modules;
 
 void modules_bootstrap(void) {
     java_base =
@@ -13,7 +15,7 @@ void modules_bootstrap(void) {
 }
 
 void module_initialize_unnamed(Module *module, Loader *loader, Object *object) {
-    *module = (Module){.loader = loader, .object = root_table_add(&strong_roots, object)};
+    *module = (Module){.loader = loader, .object = root_table_add(metaspace_roots(loader->metaspace), object)};
 }
 
 Module *module_of(Object *object) {
@@ -43,7 +45,7 @@ static Package *find_or_add_package(Loader *loader, Symbol *name, Module *module
     Package *package = NAME_TABLE_FIND(&loader->packages, name, Package);
     if (!package) {
         package = METASPACE_NEW(loader->metaspace, Package, 1);
-        *package = (Package){.name = name, .module = module};
+        *package = (Package){.name = metaspace_symbol(loader->metaspace, name->text), .module = module};
         name_table_add(&loader->packages, &package->name);
     }
     mutex_unlock(&loader->lock);
@@ -51,11 +53,13 @@ static Package *find_or_add_package(Loader *loader, Symbol *name, Module *module
 }
 
 Package *package_of_class(Loader *loader, Symbol *class_name) {
-    return find_or_add_package(loader, package_name_of(class_name), default_module(loader));
+    HELD Symbol *name = package_name_of(class_name);
+    return find_or_add_package(loader, name, default_module(loader));
 }
 
 Module *boot_module_of(Symbol *class_name) {
-    Package *package = package_find(&boot_loader, package_name_of(class_name));
+    HELD Symbol *name = package_name_of(class_name);
+    Package *package = package_find(&boot_loader, name);
     return package ? package->module : default_module(&boot_loader);
 }
 
@@ -73,18 +77,32 @@ static bool check_packages_are_free(Thread *thread, Loader *loader, Symbol *name
     return true;
 }
 
+static Module *new_module(Thread *thread, Loader *loader, Symbol *name, Handle object) {
+    Metaspace *metaspace = loader->metaspace;
+    if (metaspace->is_mortal && !loader_retain(thread, loader, object))
+        return NULL;
+    Module *module = METASPACE_NEW(metaspace, Module, 1);
+    *module = (Module){.name = metaspace_symbol(metaspace, name->text),
+                       .loader = loader,
+                       .object = root_table_add(metaspace_roots(metaspace), NULL)};
+    mutex_lock(&graph_lock);
+    if (metaspace->is_mortal)
+        VECTOR_PUSH(&mortal_modules, module);
+    mutex_unlock(&graph_lock);
+    return module;
+}
+
 bool module_define(Thread *thread, Handle object, const ModuleDefinition *definition) {
-    Symbol *name = string_symbol(GET_OBJECT(*object, Module, name));
+    HELD Symbol *name = string_symbol(GET_OBJECT(*object, Module, name));
     Loader *loader = loader_of(GET_OBJECT(*object, Module, loader));
     Module *module = &java_base;
     if (name != java_base.name || *java_base.object) {
-        if (!check_packages_are_free(thread, loader, name, definition))
+        if (!check_packages_are_free(thread, loader, name, definition) ||
+            !(module = new_module(thread, loader, name, object)))
             return false;
-        module = METASPACE_NEW(loader->metaspace, Module, 1);
-        *module = (Module){.name = name, .loader = loader, .object = root_table_add(&strong_roots, NULL)};
     }
-    module->version = definition->version;
-    module->location = definition->location;
+    module->version = definition->version ? metaspace_symbol(loader->metaspace, definition->version->text) : NULL;
+    module->location = definition->location ? metaspace_symbol(loader->metaspace, definition->location->text) : NULL;
     module->is_open = definition->is_open;
     for (size_t i = 0; i < definition->package_count; i++)
         find_or_add_package(loader, definition->packages[i], module);
@@ -98,17 +116,20 @@ bool module_define(Thread *thread, Handle object, const ModuleDefinition *defini
 static bool set_contains(const ModuleSet *set, const Module *module) {
     bool found = false;
     mutex_lock(&graph_lock);
-    FOR_EACH(member, set)
+    FOR_EACH(member, &set->members)
         found |= *member == module;
     mutex_unlock(&graph_lock);
     return found;
 }
 
-static void set_add(ModuleSet *set, Module *module) {
+static void set_add(ModuleSet *set, Loader *owner, Module *module) {
     if (set_contains(set, module))
         return;
     mutex_lock(&graph_lock);
-    VECTOR_PUSH(set, module);
+    if (!set->loader)
+        VECTOR_PUSH(&used_sets, set);
+    set->loader = owner;
+    VECTOR_PUSH(&set->members, module);
     mutex_unlock(&graph_lock);
 }
 
@@ -116,12 +137,12 @@ void module_add_read(Module *from, Module *to) {
     if (!to)
         from->reads_all_unnamed = true;
     else if (from->name)
-        set_add(&from->reads, to);
+        set_add(&from->reads, from->loader, to);
 }
 
 void package_add_export(Package *package, Module *to) {
     if (to)
-        set_add(&package->exported_to, to);
+        set_add(&package->exported_to, package->module->loader, to);
     else
         package->exported_to_unnamed = true;
 }
@@ -135,6 +156,19 @@ bool package_is_exported_to(Package *package, Module *to) {
     const Module *from = package->module;
     return from == to || !from->name || from->is_open || package->exported_to_all ||
            (!to->name && package->exported_to_unnamed) || set_contains(&package->exported_to, to);
+}
+
+void modules_forget_dead_loaders(void) {
+    FOR_EACH(set, &used_sets) {
+        VECTOR_REMOVE_IF(&(*set)->members, member, loader_is_dead((*member)->loader));
+        if (loader_is_dead((*set)->loader))
+            VECTOR_FREE(&(*set)->members);
+    }
+    VECTOR_REMOVE_IF(&used_sets, set, loader_is_dead((*set)->loader));
+    FOR_EACH(module, &mortal_modules)
+        if (loader_is_dead((*module)->loader))
+            root_table_remove(&class_roots, (*module)->object);
+    VECTOR_REMOVE_IF(&mortal_modules, module, loader_is_dead((*module)->loader));
 }
 
 char *module_describe(const Module *module) {

@@ -4,7 +4,10 @@
 
 #include "vm/thread/handle.h"
 
-typedef VECTOR(struct Module *) ModuleSet;
+typedef struct ModuleSet {
+    VECTOR(struct Module *) members;
+    struct Loader *loader; /* whose module or package has the set, once it has had a member */
+} ModuleSet;
 
 typedef struct Module {
     Symbol *name; /* NULL if unnamed */
@@ -54,6 +57,9 @@ void package_add_export(Package *package, Module *to);
 
 bool module_reads(Module *from, Module *to);
 bool package_is_exported_to(Package *package, Module *to);
+
+/* In a pause, before dead loaders are freed. */
+void modules_forget_dead_loaders(void);
 
 /* For messages: "module java.base", "unnamed module". The caller frees it. */
 char *module_describe(const Module *module);

@@ -108,7 +108,7 @@ struct Class {
     struct Package *package; /* an array's is its element's; a primitive's is java.lang */
     Class *_Atomic array_class;
     Class *_Atomic nest_host;
-    Class *next_in_loader;
+    Class *next_in_metaspace;
     struct Thread *initializer;
     Method *vtable[];
 };
@@ -117,6 +117,7 @@ void class_space_reserve(void);
 
 /* Zeroed memory below SHAPE_ADDRESS_LIMIT, so that an instruction names a class or a method in 32 bits. */
 void *class_space_allocate(size_t bytes);
+void class_space_free(void *memory, size_t bytes);
 Range class_space(void);
 
 static inline Class *class_of(const Object *object) { return CONTAINER_OF(object_shape(object), Class, shape); }

@@ -8,20 +8,19 @@
 #define KNOWN_CLASSES(X)                                                                                                                \
     X("java/lang/", Object)                                                                                                             \
     X("java/lang/", Class)                                                                                                              \
-    X("java/lang/", String) X("java/lang/", System) X("java/lang/", Thread) X("java/lang/", ThreadGroup)                                \
-        X("java/lang/", ClassLoader) X("java/lang/", Module) X("java/lang/", Cloneable) X("java/io/", Serializable) X(                  \
-            "java/io/", InvalidClassException) X("java/lang/", Record) X("java/lang/", Shutdown) X("java/lang/",                        \
-                                                                                                   StackTraceElement)                   \
-            X("java/lang/", StackFrameInfo) X("java/lang/", AssertionStatusDirectives) X("java/lang/", Boolean) X(                      \
-                "java/lang/", Byte) X("java/lang/", Character) X("java/lang/", Short) X("java/lang/", Integer)                          \
-                X("java/lang/", Long) X("java/lang/", Float) X("java/lang/", Double) X("java/lang/ref/", Reference) X(                  \
-                    "java/lang/ref/", SoftReference) X("java/lang/ref/", WeakReference) X("java/lang/ref/",                             \
-                                                                                          FinalReference)                               \
-                    X("java/lang/ref/", PhantomReference) X("java/lang/ref/", Finalizer) X(                                             \
+    X("java/lang/", String)                                                                                                             \
+    X("java/lang/", System)                                                                                                             \
+    X("java/lang/", Thread) X("java/lang/", ThreadGroup) X("java/lang/", ClassLoader) X("java/lang/", Module) X(                        \
+        "java/lang/", Cloneable) X("java/io/", Serializable) X("java/io/", InvalidClassException)                                       \
+        X("java/lang/", Record) X("java/lang/", Shutdown) X("java/lang/", StackTraceElement) X(                                         \
+            "java/lang/", StackFrameInfo) X("java/lang/", AssertionStatusDirectives) X("java/lang/", Boolean)                           \
+            X("java/lang/", Byte) X("java/lang/", Character) X("java/lang/", Short) X("java/lang/", Integer) X(                         \
+                "java/lang/", Long) X("java/lang/", Float) X("java/lang/", Double) X("java/lang/ref/", Reference)                       \
+                X("java/lang/ref/", SoftReference) X("java/lang/ref/", WeakReference) X(                                                \
+                    "java/lang/ref/", FinalReference) X("java/lang/ref/", PhantomReference)                                             \
+                    X("java/lang/ref/", Finalizer) X("java/lang/reflect/", Field) X("java/lang/reflect/", Method) X(                    \
                         "java/lang/reflect/",                                                                                           \
-                        Field) X("java/lang/reflect/",                                                                                  \
-                                 Method) X("java/lang/reflect/",                                                                        \
-                                           Constructor) X("java/lang/reflect/", Parameter)                                              \
+                        Constructor) X("java/lang/reflect/", Parameter)                                                                 \
                         X("java/lang/reflect/", RecordComponent) X("java/lang/invoke/", MethodHandle) X(                                \
                             "java/lang/invoke/",                                                                                        \
                             VarHandle) X("java/lang/invoke/",                                                                           \
@@ -114,13 +113,14 @@
 #define KNOWN_FIELDS(X)                                                                                                \
     X(String, value)                                                                                                   \
     X(String, coder)                                                                                                   \
-    X(Class, classLoader) X(Class, module) X(Class, componentType) X(Class, name) X(Class, classData) X(               \
-        Thread, eetop) X(Thread, interrupted) X(Thread, daemon) X(Thread, priority) X(Thread, name)                    \
-        X(Thread, stackSize) X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(Thread, group) X(      \
-            ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, parent)                         \
-            X(ClassLoader, nameAndId) X(Module, name) X(Module, loader) X(Throwable, backtrace) X(Throwable, depth) X( \
-                Throwable, detailMessage) X(Throwable, cause) X(Throwable, stackTrace) X(StackTraceElement,            \
-                                                                                         declaringClassObject)         \
+    X(Class, classLoader)                                                                                              \
+    X(Class, module)                                                                                                   \
+    X(Class, componentType) X(Class, name) X(Class, classData) X(Thread, eetop) X(Thread, interrupted) X(              \
+        Thread, daemon) X(Thread, priority) X(Thread, name) X(Thread, stackSize) X(Thread, threadStatus)               \
+        X(Thread, inheritedAccessControlContext) X(Thread, group) X(ClassLoader, unnamedModule) X(                     \
+            ClassLoader, parallelLockMap) X(ClassLoader, parent) X(ClassLoader, nameAndId) X(Module, name)             \
+            X(Module, loader) X(Throwable, backtrace) X(Throwable, depth) X(Throwable, detailMessage) X(               \
+                Throwable, cause) X(Throwable, stackTrace) X(StackTraceElement, declaringClassObject)                  \
                 X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) X(                              \
                     StackTraceElement,                                                                                 \
                     moduleVersion) X(StackTraceElement,                                                                \
@@ -178,11 +178,13 @@
                                                                                               UNALIGNED_ACCESS)
 
 /* X(class, field, descriptor): fields that the VM adds, and Java cannot see. A "J" holds a C pointer. */
-#define INJECTED_FIELDS(X)                                                                                          \
-    X(Class, metadata, "J")                                                                                         \
-    X(Class, protectionDomain, "Ljava/lang/Object;")                                                                \
-    X(Class, signers, "Ljava/lang/Object;") X(Class, constants, "Ljava/lang/Object;") X(ClassLoader, metadata, "J") \
-        X(Module, metadata, "J") X(MemberName, metadata, "J")
+#define INJECTED_FIELDS(X)                                                                                \
+    X(Class, metadata, "J")                                                                               \
+    X(Class, protectionDomain, "Ljava/lang/Object;")                                                      \
+    X(Class, signers, "Ljava/lang/Object;")                                                               \
+    X(Class, constants, "Ljava/lang/Object;")                                                             \
+    X(ClassLoader, metadata, "J") X(ClassLoader, retained, "Ljava/lang/Object;") X(Module, metadata, "J") \
+        X(MemberName, metadata, "J")
 
 typedef enum KnownClass {
 #define ENUMERATE(package, Name) KNOWN_##Name,

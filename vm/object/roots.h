@@ -24,6 +24,11 @@ static inline void root_batch_add(RootBatch *batch, Object **root) {
         root_batch_flush(batch);
 }
 
+typedef struct MirrorList {
+    Object **items;
+    size_t count, capacity;
+} MirrorList;
+
 /* Cells that never move, packed so that a pause scans them quickly. A free one holds NULL. */
 typedef struct RootTable {
     Mutex lock;
