@@ -1,7 +1,7 @@
 # The VM is the libjvm.so that the JDK's launcher and libraries load. `midden` is its launcher.
 VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) -DCONFIGURED_JDK='"$(JDK)"' \
     -DINSTALLED_VM_FOLDER='"$(pkglibdir)"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
-VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-math-errno -ffp-contract=off
+VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off
 
 bin_PROGRAMS += midden
 midden_SOURCES = vm/boot/launcher.c
@@ -54,9 +54,9 @@ libjvm_la_SOURCES = \
     vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h vm/jdk/constant_pool.c vm/jdk/entry.h \
     vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c vm/jdk/method_handles.c \
     vm/jdk/method_handles.h vm/jdk/null_pointer_message.c vm/jdk/objects.c vm/jdk/old_verifier.c \
-    vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/signals.c vm/jdk/signals.h \
-    vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c vm/jdk/threads.c vm/jdk/threads.h vm/jdk/unsafe.c \
-    vm/jdk/unsupported.c \
+    vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/shortcuts.c vm/jdk/signals.c \
+    vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c vm/jdk/threads.c vm/jdk/threads.h \
+    vm/jdk/unsafe.c vm/jdk/unsupported.c \
     vm/boot/arguments.c vm/boot/arguments.h vm/boot/flags.c vm/boot/flags.h vm/boot/invocation.c vm/boot/startup.c \
     vm/boot/startup.h
 

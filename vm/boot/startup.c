@@ -43,8 +43,8 @@ static void start_interpreter(void) {
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
-    const BuiltinClass *const builtins[] = {object_builtins, unsafe_builtins, method_handle_builtins, system_builtins,
-                                            intrinsic_builtins};
+    const BuiltinClass *const builtins[] = {object_builtins, unsafe_builtins,    method_handle_builtins,
+                                            system_builtins, intrinsic_builtins, shortcut_builtins};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
 }

@@ -85,7 +85,7 @@ Handler handler_for(Opcode first, Opcode second);
 
 /* Gives the instruction its handler, from its opcode and its successor's. */
 static inline void code_install(const Code *code, size_t index) {
-    Opcode next = index + 1 < code->instruction_count ? code->sites[index + 1].opcode : OP_nop;
+    Opcode next = index + 1 < code->instruction_count ? code->sites[index + 1].opcode : OP_leave;
     atomic_store_explicit(&code->instructions[index].handler, handler_for(code->sites[index].opcode, next),
                           memory_order_release);
 }

@@ -32,14 +32,14 @@ Handler handler_for(Opcode first, Opcode second) {
 
 typedef struct Label {
     const AccessMode *mode;
-    Opcode first, second; /* `second` is OP_nop unless the two are fused */
+    Opcode first, second; /* `second` is OP_leave unless the two are fused */
     Handler handler;
 } Label;
 
 static void install(const Label *label) {
     if (memcmp(label->mode, &access_mode, sizeof access_mode) != 0)
         return;
-    if (label->second == OP_nop) {
+    if (label->second == OP_leave) {
         stubs[label->first].handler = label->handler;
         return;
     }
@@ -55,7 +55,7 @@ static void install(const Label *label) {
 #define FOR_EACH_IN_MODE(SINGLE, PAIR, name, ...) REFERENCE_OPERATIONS(SINGLE, name) REFERENCE_PAIRS(PAIR, name)
 
 #define general_mode access_mode
-#define SINGLE_LABEL(mode, name) {&mode##_mode, OP_##name, OP_nop, &&mode##_##name},
+#define SINGLE_LABEL(mode, name) {&mode##_mode, OP_##name, OP_leave, &&mode##_##name},
 #define PAIR_LABEL(mode, first, second) {&mode##_mode, OP_##first, OP_##second, &&mode##_##first##_then_##second},
 
 #define HANDLER(label, falls_through) \
@@ -72,7 +72,7 @@ static void interpret(Thread *thread) {
     if (!thread) {
         /* A mode's own handlers come after the general ones, and replace them. */
         static const Label labels[] = {
-            FOR_EACH_HANDLER(SINGLE_LABEL, PAIR_LABEL){&access_mode, OP_leave, OP_nop, &&leave}};
+            FOR_EACH_HANDLER(SINGLE_LABEL, PAIR_LABEL){&access_mode, OP_leave, OP_leave, &&leave}};
         for (size_t i = 0; i < COUNT_OF(labels); i++)
             install(&labels[i]);
         return;

@@ -16,7 +16,7 @@ static Opcode intrinsic_stub(Symbol *name) {
                                              : OP_link_to_virtual;
 }
 
-static bool reject_abstract(Thread *thread, const Method *method) {
+static const Instruction *reject_abstract(Thread *thread, const Method *method) {
     const Class *receiver = class_of(thread->frame->slots[0].object);
     OWNED char *description = describe_method("", method->name->text, method->descriptor->text);
     return THROW(
@@ -29,24 +29,29 @@ static bool bind_builtin(Method *method) {
     const Builtin *builtin = builtin_for(method);
     if (builtin) {
         method->builtin = builtin;
-        method->entry = &stubs[OP_run_builtin];
+        method->entry = &stubs[builtin->run ? OP_run_builtin : OP_run_shortcut];
     }
     return builtin != NULL;
 }
 
-bool method_prepare(Thread *thread, Method *method) {
+const Instruction *method_body(Thread *thread, Method *method) {
+    if (method->code)
+        return method->code->instructions;
+    Code *code = class_link(thread, method->holder) ? translate(thread, method) : NULL, *earlier = NULL;
+    return code ? (atomic_compare_exchange_strong(&method->code, &earlier, code) ? code : earlier)->instructions : NULL;
+}
+
+const Instruction *method_prepare(Thread *thread, Method *method) {
     if (method->flags & ACC_ABSTRACT)
         return reject_abstract(thread, method);
     if (bind_builtin(method))
-        return true;
-    if (method->flags & ACC_NATIVE) {
-        method->entry = &stubs[method->is_synthetic ? intrinsic_stub(method->name) : OP_run_native];
-        return true;
-    }
-    Code *code = class_link(thread, method->holder) ? translate(thread, method) : NULL, *earlier = NULL;
-    if (code)
-        method->entry = (atomic_compare_exchange_strong(&method->code, &earlier, code) ? code : earlier)->instructions;
-    return code != NULL;
+        return method->entry;
+    const Instruction *entry = !(method->flags & ACC_NATIVE)
+                                   ? method_body(thread, method)
+                                   : &stubs[method->is_synthetic ? intrinsic_stub(method->name) : OP_run_native];
+    if (entry)
+        method->entry = entry;
+    return entry;
 }
 
 /* ---- Instructions ---- */
@@ -184,14 +189,15 @@ static bool is_empty(const Method *method) {
 
 static Opcode link_direct_call(const Linker *linker, Method *method) {
     bool is_builtin = bind_builtin(method);
+    Opcode builtin_call = is_builtin && method->builtin->run ? OP_call_builtin : OP_call_shortcut;
     if (method_is_static(method))
         return finish_once_initialized(linker, method->holder,
-                                       is_builtin         ? OP_call_builtin
+                                       is_builtin         ? builtin_call
                                        : is_empty(method) ? OP_nop
                                                           : OP_call_static,
                                        (uintptr_t)method);
     if (is_builtin)
-        return finish(linker, OP_call_builtin, (uintptr_t)method);
+        return finish(linker, builtin_call, (uintptr_t)method);
     Field *field = accessed_field(method, false);
     if (field)
         return finish(linker, field_opcode(field, false), field->offset);

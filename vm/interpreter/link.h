@@ -3,8 +3,11 @@
 
 #include "vm/interpreter/code.h"
 
-/* Replaces the method's first-call stub with its real entry. */
-bool method_prepare(Thread *thread, Method *method);
+/* Replaces the method's first-call stub with its real entry, and returns that. */
+const Instruction *method_prepare(Thread *thread, Method *method);
+
+/* The first instruction of its translated bytecode. */
+const Instruction *method_body(Thread *thread, Method *method);
 
 /* Resolves the top frame's OP_link, and returns the operation to run on it, or OP_unwind. The instruction keeps that
  * operation, unless its class is still being initialised. Racing threads write the same things. */

@@ -81,10 +81,7 @@ static NativeBinding *binding_of(Method *method) {
     return atomic_compare_exchange_strong(&method->binding, &earlier, binding) ? binding : earlier;
 }
 
-void native_bind(Method *method, NativeFunction function) {
-    if (!builtin_for(method))
-        binding_of(method)->function = function;
-}
+void native_bind(Method *method, NativeFunction function) { binding_of(method)->function = function; }
 
 static void append_mangled(char **symbol, const char *text, const char *end) {
     while (text < end) {

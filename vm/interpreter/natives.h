@@ -6,11 +6,21 @@
 /* Runs as VM code, with no change of state. `arguments` are the frame's slots, so a reference among them is a root. */
 typedef Value BuiltinFunction(Thread *thread, Value *arguments);
 
-/* Supplies a native method of the JDK, or replaces a hot one: an intrinsic. */
+typedef struct Answer {
+    Value value;
+    bool is_given;
+} Answer;
+
+/* Tries to do a method's job, without a frame, a safepoint or an exception. If it gives no answer, it has changed
+ * nothing that matters, and the method's bytecode runs. */
+typedef Answer Shortcut(const Value *arguments);
+
+/* Supplies a native method of the JDK, or replaces or short-cuts a hot one. */
 typedef struct Builtin {
     const char *name;
     const char *descriptor; /* NULL matches every overload */
     BuiltinFunction *run;
+    Shortcut *shortcut; /* instead of `run` */
 } Builtin;
 
 /* Both lists end with an empty entry. */

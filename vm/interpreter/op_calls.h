@@ -104,8 +104,25 @@ OPERATION(call_reference_getter) { return call_getter(m, mode, TYPE_REFERENCE); 
 /* ---- Methods with no Code: these are their entries ---- */
 
 OPERATION(first_call) {
-    Method *method = m->frame->method;
-    return method_prepare(enter_runtime(m), method) ? go_to(m, entry_of(method)) : divert(m, OP_unwind);
+    const Instruction *entry = method_prepare(enter_runtime(m), m->frame->method);
+    return entry ? go_to(m, entry) : divert(m, OP_unwind);
+}
+
+OPERATION(run_shortcut) {
+    const Method *method = m->frame->method;
+    Answer answer = method->builtin->shortcut(m->slots);
+    if (LIKELY(answer.is_given))
+        return return_with(m, answer.value);
+    const Instruction *body = method_body(enter_runtime(m), m->frame->method);
+    return body ? go_to(m, body) : divert(m, OP_unwind);
+}
+
+OPERATION(call_shortcut) {
+    Method *method = method_operand(m);
+    if (!method_is_static(method))
+        REQUIRE_NOT_NULL(m, B.object);
+    Answer answer = method->builtin->shortcut(&B);
+    return LIKELY(answer.is_given) ? yield(m, answer.value) : divert(m, OP_call_static);
 }
 
 OPERATION(run_native) {

@@ -30,9 +30,9 @@
     FIELD_FORMS(X, _, put_short) FIELD_FORMS(X, _, put_int) FIELD_FORMS(X, _, put_long) \
     X(_, mirror) X(_, null_check) X(_, check_cast) X(_, instance_of) X(_, new) X(_, new_array) X(_, construct) \
     X(_, monitor_enter) X(_, monitor_exit) X(_, throw) X(_, run_slowly) X(_, link) \
-    X(_, call_static) X(_, call_direct) X(_, call_virtual) X(_, call_interface) X(_, call_builtin) \
+    X(_, call_static) X(_, call_direct) X(_, call_virtual) X(_, call_interface) X(_, call_builtin) X(_, call_shortcut) \
     X(_, call_byte_getter) X(_, call_int_getter) X(_, return) X(_, return_boolean) X(_, return_void) \
-    X(_, first_call) X(_, run_builtin) X(_, run_native) X(_, link_to_static) X(_, link_to_special) X(_, link_to_virtual) \
+    X(_, first_call) X(_, run_builtin) X(_, run_shortcut) X(_, run_native) X(_, link_to_static) X(_, link_to_special) X(_, link_to_virtual) \
     X(_, select_and_call) X(_, poll_and_retry) \
     X(_, null_pointer) X(_, out_of_bounds) X(_, divide_by_zero) X(_, stack_overflow) X(_, unwind)
 

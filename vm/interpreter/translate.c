@@ -59,7 +59,6 @@ typedef struct Arithmetic {
     [BC_F##NAME] = {OP_##name##_float, 'F', 'F', 'F'}, [BC_D##NAME] = {OP_##name##_double, 'D', 'D', 'D'}
 #define UNARY(NAME, name, from, to) [BC_##NAME] = {.opcode = OP_##name, .left = from, .right = 'V', .result = to}
 
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const Arithmetic arithmetic[] = {
     INTEGERS(ADD, add, 'J', .commutes = true),
     INTEGERS(SUB, sub, 'J'),

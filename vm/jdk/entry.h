@@ -71,8 +71,10 @@ void jni_add_array_functions(struct JNINativeInterface_ *table);
 #define JNI_PRIMITIVES(X)                                                                  \
     X(Boolean, jboolean, TYPE_BOOLEAN, z)                                                  \
     X(Byte, jbyte, TYPE_BYTE, b)                                                           \
-    X(Char, jchar, TYPE_CHAR, c) X(Short, jshort, TYPE_SHORT, s) X(Int, jint, TYPE_INT, i) \
-        X(Long, jlong, TYPE_LONG, j) X(Float, jfloat, TYPE_FLOAT, f) X(Double, jdouble, TYPE_DOUBLE, d)
+    X(Char, jchar, TYPE_CHAR, c)                                                           \
+    X(Short, jshort, TYPE_SHORT, s)                                                        \
+    X(Int, jint, TYPE_INT, i) X(Long, jlong, TYPE_LONG, j) X(Float, jfloat, TYPE_FLOAT, f) \
+        X(Double, jdouble, TYPE_DOUBLE, d)
 
 /* Both unions keep a narrow value in their first bytes. */
 static inline Value value_of_jvalue(jvalue value, Type type) {
@@ -95,4 +97,4 @@ static inline Value do_nothing(Thread *thread, Value *arguments) { return NO_VAL
 
 /* The builtins of this folder. */
 extern const BuiltinClass object_builtins[], unsafe_builtins[], method_handle_builtins[], intrinsic_builtins[],
-    system_builtins[];
+    shortcut_builtins[], system_builtins[];

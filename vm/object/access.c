@@ -8,7 +8,6 @@ void access_configure(const Collector *collector) {
     access_mode = (AccessMode){collector->encoding, barriers.load, barriers.pre_store, barriers.post_store};
 }
 
-Object *reference_load(Object *holder, size_t offset) { return access_load(access_mode, holder, offset); }
 void reference_store(Object *holder, size_t offset, Object *value) { access_store(access_mode, holder, offset, value); }
 
 Object *reference_exchange(Object *holder, size_t offset, Object *expected, Object *value) {

@@ -58,7 +58,7 @@ ALWAYS_INLINE size_t element_offset(AccessMode mode, size_t index) {
 }
 
 /* The same in the running mode, for all code but the interpreter's handlers. */
-Object *reference_load(Object *holder, size_t offset);
+static inline Object *reference_load(Object *holder, size_t offset) { return access_load(access_mode, holder, offset); }
 void reference_store(Object *holder, size_t offset, Object *value);
 
 static inline Object *element_load(Object *array, size_t index) {

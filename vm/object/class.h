@@ -34,9 +34,10 @@ typedef struct Method {
     Class *holder;
     union {
         struct Code *_Atomic code;
-        const struct Builtin *builtin;
+
         struct NativeBinding *_Atomic binding;
     };
+    const struct Builtin *builtin;
     Symbol *name, *descriptor;
     uint32_t getter_offset; /* the field that it returns, once it is known to do nothing else */
     AccessFlags flags;
