@@ -4,195 +4,109 @@
 
 #include "vm/object/access.h"
 
+/* clang-format off */
 /* X(package, name) */
-#define KNOWN_CLASSES(X)                                                                                                            \
-    X("java/lang/", Object)                                                                                                         \
-    X("java/lang/", Class)                                                                                                          \
-    X("java/lang/", String)                                                                                                         \
-    X("java/lang/", System)                                                                                                         \
-    X("java/lang/", Thread)                                                                                                         \
-    X("java/lang/", ThreadGroup)                                                                                                    \
-    X("java/lang/", ClassLoader) X("java/lang/", Module) X("java/lang/", Cloneable) X("java/io/", Serializable) X(                  \
-        "java/io/", InvalidClassException) X("java/lang/", Record) X("java/lang/", Shutdown) X("java/lang/",                        \
-                                                                                               StackTraceElement)                   \
-        X("java/lang/", StackFrameInfo) X("java/lang/", AssertionStatusDirectives) X("java/lang/", Boolean) X(                      \
-            "java/lang/", Byte) X("java/lang/", Character) X("java/lang/", Short) X("java/lang/",                                   \
-                                                                                    Integer) X("java/lang/",                        \
-                                                                                               Long) X("java/lang/",                \
-                                                                                                       Float)                       \
-            X("java/lang/", Double) X("java/lang/ref/", Reference) X("java/lang/ref/", SoftReference) X(                            \
-                "java/lang/ref/",                                                                                                   \
-                WeakReference) X("java/lang/ref/",                                                                                  \
-                                 FinalReference) X("java/lang/ref/",                                                                \
-                                                   PhantomReference) X("java/lang/ref/", Finalizer)                                 \
-                X("java/lang/reflect/", Field) X("java/lang/reflect/", Method) X("java/lang/reflect/", Constructor) X(              \
-                    "java/lang/reflect/",                                                                                           \
-                    Parameter) X("java/lang/reflect/",                                                                              \
-                                 RecordComponent) X("java/lang/invoke/", MethodHandle)                                              \
-                    X("java/lang/invoke/", VarHandle) X("java/lang/invoke/", MethodType) X("java/lang/invoke/", MemberName) X(      \
-                        "java/lang/invoke/", LambdaForm) X("java/lang/invoke/",                                                     \
-                                                           CallSite) X("java/lang/invoke/", MethodHandleNatives)                    \
-                        X("java/nio/", Buffer) X("sun/nio/ch/", DirectBuffer) X(                                                    \
-                            "java/nio/", DirectByteBuffer) X("java/security/", AccessController)                                    \
-                            X("java/security/", AccessControlContext) X("java/security/", ProtectionDomain) X(                      \
-                                "jdk/internal/misc/",                                                                               \
-                                UnsafeConstants) X("jdk/internal/misc/",                                                            \
-                                                   Signal) X("jdk/internal/loader/",                                                \
-                                                             NativeLibraries) X("jdk/internal/loader/", ClassLoaders)               \
-                                X("jdk/internal/reflect/", ConstantPool) X(                                                         \
-                                    "jdk/internal/reflect/",                                                                        \
-                                    MagicAccessorImpl) X("jdk/internal/reflect/",                                                   \
-                                                         MethodAccessorImpl) X("jdk/internal/reflect/",                             \
-                                                                               ConstructorAccessorImpl)                             \
-                                    X("jdk/internal/reflect/", DelegatingClassLoader) X("java/lang/", Throwable) X(                 \
-                                        "java/lang/",                                                                               \
-                                        Error) X("java/lang/",                                                                      \
-                                                 LinkageError) X("java/lang/", AbstractMethodError)                                 \
-                                        X("java/lang/", ArithmeticException) X("java/lang/", ArrayIndexOutOfBoundsException) X(     \
-                                            "java/lang/",                                                                           \
-                                            ArrayStoreException) X("java/lang/",                                                    \
-                                                                   ClassCastException) X("java/lang/",                              \
-                                                                                         ClassCircularityError)                     \
-                                            X("java/lang/", ClassFormatError) X(                                                    \
-                                                "java/lang/",                                                                       \
-                                                ClassNotFoundException) X("java/lang/", CloneNotSupportedException)                 \
-                                                X("java/lang/", ExceptionInInitializerError) X("java/lang/", IllegalAccessError) X( \
-                                                    "java/lang/",                                                                   \
-                                                    IllegalAccessException) X("java/lang/", IllegalArgumentException)               \
-                                                    X("java/lang/", IllegalMonitorStateException) X(                                \
-                                                        "java/lang/",                                                               \
-                                                        IllegalStateException) X("java/lang/",                                      \
-                                                                                 IllegalThreadStateException)                       \
-                                                        X("java/lang/", IncompatibleClassChangeError) X(                            \
-                                                            "java/lang/",                                                           \
-                                                            InstantiationError) X("java/lang/", InstantiationException)             \
-                                                            X("java/lang/",                                                         \
-                                                              InternalError) X("java/lang/", InterruptedException)                  \
-                                                                X("java/lang/", NegativeArraySizeException) X(                      \
-                                                                    "java/lang/",                                                   \
-                                                                    NoClassDefFoundError)                                           \
-                                                                    X("java/lang/", NoSuchFieldError) X(                            \
-                                                                        "java/lang/",                                               \
-                                                                        NoSuchMethodError) X("java/lang/",                          \
-                                                                                             NullPointerException)                  \
-                                                                        X("java/lang/", OutOfMemoryError) X(                        \
-                                                                            "java/lang/",                                           \
-                                                                            SecurityException) X("java/lang/",                      \
-                                                                                                 StackOverflowError)                \
-                                                                            X("java/lang/",                                         \
-                                                                              StringIndexOutOfBoundsException)                      \
-                                                                                X("java/lang/", UnsatisfiedLinkError) X(            \
-                                                                                    "java/lang/",                                   \
-                                                                                    UnsupportedClassVersionError)                   \
-                                                                                    X("java/lang/",                                 \
-                                                                                      UnsupportedOperationException)                \
-                                                                                        X("java/lang/", VerifyError) X(             \
-                                                                                            "jav"                                   \
-                                                                                            "a/"                                    \
-                                                                                            "lan"                                   \
-                                                                                            "g/",                                   \
-                                                                                            RuntimeException)                       \
-                                                                                            X("java/lang/",                         \
-                                                                                              StackWalker) X("jav"                  \
-                                                                                                             "a/"                   \
-                                                                                                             "lan"                  \
-                                                                                                             "g/",                  \
-                                                                                                             ThreadDeath)           \
-                                                                                                X("java/"                           \
-                                                                                                  "lang/",                          \
-                                                                                                  VirtualMachineError)              \
-                                                                                                    X("java"                        \
-                                                                                                      "/lan"                        \
-                                                                                                      "g/",                         \
-                                                                                                      BootstrapMethodError)         \
-                                                                                                        X("ja"                      \
-                                                                                                          "va"                      \
-                                                                                                          "/l"                      \
-                                                                                                          "an"                      \
-                                                                                                          "g/"                      \
-                                                                                                          "re"                      \
-                                                                                                          "fl"                      \
-                                                                                                          "ec"                      \
-                                                                                                          "t"                       \
-                                                                                                          "/",                      \
-                                                                                                          InvocationTargetException)
+#define KNOWN_CLASSES(X) \
+    X("java/lang/", Object) X("java/lang/", Class) X("java/lang/", String) X("java/lang/", System) \
+    X("java/lang/", Thread) X("java/lang/", ThreadGroup) X("java/lang/", ClassLoader) X("java/lang/", Module) \
+    X("java/lang/", Cloneable) X("java/lang/", Record) X("java/lang/", Shutdown) X("java/lang/", StackTraceElement) \
+    X("java/lang/", StackFrameInfo) X("java/lang/", AssertionStatusDirectives) X("java/lang/", Boolean) \
+    X("java/lang/", Byte) X("java/lang/", Character) X("java/lang/", Short) X("java/lang/", Integer) \
+    X("java/lang/", Long) X("java/lang/", Float) X("java/lang/", Double) X("java/lang/", Throwable) \
+    X("java/lang/", Error) X("java/lang/", LinkageError) X("java/lang/", AbstractMethodError) \
+    X("java/lang/", ArithmeticException) X("java/lang/", ArrayIndexOutOfBoundsException) \
+    X("java/lang/", ArrayStoreException) X("java/lang/", ClassCastException) X("java/lang/", ClassCircularityError) \
+    X("java/lang/", ClassFormatError) X("java/lang/", ClassNotFoundException) \
+    X("java/lang/", CloneNotSupportedException) X("java/lang/", ExceptionInInitializerError) \
+    X("java/lang/", IllegalAccessError) X("java/lang/", IllegalAccessException) \
+    X("java/lang/", IllegalArgumentException) X("java/lang/", IllegalMonitorStateException) \
+    X("java/lang/", IllegalStateException) X("java/lang/", IllegalThreadStateException) \
+    X("java/lang/", IncompatibleClassChangeError) X("java/lang/", InstantiationError) \
+    X("java/lang/", InstantiationException) X("java/lang/", InternalError) X("java/lang/", InterruptedException) \
+    X("java/lang/", NegativeArraySizeException) X("java/lang/", NoClassDefFoundError) \
+    X("java/lang/", NoSuchFieldError) X("java/lang/", NoSuchMethodError) X("java/lang/", NullPointerException) \
+    X("java/lang/", OutOfMemoryError) X("java/lang/", SecurityException) X("java/lang/", StackOverflowError) \
+    X("java/lang/", StringIndexOutOfBoundsException) X("java/lang/", UnsatisfiedLinkError) \
+    X("java/lang/", UnsupportedClassVersionError) X("java/lang/", UnsupportedOperationException) \
+    X("java/lang/", VerifyError) X("java/lang/", RuntimeException) X("java/lang/", StackWalker) \
+    X("java/lang/", ThreadDeath) X("java/lang/", VirtualMachineError) X("java/lang/", BootstrapMethodError) \
+    X("java/io/", Serializable) X("java/io/", InvalidClassException) \
+    X("java/lang/ref/", Reference) X("java/lang/ref/", SoftReference) X("java/lang/ref/", WeakReference) \
+    X("java/lang/ref/", FinalReference) X("java/lang/ref/", PhantomReference) X("java/lang/ref/", Finalizer) \
+    X("java/lang/reflect/", Field) X("java/lang/reflect/", Method) X("java/lang/reflect/", Constructor) \
+    X("java/lang/reflect/", Parameter) X("java/lang/reflect/", RecordComponent) \
+    X("java/lang/reflect/", InvocationTargetException) \
+    X("java/lang/invoke/", MethodHandle) X("java/lang/invoke/", VarHandle) X("java/lang/invoke/", MethodType) \
+    X("java/lang/invoke/", MemberName) X("java/lang/invoke/", LambdaForm) X("java/lang/invoke/", CallSite) \
+    X("java/lang/invoke/", MethodHandleNatives) \
+    X("java/nio/", Buffer) X("java/nio/", DirectByteBuffer) \
+    X("sun/nio/ch/", DirectBuffer) \
+    X("java/security/", AccessController) X("java/security/", AccessControlContext) \
+    X("java/security/", ProtectionDomain) \
+    X("jdk/internal/misc/", UnsafeConstants) X("jdk/internal/misc/", Signal) \
+    X("jdk/internal/loader/", NativeLibraries) X("jdk/internal/loader/", ClassLoaders) \
+    X("jdk/internal/reflect/", ConstantPool) X("jdk/internal/reflect/", MagicAccessorImpl) \
+    X("jdk/internal/reflect/", MethodAccessorImpl) X("jdk/internal/reflect/", ConstructorAccessorImpl) \
+    X("jdk/internal/reflect/", DelegatingClassLoader) \
+    X("java/lang/management/", MemoryUsage) X("java/lang/management/", MemoryPoolMXBean) \
+    X("java/lang/management/", MemoryManagerMXBean) X("java/lang/management/", ThreadInfo) \
+    X("sun/management/", ManagementFactoryHelper) X("sun/management/", Sensor) \
+    X("com/sun/management/internal/", GarbageCollectorExtImpl) \
+    X("java/util/concurrent/locks/", AbstractOwnableSynchronizer) \
+    X("com/sun/management/", GcInfo)
 
 /* X(class, field) */
-#define KNOWN_FIELDS(X)                                                                                                \
-    X(String, value)                                                                                                   \
-    X(String, coder)                                                                                                   \
-    X(String, hash)                                                                                                    \
-    X(String, hashIsZero) X(Class, classLoader) X(Class, module) X(Class, componentType) X(Class, name) X(             \
-        Class, classData) X(Thread, eetop) X(Thread, interrupted) X(Thread, daemon) X(Thread, priority)                \
-        X(Thread, name) X(Thread, stackSize) X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(       \
-            Thread, group) X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, parent)        \
-            X(ClassLoader, nameAndId) X(Module, name) X(Module, loader) X(Throwable, backtrace) X(Throwable, depth) X( \
-                Throwable, detailMessage) X(Throwable, cause) X(Throwable, stackTrace) X(StackTraceElement,            \
-                                                                                         declaringClassObject)         \
-                X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) X(                              \
-                    StackTraceElement,                                                                                 \
-                    moduleVersion) X(StackTraceElement,                                                                \
-                                     declaringClass) X(StackTraceElement, methodName)                                  \
-                    X(StackTraceElement, fileName) X(StackTraceElement, lineNumber) X(                                 \
-                        ClassLoader, name) X(StackFrameInfo,                                                           \
-                                             memberName) X(StackFrameInfo,                                             \
-                                                           bci) X(AssertionStatusDirectives, classes)                  \
-                        X(AssertionStatusDirectives, classEnabled) X(AssertionStatusDirectives, packages) X(           \
-                            AssertionStatusDirectives, packageEnabled) X(AssertionStatusDirectives, deflt)             \
-                            X(Reference, referent) X(Reference, next) X(Reference, discovered) X(                      \
-                                SoftReference,                                                                         \
-                                clock) X(SoftReference,                                                                \
-                                         timestamp) X(Field, clazz)                                                    \
-                                X(Field, slot) X(Field, name) X(Field, type) X(Field, modifiers) X(                    \
-                                    Field, trustedFinal) X(Field, signature)                                           \
-                                    X(Field, annotations) X(Method, clazz) X(Method, slot) X(Method, name) X(          \
-                                        Method,                                                                        \
-                                        returnType) X(Method, parameterTypes)                                          \
-                                        X(Method, exceptionTypes) X(Method, modifiers) X(                              \
-                                            Method,                                                                    \
-                                            signature) X(Method,                                                       \
-                                                         annotations) X(Method, parameterAnnotations)                  \
-                                            X(Method, annotationDefault) X(Constructor, clazz) X(Constructor, slot) X( \
-                                                Constructor, parameterTypes) X(Constructor, exceptionTypes)            \
-                                                X(Constructor, modifiers) X(                                           \
-                                                    Constructor,                                                       \
-                                                    signature) X(Constructor,                                          \
-                                                                 annotations) X(Constructor, parameterAnnotations)     \
-                                                    X(Parameter, name) X(Parameter, modifiers) X(                      \
-                                                        Parameter, executable) X(Parameter,                            \
-                                                                                 index) X(RecordComponent, clazz)      \
-                                                        X(RecordComponent, name) X(RecordComponent, type) X(           \
-                                                            RecordComponent, accessor) X(RecordComponent, signature)   \
-                                                            X(RecordComponent,                                         \
-                                                              annotations) X(RecordComponent,                          \
-                                                                             typeAnnotations) X(MethodHandle, form)    \
-                                                                X(LambdaForm, vmentry) X(MethodType, rtype)            \
-                                                                    X(MethodType, ptypes) X(CallSite, target) X(       \
-                                                                        MemberName,                                    \
-                                                                        clazz) X(MemberName,                           \
-                                                                                 name) X(MemberName,                   \
-                                                                                         type) X(MemberName, flags)    \
-                                                                        X(Buffer, address) X(Buffer, capacity)         \
-                                                                            X(ConstantPool, constantPoolOop) X(        \
-                                                                                AccessControlContext,                  \
-                                                                                context) X(AccessControlContext,       \
-                                                                                           privilegedContext)          \
-                                                                                X(AccessControlContext, isPrivileged)  \
-                                                                                    X(AccessControlContext,            \
-                                                                                      isAuthorized) X(UnsafeConstants, \
-                                                                                                      ADDRESS_SIZE0)   \
-                                                                                        X(UnsafeConstants, PAGE_SIZE)  \
-                                                                                            X(UnsafeConstants,         \
-                                                                                              UNALIGNED_ACCESS)
+#define KNOWN_FIELDS(X) \
+    X(String, value) X(String, coder) X(String, hash) X(String, hashIsZero) \
+    X(Class, classLoader) X(Class, module) X(Class, componentType) X(Class, name) X(Class, classData) \
+    X(Thread, eetop) X(Thread, interrupted) X(Thread, daemon) X(Thread, priority) X(Thread, name) X(Thread, stackSize) \
+    X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(Thread, group) X(Thread, tid) \
+    X(Thread, parkBlocker) X(Thread, stillborn) \
+    X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, parent) X(ClassLoader, nameAndId) \
+    X(ClassLoader, name) \
+    X(Module, name) X(Module, loader) \
+    X(Throwable, backtrace) X(Throwable, depth) X(Throwable, detailMessage) X(Throwable, cause) \
+    X(Throwable, stackTrace) \
+    X(StackTraceElement, declaringClassObject) X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) \
+    X(StackTraceElement, moduleVersion) X(StackTraceElement, declaringClass) X(StackTraceElement, methodName) \
+    X(StackTraceElement, fileName) X(StackTraceElement, lineNumber) \
+    X(StackFrameInfo, memberName) X(StackFrameInfo, bci) \
+    X(AssertionStatusDirectives, classes) X(AssertionStatusDirectives, classEnabled) \
+    X(AssertionStatusDirectives, packages) X(AssertionStatusDirectives, packageEnabled) \
+    X(AssertionStatusDirectives, deflt) \
+    X(Reference, referent) X(Reference, next) X(Reference, discovered) \
+    X(SoftReference, clock) X(SoftReference, timestamp) \
+    X(Field, clazz) X(Field, slot) X(Field, name) X(Field, type) X(Field, modifiers) X(Field, trustedFinal) \
+    X(Field, signature) X(Field, annotations) \
+    X(Method, clazz) X(Method, slot) X(Method, name) X(Method, returnType) X(Method, parameterTypes) \
+    X(Method, exceptionTypes) X(Method, modifiers) X(Method, signature) X(Method, annotations) \
+    X(Method, parameterAnnotations) X(Method, annotationDefault) \
+    X(Constructor, clazz) X(Constructor, slot) X(Constructor, parameterTypes) X(Constructor, exceptionTypes) \
+    X(Constructor, modifiers) X(Constructor, signature) X(Constructor, annotations) \
+    X(Constructor, parameterAnnotations) \
+    X(Parameter, name) X(Parameter, modifiers) X(Parameter, executable) X(Parameter, index) \
+    X(RecordComponent, clazz) X(RecordComponent, name) X(RecordComponent, type) X(RecordComponent, accessor) \
+    X(RecordComponent, signature) X(RecordComponent, annotations) X(RecordComponent, typeAnnotations) \
+    X(MethodHandle, form) \
+    X(LambdaForm, vmentry) \
+    X(MethodType, rtype) X(MethodType, ptypes) \
+    X(CallSite, target) \
+    X(MemberName, clazz) X(MemberName, name) X(MemberName, type) X(MemberName, flags) \
+    X(Buffer, address) X(Buffer, capacity) \
+    X(ConstantPool, constantPoolOop) \
+    X(AccessControlContext, context) X(AccessControlContext, privilegedContext) X(AccessControlContext, isPrivileged) \
+    X(AccessControlContext, isAuthorized) \
+    X(UnsafeConstants, ADDRESS_SIZE0) X(UnsafeConstants, PAGE_SIZE) X(UnsafeConstants, UNALIGNED_ACCESS) \
+    X(AbstractOwnableSynchronizer, exclusiveOwnerThread)
 
 /* X(class, field, descriptor): fields that the VM adds, and Java cannot see. A "J" holds a C pointer. */
-#define INJECTED_FIELDS(X)                           \
-    X(Class, metadata, "J")                          \
-    X(Class, protectionDomain, "Ljava/lang/Object;") \
-    X(Class, signers, "Ljava/lang/Object;")          \
-    X(Class, constants, "Ljava/lang/Object;")        \
-    X(ClassLoader, metadata, "J")                    \
-    X(ClassLoader, retained, "Ljava/lang/Object;") X(Module, metadata, "J") X(MemberName, metadata, "J")
+#define INJECTED_FIELDS(X) \
+    X(Class, metadata, "J") X(Class, protectionDomain, "Ljava/lang/Object;") X(Class, signers, "Ljava/lang/Object;") \
+    X(Class, constants, "Ljava/lang/Object;") \
+    X(ClassLoader, metadata, "J") X(ClassLoader, retained, "Ljava/lang/Object;") \
+    X(Module, metadata, "J") \
+    X(MemberName, metadata, "J")
+/* clang-format on */
 
 typedef enum KnownClass {
 #define ENUMERATE(package, Name) KNOWN_##Name,
