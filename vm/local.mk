@@ -57,8 +57,8 @@ libjvm_la_SOURCES = \
     vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/shortcuts.c vm/jdk/signals.c \
     vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c vm/jdk/threads.c vm/jdk/threads.h \
     vm/jdk/unsafe.c vm/jdk/unsupported.c \
-    vm/boot/arguments.c vm/boot/arguments.h vm/boot/flags.c vm/boot/flags.h vm/boot/invocation.c vm/boot/startup.c \
-    vm/boot/startup.h
+    vm/boot/arguments.c vm/boot/arguments.h vm/boot/flags.c vm/boot/flags.h vm/boot/help.c vm/boot/help.h \
+    vm/boot/invocation.c vm/boot/startup.c vm/boot/startup.h
 
 include vm/loader/verifier/local.mk
 include vm/jdk/management/local.mk

@@ -9,8 +9,14 @@
 #define VM_OPTIONS(X)                                                                                                  \
     X(GC, TEXT, .text = "serial", "the collector: a built-in one's name, or a plug-in's path")                         \
     X(ListCollectors, FLAG, .flag = false, "print the built-in collectors and exit")                                   \
-    X(InitialHeapSize, NUMBER, .number = 0, "-Xms (default: 1/64 of memory, up to 64 MB)")                             \
-    X(MaxHeapSize, NUMBER, .number = 0, "-Xmx, copy reserves included (default: 1/4 of memory)")                       \
+    X(ListOptions, FLAG, .flag = false, "print this help and exit")                                                    \
+    X(InitialHeapSize, NUMBER, .number = 0, "-Xms; by default InitialRAMPercentage of memory, or 1/64 up to 64 MB")    \
+    X(MaxHeapSize, NUMBER, .number = 0, "-Xmx, copy reserves included; by default MaxRAMPercentage of memory")         \
+    X(MaxRAM, NUMBER, .number = 0, "the memory that defaults are shares of; by default the machine's or container's")  \
+    X(MaxRAMPercentage, TEXT, .text = "25", "the default maximum heap")                                                \
+    X(MinRAMPercentage, TEXT, .text = "50", "the same where that would be under 126 MB")                               \
+    X(InitialRAMPercentage, TEXT, .text = NULL, "the default initial heap")                                            \
+    X(UseCompressedClassPointers, FLAG, .flag = true, "12-byte headers; if off, 16, and 24 for arrays")                \
     X(ThreadStackSize, NUMBER, .number = 1024, "-Xss, in KB")                                                          \
     X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
     X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
@@ -23,6 +29,10 @@
     X(VerifyAfterGC, FLAG, .flag = false, "check the heap after each collection")                                      \
     X(GCStressBytes, NUMBER, .number = 0, "collect each time that this many bytes have been allocated")                \
     X(GCTrace, TEXT, .text = NULL, "write a trace of collections to this file")                                        \
+    X(PrintGC, FLAG, .flag = false, "the same as -Xlog:gc")                                                            \
+    X(PrintGCDetails, FLAG, .flag = false, "the same as -Xlog:gc*")                                                    \
+    X(PrintCommandLineFlags, FLAG, .flag = false, "print the options that were given or worked out")                   \
+    X(PrintFlagsFinal, FLAG, .flag = false, "print every option's value")                                              \
     X(DisableExplicitGC, FLAG, .flag = false, "make System.gc() do nothing")                                           \
     X(SoftRefLRUPolicyMSPerMB, NUMBER, .number = 1000, "how long an unused soft reference lives, per free MB of heap") \
     X(ExitOnOutOfMemoryError, FLAG, .flag = false, "exit with status 3 when the heap is full")                         \
@@ -47,7 +57,7 @@ typedef struct Options {
     VECTOR(const char *) ignored;    /* names of given options that mean nothing to the chosen collector */
     VECTOR(const char *) properties; /* keys and values in turn; where a key repeats, the last wins */
     VECTOR(AssertionRule) assertion_rules;
-    bool user_assertions, system_assertions;
+    bool user_assertions, system_assertions, preview_features;
     const char *java_home;
 } Options;
 

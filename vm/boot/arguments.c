@@ -4,6 +4,7 @@
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/boot/flags.h"
+#include "vm/boot/help.h"
 #include "vm/loader/boot_path.h"
 #include "vm/observe/events.h"
 #include "vm/observe/log.h"
@@ -18,6 +19,8 @@
 #define LEAST_HEAP_BYTES (2 * MIB)
 #define LEAST_INITIAL_HEAP_BYTES MIB
 #define MOST_DEFAULT_INITIAL_HEAP_BYTES (64 * MIB)
+#define SMALL_HEAP_BYTES (126 * MIB)
+#define MOST_DEFAULT_HEAP_BYTES (30 * GIB)
 #define LEAST_STACK_KIB 136
 #define MOST_STACK_BYTES GIB
 
@@ -128,6 +131,26 @@ static bool parse_log(const char *option, const char *rest) {
            complain("Invalid -Xlog option '%s', see error log for details.", option);
 }
 
+static const char *gc_log_file;
+
+static bool parse_gc_log_file(const char *option, const char *rest) {
+    log_write(LOG_WARNING, TAG(gc), uptime_ns(), "-Xloggc is deprecated. Will use -Xlog:gc:%s instead.", rest);
+    gc_log_file = rest;
+    return true;
+}
+
+static bool apply_old_log_options(void) {
+    bool details = options.PrintGCDetails.flag;
+    if (options.PrintGC.flag)
+        log_write(LOG_WARNING, TAG(gc), uptime_ns(), "-XX:+PrintGC is deprecated. Will use -Xlog:gc instead.");
+    if (details)
+        log_write(LOG_WARNING, TAG(gc), uptime_ns(), "-XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* instead.");
+    if (!gc_log_file && !details && !options.PrintGC.flag)
+        return true;
+    OWNED char *specification = text_format("gc%s:\"%s\"", details ? "*" : "", gc_log_file ? gc_log_file : "stdout");
+    return log_configure(specification);
+}
+
 static bool parse_verbose(const char *option, const char *rest) {
     return text_equal(rest, ":gc")                ? log_configure("gc")
            : !*rest || text_equal(rest, ":class") ? log_configure("class+load,class+unload")
@@ -169,6 +192,7 @@ static bool parse_verify(const char *option, const char *rest) {
     return remote || text_equal(rest, ":none") || complain("Unrecognized verification option: %s", option);
 }
 
+static bool enable_preview(const char *option, const char *rest) { return options.preview_features = true; }
 static bool accept(const char *option, const char *rest) { return true; }
 static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
 
@@ -176,36 +200,46 @@ static bool refuse(const char *option, const char *rest) { return complain("Midd
 static const struct {
     const char *name;
     bool (*parse)(const char *option, const char *rest);
+    const char *form, *help; /* absent for another spelling of the one before */
 } plain_options[] = {
-    {"-D*", parse_property},
-    {"-Xmx*", parse_max_heap},
-    {"-Xms*", parse_initial_heap},
-    {"-Xmn*", parse_young_size},
-    {"-Xss*", parse_stack_size},
-    {"-Xlog*", parse_log},
-    {"-verbose*", parse_verbose},
-    {"-Xbootclasspath/a:*", parse_boot_append},
-    {"-ea*", parse_assertions},
+    {"-D*", parse_property, "-DKEY=VALUE", "set a system property"},
+    {"-Xms*", parse_initial_heap, "-XmsSIZE", "the heap's initial size"},
+    {"-Xmx*", parse_max_heap, "-XmxSIZE", "the heap's maximum size, copy reserves included"},
+    {"-Xmn*", parse_young_size, "-XmnSIZE", "the young generation's size: NewSize and MaxNewSize"},
+    {"-Xss*", parse_stack_size, "-XssSIZE", "each thread's Java stack"},
+    {"-Xloggc:*", parse_gc_log_file, "-Xloggc:FILE", "the same as -Xlog:gc:FILE"},
+    {"-Xlog*", parse_log, "-Xlog:TAGS[:OUTPUT[:DECORATORS[:OPTIONS]]]",
+     "log as HotSpot does: gc, gc*, safepoint, class+load"},
+    {"-verbose*", parse_verbose, "-verbose:gc, -verbose:class", "log collections, or classes"},
+    {"-Xbootclasspath/a:*", parse_boot_append, "-Xbootclasspath/a:PATHS", "more places for the boot loader to look"},
+    {"-ea*", parse_assertions, "-ea[:NAME], -da[:NAME]",
+     "turn assertions on or off: all, a class's, or a PACKAGE...'s"},
     {"-da*", parse_assertions},
     {"-enableassertions*", parse_assertions},
     {"-disableassertions*", parse_assertions},
-    {"-esa", parse_system_assertions},
+    {"-esa", parse_system_assertions, "-esa, -dsa", "the same for the JDK's own classes"},
     {"-dsa", parse_system_assertions},
     {"-enablesystemassertions", parse_system_assertions},
     {"-disablesystemassertions", parse_system_assertions},
-    {"-Xint", accept},
+    {"-Xverify*", parse_verify, "-Xverify:none, :remote, :all", "which classes to verify"},
+    {"-Xint", accept, "-Xint, -Xmixed, -Xcomp, -Xbatch, -Xshare:*", "accepted, as are -server and -client; no effect"},
     {"-Xmixed", accept},
     {"-Xcomp", accept},
     {"-Xbatch", accept},
     {"-Xshare:*", accept},
-    {"-Xverify*", parse_verify},
     {"--illegal-access=*", accept},
-    {"-agentlib:*", refuse},
+    {"-agentlib:*", refuse, "-agentlib, -agentpath, -javaagent, -Xrun", "refused: there is no JVMTI"},
     {"-agentpath:*", refuse},
     {"-javaagent:*", refuse},
     {"-Xrun*", refuse},
-    {"--enable-preview", refuse},
+    {"--enable-preview", enable_preview, "--enable-preview", "accept classes that use Java 17's preview features"},
 };
+
+void arguments_print_help(void) {
+    for (size_t i = 0; i < COUNT_OF(plain_options); i++)
+        if (plain_options[i].form)
+            help_print_option(plain_options[i].form, plain_options[i].help);
+}
 
 /* Java's module system reads these as properties. Those that end in a dot are numbered. */
 static struct {
@@ -280,23 +314,50 @@ static bool add_from_environment(Texts *all, const char *variable) {
     return true;
 }
 
-static void settle_sizes(void) {
+static bool share_of_memory(const Option *percentage, size_t *bytes) {
+    char *end;
+    double percent = strtod(percentage->text, &end);
+    if (end == percentage->text || *end || !(percent >= 0 && percent <= 100))
+        return complain("Improperly specified VM option '%s=%s'", percentage->name, percentage->text);
+    *bytes = align_up((size_t)((double)options.MaxRAM.number * percent / 100), HUGE_PAGE_BYTES);
+    return true;
+}
+
+/* As HotSpot does, but for a smaller initial heap. A default never costs narrow references. */
+static bool default_heap_sizes(size_t *initial, size_t *most) {
+    if (!options.MaxRAM.number)
+        options.MaxRAM.number = machine_memory_bytes();
+    size_t on_small_machine = 0;
+    if (!share_of_memory(&options.MaxRAMPercentage, most) ||
+        !share_of_memory(&options.MinRAMPercentage, &on_small_machine))
+        return false;
+    *most = on_small_machine < SMALL_HEAP_BYTES ? on_small_machine : size_max(*most, SMALL_HEAP_BYTES);
+    if (!options.MaxRAMPercentage.given && !options.MaxRAM.given)
+        *most = size_min(*most, MOST_DEFAULT_HEAP_BYTES);
+    if (options.InitialRAMPercentage.given)
+        return share_of_memory(&options.InitialRAMPercentage, initial);
+    *initial = size_min(align_up(options.MaxRAM.number / 64, HUGE_PAGE_BYTES), MOST_DEFAULT_INITIAL_HEAP_BYTES);
+    return true;
+}
+
+static bool settle_sizes(void) {
     Option *initial = &options.InitialHeapSize, *most = &options.MaxHeapSize;
-    size_t memory = initial->number && most->number ? 0 : machine_memory_bytes();
+    size_t default_initial = 0, default_most = 0;
+    if (!default_heap_sizes(&default_initial, &default_most))
+        return false;
     if (!most->number)
-        most->number = size_max(align_up(memory / 4, HUGE_PAGE_BYTES), initial->number);
+        most->number = size_max(default_most, initial->number);
     if (most->number < LEAST_HEAP_BYTES)
         exit_during_initialization("Too small maximum heap");
     if (!initial->number)
-        initial->number = size_min(
-            size_clamp(align_up(memory / 64, HUGE_PAGE_BYTES), LEAST_HEAP_BYTES, MOST_DEFAULT_INITIAL_HEAP_BYTES),
-            most->number);
+        initial->number = size_clamp(default_initial, LEAST_HEAP_BYTES, most->number);
     if (initial->number < LEAST_INITIAL_HEAP_BYTES)
         exit_during_initialization("Too small initial heap");
     if (initial->number > most->number)
         exit_during_initialization("Initial heap size set to a larger value than the maximum heap size");
     if (options.MaxDirectMemorySize.given)
         set_property("sun.nio.MaxDirectMemorySize", text_format("%" PRIu64, options.MaxDirectMemorySize.number));
+    return true;
 }
 
 /* What the launcher adds is not among the arguments that a program sees. */
@@ -316,11 +377,11 @@ static bool parse_all(const Texts *all, bool ignore_unknown) {
     }
     if (options.ThreadStackSize.number < LEAST_STACK_KIB) {
         printf("\nThe Java thread stack size specified is too small. Specify at least %uk\n", LEAST_STACK_KIB);
+        fflush(stdout);
         return false;
     }
-    settle_sizes();
     flags_finish();
-    return true;
+    return apply_old_log_options() && settle_sizes();
 }
 
 const CollectorType *arguments_parse(const JavaVMInitArgs *arguments) {

@@ -4,14 +4,16 @@
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/boot/arguments.h"
+#include "vm/boot/help.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-/* HotSpot's options that cannot matter to an interpreter without class-data sharing. Any value is accepted. */
-static const char *const inert_names[] = {"TieredCompilation",
+Option *const *const host_option_lists[] = {vm_option_list, NULL};
+
+const char *const inert_option_names[] = {"TieredCompilation",
                                           "TieredStopAtLevel",
                                           "CICompilerCount",
                                           "CompileThreshold",
@@ -45,6 +47,7 @@ static const char *const inert_names[] = {"TieredCompilation",
                                           NULL};
 
 static const CollectorType *chosen;
+static Option collector_flag = {.kind = OPTION_FLAG, .flag = true}; /* HotSpot's name for it, in reports */
 static VECTOR(Option *) known; /* the VM's and the chosen collector's, then every other collector's */
 static size_t effective_count; /* those that the VM or the chosen collector obeys */
 
@@ -114,6 +117,10 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
     const CollectorType *flagged = NULL;
     const char *name = NULL;
     for (size_t i = 0; i < count; i++) {
+        if (text_equal(arguments[i], "-XX:+ListOptions")) { /* before any default is overwritten */
+            help_print();
+            exit(0);
+        }
         const CollectorType *type = collector_with_flag(text_after(arguments[i], "-XX:+"));
         if (type && !is_turned_off_later(arguments + i, count - i, type->flag)) {
             if (flagged && flagged != type)
@@ -127,7 +134,10 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
         return NULL;
     if (flagged && flagged != chosen)
         exit_during_initialization("Multiple garbage collectors selected");
-    add_options(vm_option_list);
+    collector_flag.name = chosen->flag;
+    options.GC.text = name ? name : chosen->name;
+    for (Option *const *const *list = host_option_lists; *list; list++)
+        add_options(*list);
     add_options(chosen->options);
     effective_count = known.count;
     for (const CollectorType *const *type = built_in_collectors; *type; type++)
@@ -140,7 +150,7 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
 static bool has_sign(const char *text) { return *text == '+' || *text == '-'; }
 
 static bool is_inert(const char *name, size_t length) {
-    for (const char *const *inert = inert_names; *inert; inert++)
+    for (const char *const *inert = inert_option_names; *inert; inert++)
         if (strlen(*inert) == length && strncmp(*inert, name, length) == 0)
             return true;
     return false;
@@ -156,7 +166,8 @@ static FlagOutcome parse_number(Option *option, const char *name, const char *va
     if (!parse_size(value, &number))
         return reject("Improperly specified", name);
     if (number < option->least || number > most) {
-        fprintf(stderr, "%s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]\n", name, option->least, most);
+        fprintf(stderr, "uintx %s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]\n", name, option->least,
+                most);
         return reject("Improperly specified", name);
     }
     option->number = number;
@@ -219,6 +230,51 @@ void flag_report_unknown(const char *text) {
         fprintf(stderr, best_is_flag ? "Did you mean '(+/-)%s'? " : "Did you mean '%s=<value>'? ", best);
 }
 
+/* ---- Reports ---- */
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp((*(Option *const *)a)->name, (*(Option *const *)b)->name);
+}
+
+static bool is_worked_out(const Option *option) {
+    return option == &options.InitialHeapSize || option == &options.MaxHeapSize ||
+           option == &options.UseCompressedOops || option == &options.UseCompressedClassPointers ||
+           option == &options.GC || option == &collector_flag;
+}
+
+static char *value_of(const Option *option) {
+    return option->kind == OPTION_NUMBER ? text_format("%" PRIu64, option->number)
+           : option->kind == OPTION_FLAG ? text_format("%s", option->flag ? "true" : "false")
+                                         : text_format("%s", option->text ? option->text : "");
+}
+
+static void print_command_line(Option *const *sorted, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Option *option = sorted[i];
+        OWNED char *value = value_of(option);
+        if (!option->given && !is_worked_out(option))
+            continue;
+        if (option->kind == OPTION_FLAG)
+            printf("-XX:%c%s ", option->flag ? '+' : '-', option->name);
+        else
+            printf("-XX:%s=%s ", option->name, value);
+    }
+    putchar('\n');
+}
+
+static void print_final_values(Option *const *sorted, size_t count) {
+    static const char *const kinds[] = {[OPTION_FLAG] = "bool", [OPTION_NUMBER] = "uintx", [OPTION_TEXT] = "ccstr"};
+    puts("[Global flags]");
+    for (size_t i = 0; i < count; i++) {
+        const Option *option = sorted[i];
+        OWNED char *value = value_of(option);
+        printf("%9s %-40s = %-30s %20s {%s}\n", kinds[option->kind], option->name, value, "{product}",
+               option->given           ? "command line"
+               : is_worked_out(option) ? "ergonomic"
+                                       : "default");
+    }
+}
+
 void flags_finish(void) {
     for (size_t i = effective_count; i < known.count; i++)
         if (known.items[i]->given)
@@ -227,4 +283,20 @@ void flags_finish(void) {
         list_collectors(stdout);
         exit(0);
     }
+}
+
+void flags_report(void) {
+    if (!options.PrintCommandLineFlags.flag && !options.PrintFlagsFinal.flag)
+        return;
+    VECTOR(Option *) sorted = {0};
+    memcpy(VECTOR_EXTEND(&sorted, effective_count), known.items, effective_count * sizeof(Option *));
+    if (chosen->flag)
+        VECTOR_PUSH(&sorted, &collector_flag);
+    qsort(sorted.items, sorted.count, sizeof(Option *), compare_names);
+    if (options.PrintCommandLineFlags.flag)
+        print_command_line(sorted.items, sorted.count);
+    if (options.PrintFlagsFinal.flag)
+        print_final_values(sorted.items, sorted.count);
+    fflush(stdout);
+    VECTOR_FREE(&sorted);
 }

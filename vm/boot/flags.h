@@ -3,6 +3,10 @@
 
 #include <midden/collector.h>
 
+/* The lists of options that hold for every collector, and the names of those that cannot matter. Both end with NULL. */
+extern Option *const *const host_option_lists[];
+extern const char *const inert_option_names[];
+
 /* Reads only the options that choose a collector. On failure, says why on stderr and returns NULL. */
 const CollectorType *flags_choose_collector(const char *const *arguments, size_t count);
 
@@ -17,5 +21,8 @@ void flag_report_unknown(const char *text);
 /* For the option's short form, such as -Xmx. */
 void flag_set_number(const char *name, uint64_t number);
 
-/* Once all are set: lists the ignored ones in `options`, and prints what the Print and List options ask for. */
+/* Once all are set: lists the ignored ones in `options`. */
 void flags_finish(void);
+
+/* Once the collector has worked out its own: prints what PrintCommandLineFlags and PrintFlagsFinal ask for. */
+void flags_report(void);

@@ -91,13 +91,30 @@ static char *vm_selector(void) {
     return selector;
 }
 
+static bool asks_for_help(const ArgumentList *list, size_t end) {
+    for (size_t i = 1; i < end; i += 1 + takes_separate_value(list->elements[i])) {
+        const char *option = list->elements[i];
+        if (strcmp(option, "--help") == 0 || strcmp(option, "-help") == 0 || strcmp(option, "-h") == 0 ||
+            strcmp(option, "-?") == 0)
+            return true;
+    }
+    return false;
+}
+
+static void insert(ArgumentList *list, size_t position, char *argument) {
+    JLI_List_add(list, argument);
+    memmove(&list->elements[position + 1], &list->elements[position], (list->size - 1 - position) * sizeof argument);
+    list->elements[position] = argument;
+}
+
 int main(int argc, char **argv) {
     ArgumentList *list = expand_arguments(argc, argv);
-    size_t position = end_of_selectors(list), count = list->size;
+    size_t end = end_of_selectors(list);
+    bool wants_help = asks_for_help(list, end);
+    insert(list, end, vm_selector());
+    if (wants_help)
+        insert(list, 1, "-XX:+ListOptions");
     JLI_List_add(list, NULL);
-    JLI_List_add(list, NULL);
-    memmove(&list->elements[position + 1], &list->elements[position], (count - position) * sizeof(char *));
-    list->elements[position] = vm_selector();
-    return JLI_Launch((int)count + 1, list->elements, 0, NULL, 0, NULL, PACKAGE_VERSION, PACKAGE_VERSION, "midden",
+    return JLI_Launch((int)list->size - 1, list->elements, 0, NULL, 0, NULL, PACKAGE_VERSION, PACKAGE_VERSION, "midden",
                       PACKAGE_NAME, JNI_FALSE, JNI_TRUE, JNI_FALSE, 0);
 }

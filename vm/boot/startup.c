@@ -2,6 +2,7 @@
 
 #include "vm/base/options.h"
 #include "vm/boot/arguments.h"
+#include "vm/boot/flags.h"
 #include "vm/interpreter/backtrace.h"
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/interpreter.h"
@@ -30,6 +31,8 @@ static void start_heap(const CollectorType *type) {
                                           });
     if (error)
         exit_during_initialization("%s", error);
+    options.UseCompressedOops.flag = collector->encoding == ENCODING_NARROW;
+    flags_report();
 }
 
 static void start_interpreter(void) {

@@ -137,6 +137,7 @@ static bool start_file(Output *output) {
 
 static bool reject(const char *what, const char *text) {
     printf("[%.3fs][error][logging] %s '%s'\n", (double)uptime_ns() / NS_PER_SECOND, what, text);
+    fflush(stdout);
     return false;
 }
 
