@@ -29,7 +29,7 @@ libjvm_la_SOURCES = \
     vm/base/text.c vm/base/text.h vm/base/upcalls.h vm/base/utf8.h vm/base/vector.h \
     vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h vm/classfile/bytes.h \
     vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h vm/classfile/format_check.c \
-    vm/classfile/format_check.h vm/classfile/parser.c \
+    vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \
     vm/observe/events.c vm/observe/events.h vm/observe/gc_log.c vm/observe/log.c vm/observe/log.h \
     vm/observe/trace.c vm/observe/trace.h \
     vm/object/access.c vm/object/access.h vm/object/class.c vm/object/class.h vm/object/known.c vm/object/known.h \

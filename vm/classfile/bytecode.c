@@ -84,8 +84,8 @@ static bool decode_operands(Reader *reader, Decoded *decoded) {
     case BC_INVOKEINTERFACE:
     case BC_INVOKEDYNAMIC:
         decoded->index = read_u2(reader);
-        decoded->number = read_u1(reader);
-        return read_u1(reader) == 0;
+        decoded->number = read_u2(reader);
+        break;
     case BC_MULTIANEWARRAY:
         decoded->index = read_u2(reader);
         decoded->number = read_u1(reader);

@@ -188,6 +188,27 @@ static inline bool bytecode_falls_through(Bytecode code) {
     return !(code >= BC_GOTO && code <= BC_RETURN) && code != BC_ATHROW;
 }
 
+const char *bytecode_name(uint8_t opcode);
+
+/* The types that a decoded instruction pops, the topmost last, and the one that it pushes, if any. Empty for those that
+ * shuffle slots, and for those whose effect depends on a constant. */
+typedef struct StackEffect {
+    char pops[4];
+    char pushes;
+} StackEffect;
+
+StackEffect bytecode_effect(Bytecode code);
+
+/* What swap and the dup family do: they put the top `moved` slots below `skipped` more. */
+typedef struct Shuffle {
+    uint8_t moved, skipped;
+    bool keeps_original;
+} Shuffle;
+
+static inline Shuffle bytecode_shuffle(Bytecode code) {
+    return code == BC_SWAP ? (Shuffle){1, 1, false} : (Shuffle){1 + (code - BC_DUP) / 3, (code - BC_DUP) % 3, true};
+}
+
 /* TYPE_VOID for an operand that names no type. */
 static inline Type newarray_type(size_t operand) {
     return operand >= 4 && operand <= 11 ? "ZCFDBSIJ"[operand - 4] : 'V';

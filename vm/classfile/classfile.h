@@ -180,6 +180,7 @@ Symbol *attribute_utf8(const ClassFile *file, Bytes attributes, Symbol *name);
 bool attributes_have_annotation(const ClassFile *file, Bytes attributes, Symbol *type);
 
 enum { HANDLER_START, HANDLER_END, HANDLER_TARGET, HANDLER_TYPE, HANDLER_COLUMNS };
+enum { VARIABLE_START, VARIABLE_LENGTH, VARIABLE_NAME, VARIABLE_TYPE, VARIABLE_INDEX, VARIABLE_COLUMNS };
 enum { INNER_CLASS, INNER_OUTER, INNER_NAME, INNER_FLAGS, INNER_COLUMNS };
 
 typedef struct CodeAttribute {

@@ -3,6 +3,7 @@
 #include "vm/loader/calls.h"
 #include "vm/loader/constraints.h"
 #include "vm/loader/mirror.h"
+#include "vm/loader/verifier/verifier.h"
 #include "vm/thread/safepoint.h"
 
 /* One lock serves all classes: it is held only to change a state. */
@@ -18,7 +19,7 @@ bool class_link(Thread *thread, Class *cls) {
     for (size_t i = 0; i < cls->interface_count; i++)
         if (!class_link(thread, cls->interfaces[i]))
             return false;
-    if (!constrain_overrides(thread, cls))
+    if (!verify_class(thread, cls) || !constrain_overrides(thread, cls))
         return false;
     ClassState loaded = CLASS_LOADED;
     atomic_compare_exchange_strong(&cls->state, &loaded, CLASS_LINKED);

@@ -49,8 +49,7 @@ Resolution resolve_once(Thread *thread, Class *user, ConstantIndex index, _Atomi
 /* ---- Classes ---- */
 
 static Resolution attempt_class(Thread *thread, Class *user, ConstantIndex index) {
-    Symbol *name = constant_text(user->file, index);
-    Class *cls = name == user->file->name ? user : class_load(thread, user->loader, name);
+    Class *cls = class_load(thread, user->loader, constant_text(user->file, index));
     return cls && check_class_access(thread, user, cls) ? (Resolution)cls : 0;
 }
 
