@@ -67,7 +67,7 @@ static void set_local(Checker *checker, uint32_t index, SlotType type) {
 
 SlotType load_local(Checker *checker, uint32_t index, SlotType wanted) {
     if (index + is_wide(wanted) >= checker->code.max_locals)
-        reject(checker, is_wide(wanted) ? "get long/double overflows locals" : "Illegal local variable number");
+        reject(checker, is_wide(wanted) ? "get long/double overflows locals" : "Local variable table overflow");
     else if (is_assignable(checker, checker->locals[index], wanted))
         return checker->locals[index];
     else

@@ -80,8 +80,7 @@ static void chop_locals(MapReader *map, size_t count) {
         locals->size = is_last ? highest->index : locals->size - 1;
         locals->highest = is_last ? highest->below : highest;
     }
-    if (count)
-        reject_stack_map(map->checker, "bad chop");
+    check_size(map, count, 0);
     const Local *local = locals->this_is_uninitialized ? locals->highest : NULL;
     while (local && local->type.kind != KIND_UNINITIALIZED_THIS)
         local = local->below;
@@ -114,9 +113,9 @@ static void read_stack(MapReader *map, MapFrame *frame, size_t count) {
 /* Returns the frame's distance from the one before. */
 static uint16_t read_frame(MapReader *map, MapFrame *frame) {
     uint8_t tag = read_u1(&map->reader);
-    if (tag >= FRAME_RESERVED && tag < FRAME_SAME_WITH_ITEM_EXTENDED)
-        reject_stack_map(map->checker, "reserved frame type");
     uint16_t distance = tag < FRAME_RESERVED ? tag % FRAME_SAME_WITH_ITEM : read_u2(&map->reader);
+    if (is_reading(map) && tag >= FRAME_RESERVED && tag < FRAME_SAME_WITH_ITEM_EXTENDED)
+        reject_stack_map(map->checker, "reserved frame type");
     if (!is_reading(map))
         return 0;
     if (tag == FRAME_FULL) {

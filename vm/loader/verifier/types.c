@@ -93,12 +93,14 @@ static bool is_assignable_to_class(Checker *checker, SlotType from, SlotType to)
 
 bool is_assignable_slowly(Checker *checker, SlotType from, SlotType to) {
     bool is_initialized_reference = from.dimensions || from.kind == TYPE_REFERENCE || from.kind == KIND_NULL;
+    if (to.kind == KIND_TOP)
+        return true;
     if (to.kind == KIND_ANY_REFERENCE)
         return is_initialized_reference || is_uninitialized(from);
     if (from.kind == KIND_NULL)
         return to.dimensions || to.kind == TYPE_REFERENCE;
     if (to.kind != TYPE_REFERENCE || from.dimensions < to.dimensions)
-        return to.kind == KIND_TOP;
+        return false;
     from.dimensions -= to.dimensions;
     to.dimensions = 0;
     return (from.dimensions || from.kind == TYPE_REFERENCE) && is_assignable_to_class(checker, from, to);

@@ -18,8 +18,9 @@ typedef enum __attribute__((packed)) Inference {
 
 typedef Inference InferTypes(void *env, Handle mirror, char *message, int32_t capacity, int32_t major_version);
 
-/* libverify is a JNI library, and asks about the class through vm/jdk/old_verifier.c. */
-static bool infer_types(Thread *thread, Class *cls) {
+/* libverify is a JNI library, and asks about the class through vm/jdk/old_verifier.c.
+ * If it is giving a second opinion, and agrees, the type checker's `complaint` stands. */
+static bool infer_types(Thread *thread, Class *cls, const char *complaint) {
     static InferTypes *_Atomic infer;
     if (!infer)
         infer = (InferTypes *)dlsym(jdk_library("verify"), "VerifyClassForMajorVersion");
@@ -36,7 +37,7 @@ static bool infer_types(Thread *thread, Class *cls) {
                   inference == INFERENCE_REJECTED    ? KNOWN_VerifyError
                   : inference == INFERENCE_MALFORMED ? KNOWN_ClassFormatError
                                                      : KNOWN_OutOfMemoryError,
-                  "%s", message);
+                  "%s", complaint ? complaint : message);
     return !thread->exception;
 }
 
@@ -50,13 +51,13 @@ bool verify_class(Thread *thread, Class *cls) {
     if (is_exempt(cls))
         return true;
     if (cls->file->major_version < JAVA_6)
-        return infer_types(thread, cls);
+        return infer_types(thread, cls, NULL);
     Rejection rejection = check_methods(thread, cls);
     OWNED char *message = rejection.message;
     if (!message)
         return !thread->exception;
     if (cls->file->major_version == JAVA_6 && rejection.kind != REJECTED_STACK_MAP)
-        return infer_types(thread, cls);
+        return infer_types(thread, cls, message);
     throw_new(thread, rejection.kind == REJECTED_CODE ? KNOWN_VerifyError : KNOWN_ClassFormatError, "%s", message);
     return false;
 }
