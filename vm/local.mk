@@ -36,8 +36,8 @@ libjvm_la_SOURCES = \
     vm/object/roots.c vm/object/roots.h vm/object/string.c vm/object/string.h vm/object/value.h \
     vm/thread/blocking.c vm/thread/blocking.h vm/thread/handle.h vm/thread/monitor.c vm/thread/monitor.h \
     vm/thread/safepoint.c vm/thread/safepoint.h vm/thread/thread.c vm/thread/thread.h \
-    vm/heap/allocate.c vm/heap/allocate.h vm/heap/heap.c vm/heap/heap.h vm/heap/root_set.c vm/heap/strings.c \
-    vm/heap/strings.h \
+    vm/heap/allocate.c vm/heap/allocate.h vm/heap/heap.c vm/heap/heap.h vm/heap/pause.h vm/heap/reports.c \
+    vm/heap/root_set.c vm/heap/strings.c vm/heap/strings.h \
     vm/loader/access_check.c vm/loader/access_check.h vm/loader/boot_path.c vm/loader/boot_path.h vm/loader/calls.c \
     vm/loader/calls.h vm/loader/constraints.c vm/loader/constraints.h vm/loader/define.c vm/loader/define.h \
     vm/loader/dispatch.c vm/loader/dispatch.h vm/loader/dynamic.c vm/loader/dynamic.h vm/loader/initialize.c \

@@ -39,21 +39,76 @@ total() { numbers "$1" | awk '{ sum += $1 } END { printf "%.0f\n", sum }'; }
 largest() { numbers "$1" | sort -n | tail -n 1; }
 count() { grep -oE -- "$1" trace | wc -l || true; }
 
-# run_programs FOLDER OPTION...: every program of that folder of programs/. Goes on after a failure.
-failures=0
-run_program() { "$tests/run-program" "$@" || failures=$((failures + 1)); }
-run_programs() {
-  local source
-  for source in "$tests/programs/$1"/*.java; do run_program "$source" "${@:2}"; done
-}
+# ---- Programs and applications under collectors. These count failures, and go on. ----
 
-# shellcheck disable=SC2034 # the tests use it
+runs=0 failures=0
+applications=(h2 xalan ecj)
 verify=(-XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
 
+reclaiming_collectors() { "$BUILD/midden" -XX:+ListCollectors | awk '$1 != "epsilon" { print $1 }'; }
+has_workers() { "$BUILD/midden" -XX:GC="$1" -XX:+PrintFlagsFinal -version 2>&1 | grep -c ' ParallelGCThreads ' >/dev/null; }
+
+# A subject is a program's source file or an application's name.
+heap_megabytes() { grep -soPm1 '^// flags:.*-Xmx\K\d+' "$1" || echo 64; }
+stress_bytes() {
+  case $1 in
+  */jvm/*) echo $((64 << 10)) ;;
+  */*) echo $((16 << 20)) ;;
+  *) echo $((1 << 20)) ;;
+  esac
+}
+
+# The lab checks an application's output, and sets its heap.
+run_application() {
+  local heap=64m option options=() results=$scratch/results-$runs
+  for option in "${@:3}"; do
+    if [[ $option == -Xmx* ]]; then heap=${option#-Xmx}; else options+=("$option"); fi
+  done
+  local command=(env JAVA_TOOL_OPTIONS="${options[*]}" "$BUILD/midden-lab" run --gc "$2" --heap "$heap" --size small
+    --invocations 1 "$1")
+  if "${command[@]}" --out "$results" >out 2>&1; then
+    echo "ok   $*"
+    rm -r "$results"
+  else
+    printf 'FAIL %s\n    %s--out DIR\n' "$1" "$(printf '%q ' "${command[@]}")"
+    tail -n 20 out
+    return 1
+  fi
+}
+
+# A collector that never moves objects may run out of memory in Fragmentation, but must do so cleanly.
+run_source() {
+  local report
+  if ! report=$("$tests/run-program" "$1" -XX:GC="$2" "${@:3}"); then
+    [[ $1$2 == */Fragmentation.javamarksweep && $report == *'exit status 1'*'OutOfMemoryError: Java heap space'* ]] ||
+      { echo "$report" && return 1; }
+    report="ok   Fragmentation ran out of memory under marksweep"
+  fi
+  echo "$report"
+}
+
+# run_subject SUBJECT COLLECTOR OPTION...
+run_subject() {
+  runs=$((runs + 1))
+  if [[ -f $1 ]]; then run_source "$@"; else run_application "$@"; fi || failures=$((failures + 1))
+}
+
+# run_in_mode SUBJECT COLLECTOR WORKERS MODE
+run_in_mode() {
+  local options=(-XX:ParallelGCThreads="$3")
+  case $4 in
+  verified) options+=("${verify[@]}" -XX:GCStressBytes="$(stress_bytes "$1")") ;;
+  wide) options+=(-XX:-UseCompressedOops) ;;
+  widest) options+=(-XX:-UseCompressedOops -XX:-UseCompressedClassPointers) ;;
+  esac
+  run_subject "$1" "$2" "${options[@]}"
+}
+
+# Every program, in every mode.
 check_fully() {
-  local folder
-  for folder in jvm vm gc; do run_programs "$folder" -XX:GC="$1"; done
-  run_programs jvm -XX:GC="$1" -XX:-UseCompressedOops
-  run_programs jvm -XX:GC="$1" "${verify[@]}" -XX:GCStressBytes=64k
-  run_programs gc -XX:GC="$1" "${verify[@]}" -XX:GCStressBytes=16m
+  local source mode
+  for source in "$tests"/programs/vm/*.java; do run_in_mode "$source" "$1" 1 plain; done
+  for source in "$tests"/programs/{jvm,gc}/*.java; do
+    for mode in plain verified wide; do run_in_mode "$source" "$1" 1 $mode; done
+  done
 }

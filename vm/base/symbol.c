@@ -70,15 +70,15 @@ Symbol *symbol_intern(const char *text, size_t length) {
     if (is_crowded(symbols.count, symbols.capacity))
         grow_symbols();
     SymbolEntry *entry = find_symbol(text, length, hash);
-    if (!entry->symbol) {
+    Symbol *symbol = entry->symbol;
+    if (!symbol) {
         struct SymbolText *made = native_allocate(MEMORY_METADATA, sizeof *made + length + 1);
         made->hash = hash;
         made->length = length;
         memcpy(made->text, text, length);
-        *entry = (SymbolEntry){hash, made};
+        *entry = (SymbolEntry){hash, symbol = made};
         symbols.count++;
     }
-    Symbol *symbol = entry->symbol;
     add_holder(symbol);
     mutex_unlock(&symbols.lock);
     return symbol;

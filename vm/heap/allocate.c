@@ -12,7 +12,8 @@
 /* A larger object than this share of a buffer bypasses it, which bounds what a refill throws away. */
 #define BUFFERED_OBJECT_SHARE 4
 
-static _Atomic size_t bytes_since_stress;
+_Atomic uint64_t heap_allocated_bytes;
+static _Atomic uint64_t allocated_at_last_stress;
 
 /* Memory for one object, or a new buffer that starts with it. Not yet zeroed. */
 typedef struct Grant {
@@ -57,8 +58,9 @@ static Grant collect_and_ask(Thread *thread, size_t bytes, const Shape *shape) {
 }
 
 static void collect_if_stress_is_due(Thread *thread) {
-    size_t due = options.GCStressBytes.number;
-    if (bytes_since_stress >= due && atomic_exchange(&bytes_since_stress, 0) >= due)
+    uint64_t last = allocated_at_last_stress, now = heap_allocated_bytes;
+    if (now - last >= options.GCStressBytes.number &&
+        atomic_compare_exchange_strong(&allocated_at_last_stress, &last, now))
         heap_collect(thread, EFFORT_USUAL, "Stress");
 }
 
@@ -77,8 +79,7 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     if (grant.is_buffer)
         thread->mutator.buffer = (Range){grant.range.start + bytes, grant.range.end};
     thread->bytes_since_collection += granted_bytes;
-    if (options.GCStressBytes.number)
-        bytes_since_stress += granted_bytes;
+    atomic_fetch_add_explicit(&heap_allocated_bytes, granted_bytes, memory_order_relaxed);
     return grant.range.start;
 }
 

@@ -2,21 +2,18 @@
 
 #include "vm/base/machine.h"
 #include "vm/base/options.h"
+#include "vm/heap/pause.h"
 #include "vm/heap/references.h"
-#include "vm/heap/verifier.h"
 #include "vm/observe/events.h"
 #include "vm/thread/blocking.h"
 #include "vm/thread/safepoint.h"
 
-#include <inttypes.h>
+#include <midden/cycle.h>
 
 Collector *collector;
 
-/* Guarded by threads_lock. */
-static PauseEvent pause;
-static uint64_t collection_count;
-static size_t used_after_last_collection;
-static _Atomic uint64_t last_full_collection_ns;
+PauseEvent current_pause;
+static size_t used_after_last_pause;
 
 static struct {
     Mutex lock;
@@ -69,17 +66,17 @@ const char *heap_collection_name(CollectionKind kind) {
 /* ---- Pauses ---- */
 
 void pause_begin(Thread *self, const char *cause) {
-    pause.cause = cause;
-    pause.collections.count = 0;
-    pause.requested_ns = uptime_ns();
+    current_pause.cause = cause;
+    current_pause.collections.count = 0;
+    current_pause.requested_ns = uptime_ns();
     safepoint_begin(self);
-    pause.stopped_ns = uptime_ns();
+    current_pause.stopped_ns = uptime_ns();
 }
 
 void pause_end(void) {
     root_set_strengthen_classes();
     bool has_pending = references_pending != NULL;
-    pause.released_ns = uptime_ns();
+    current_pause.released_ns = uptime_ns();
     safepoint_end();
     if (has_pending) {
         mutex_lock(&pending.lock);
@@ -87,7 +84,7 @@ void pause_end(void) {
         condition_signal(&pending.filled);
         mutex_unlock(&pending.lock);
     }
-    publish_pause(&pause);
+    publish_pause(&current_pause);
 }
 
 static int64_t *soft_reference_clock(void) {
@@ -100,20 +97,39 @@ static int64_t *soft_reference_clock(void) {
 static int64_t soft_reference_expiry(Effort effort) {
     if (effort == EFFORT_LAST_RESORT)
         return INT64_MAX;
-    size_t limit = heap_usage().limit_bytes, free_bytes = limit - size_min(used_after_last_collection, limit);
+    size_t limit = heap_usage().limit_bytes, free_bytes = limit - size_min(used_after_last_pause, limit);
     return *soft_reference_clock() - (int64_t)(free_bytes / MIB * options.SoftRefLRUPolicyMSPerMB.number);
 }
 
-void pause_collect(CollectionRequest request) {
+static void begin_collecting(Effort effort) {
     FOR_EACH_THREAD(thread) {
         thread->mutator.buffer = (Range){0};
         thread->bytes_since_collection = 0;
         if (collector->type->flush)
             collector->type->flush(collector, &thread->mutator);
     }
-    references_expire_soft_before(soft_reference_expiry(request.effort));
-    collector->type->collect(collector, &request);
+    references_expire_soft_before(soft_reference_expiry(effort));
+}
+
+static void end_collecting(void) {
+    used_after_last_pause = heap_usage().used_bytes;
     *soft_reference_clock() = (int64_t)(uptime_ns() / NS_PER_MS);
+}
+
+void pause_collect(CollectionRequest request) {
+    begin_collecting(request.effort);
+    collector->type->collect(collector, &request);
+    end_collecting();
+}
+
+FOR_PLUG_INS void host_pause(Task *task, const char *cause) {
+    threads_lock(NULL);
+    pause_begin(NULL, cause);
+    begin_collecting(EFFORT_USUAL);
+    task->run(task);
+    end_collecting();
+    pause_end();
+    threads_unlock();
 }
 
 void heap_collect(Thread *thread, Effort effort, const char *cause) {
@@ -125,41 +141,6 @@ void heap_collect(Thread *thread, Effort effort, const char *cause) {
     pause_end();
     threads_unlock();
 }
-
-/* ---- The collector's reports ---- */
-
-static void verify(const char *moment, uint64_t id) {
-    Verdict verdict;
-    if (!heap_verify(collector, class_space(), &verdict))
-        fatal("heap verification failed %s GC(%" PRIu64 ") of %s: %s", moment, id, collector->type->name,
-              verdict.fault);
-}
-
-FOR_PLUG_INS void host_collection_begin(CollectionKind kind) {
-    if (options.VerifyBeforeGC.flag)
-        verify("before", collection_count);
-    VECTOR_PUSH(&pause.collections, (CollectionEvent){.id = collection_count++,
-                                                      .kind = kind,
-                                                      .before = heap_usage(),
-                                                      .pools_before = heap_pools(),
-                                                      .start_ns = uptime_ns()});
-}
-
-FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
-    CollectionEvent *event = &pause.collections.items[pause.collections.count - 1];
-    event->end_ns = uptime_ns();
-    root_set_strengthen_classes();
-    event->after = heap_usage();
-    event->pools_after = heap_pools();
-    event->work = *work;
-    used_after_last_collection = event->after.used_bytes;
-    if (event->kind == COLLECTION_FULL)
-        last_full_collection_ns = event->end_ns;
-    if (options.VerifyAfterGC.flag)
-        verify("after", event->id);
-}
-
-uint64_t heap_last_full_collection_ns(void) { return last_full_collection_ns; }
 
 /* ---- References that await Java's handler ---- */
 

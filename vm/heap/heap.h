@@ -34,6 +34,9 @@ void pause_collect(CollectionRequest request);
 /* A pause with one collection, if the collector collects at all. */
 void heap_collect(Thread *thread, Effort effort, const char *cause);
 
+/* All that mutators have been given, counting whole buffers. */
+extern _Atomic uint64_t heap_allocated_bytes;
+
 /* When the heap was last traced whole, by uptime. */
 uint64_t heap_last_full_collection_ns(void);
 

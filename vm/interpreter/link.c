@@ -261,7 +261,7 @@ static Opcode link_class_use(const Linker *linker) {
         cls = array_class_of(thread, cls);
     if (cls && code == BC_NEW && cls->flags & ACC_ABSTRACT)
         cls = THROW(thread, InstantiationError, "%s", class_name(cls));
-    if (cls == KNOWN(Class) && code == BC_NEW)
+    if (cls && code == BC_NEW && cls == KNOWN(Class))
         cls = THROW(thread, IllegalAccessError, "%s", class_name(cls));
     if (!cls)
         return OP_unwind;

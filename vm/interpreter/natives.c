@@ -153,8 +153,12 @@ static Value convert_result(Type type, Value result) {
 Value native_call(Thread *thread, Method *method, Value *arguments) {
     NativeBinding *binding = binding_of(method);
     NativeFunction function = binding->function;
-    if (!function && !(function = binding->function = find_function(thread, method)))
-        return NO_VALUE;
+    if (!function) {
+        function = find_function(thread, method);
+        if (!function)
+            return NO_VALUE;
+        binding->function = function;
+    }
 
     HANDLE_SCOPE(thread);
     Object *self = method_is_static(method) ? class_mirror(method->holder) : arguments++->object;

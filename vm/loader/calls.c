@@ -69,7 +69,7 @@ void throw_caused(Thread *thread, KnownClass known, const char *format, ...) {
     va_start(arguments, format);
     throw_formatted(thread, known, format, arguments);
     va_end(arguments);
-    if (*cause && class_of(thread->exception) == known_classes[known])
+    if (*cause && thread->exception && class_of(thread->exception) == known_classes[known])
         SET_OBJECT(thread->exception, Throwable, cause, *cause);
 }
 

@@ -9,22 +9,30 @@ uint64_t uptime_ns(void) { return clock_now_ns() - origin_ns; }
 
 void events_add_sink(const Sink *sink) { VECTOR_PUSH(&sinks, sink); }
 
-#define PUBLISH(kind, event) \
-    FOR_EACH(sink, &sinks)   \
-        if ((*sink)->kind)   \
-    (*sink)->kind(event)
+/* A collector's thread may still be at work after the last event. */
+static Mutex lock;
+static bool has_ended;
 
-void publish_start(const StartEvent *event) { PUBLISH(start, event); }
+#define PUBLISH(kind, event, is_last)        \
+    do {                                     \
+        mutex_lock(&lock);                   \
+        FOR_EACH(sink, &sinks)               \
+            if ((*sink)->kind && !has_ended) \
+                (*sink)->kind(event);        \
+        has_ended |= is_last;                \
+        mutex_unlock(&lock);                 \
+    } while (0)
+
+void publish_start(const StartEvent *event) { PUBLISH(start, event, false); }
+void publish_phase(const PhaseEvent *event) { PUBLISH(phase, event, false); }
 
 void publish_pause(const PauseEvent *event) {
     pause_count++;
     paused_ns += event->released_ns - event->requested_ns;
-    PUBLISH(pause, event);
+    PUBLISH(pause, event, false);
 }
 
 void publish_end(HeapUsage usage) {
     EndEvent event = {uptime_ns(), pause_count, paused_ns, usage};
-    PUBLISH(end, &event);
+    PUBLISH(end, &event, true);
 }
-
-const char *collection_kind_name(CollectionKind kind) { return kind == COLLECTION_YOUNG ? "Young" : "Full"; }

@@ -1,5 +1,5 @@
 /* events.h: the one stream of what the heap does. The log and the trace are its sinks.
- * Events are published one at a time, and never during a pause: sinks may do I/O. */
+ * Events are published one at a time, and never by a thread that has the mutators stopped: sinks may do I/O. */
 #pragma once
 
 #include "vm/base/vector.h"
@@ -29,9 +29,22 @@ typedef struct Pools {
     PoolUsage items[MOST_POOLS];
 } Pools;
 
+/* The kind of a concurrent cycle's step, beside the kinds of collection. */
+#define COLLECTION_STEP ((CollectionKind)(COLLECTION_FULL + 1))
+
+typedef struct NamedCount {
+    const char *name;
+    uint64_t amount;
+} NamedCount;
+
 typedef struct CollectionEvent {
     uint64_t id;
     CollectionKind kind;
+    const char *name;          /* "Young", "Full", "Remark" */
+    const char *label, *cause; /* either may be NULL */
+    const char *notes[4];
+    NamedCount counts[16];
+    size_t note_count, count_count;
     uint64_t start_ns, end_ns;
     HeapUsage before, after;
     Pools pools_before, pools_after;
@@ -44,6 +57,14 @@ typedef struct PauseEvent {
     VECTOR(CollectionEvent) collections;
 } PauseEvent;
 
+/* Concurrent work. It is published when it starts, with no `end_ns`, and again when it ends. */
+typedef struct PhaseEvent {
+    uint64_t id;
+    const char *name;
+    uint64_t start_ns, end_ns;
+    uint64_t allocated_bytes; /* by the mutators, meanwhile */
+} PhaseEvent;
+
 typedef struct EndEvent {
     uint64_t time_ns, pause_count, paused_ns;
     HeapUsage usage;
@@ -53,12 +74,12 @@ typedef struct EndEvent {
 typedef struct Sink {
     void (*start)(const StartEvent *event);
     void (*pause)(const PauseEvent *event);
+    void (*phase)(const PhaseEvent *event);
     void (*end)(const EndEvent *event);
 } Sink;
 
 void events_add_sink(const Sink *sink);
 void publish_start(const StartEvent *event);
 void publish_pause(const PauseEvent *event);
+void publish_phase(const PhaseEvent *event);
 void publish_end(HeapUsage usage);
-
-const char *collection_kind_name(CollectionKind kind);

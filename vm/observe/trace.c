@@ -88,7 +88,9 @@ static void write_header(const StartEvent *event) {
 
 static void put_collection(const CollectionEvent *collection) {
     fprintf(file, "{\"id\":%" PRIu64, collection->id);
-    put_text("kind", collection_kind_name(collection->kind));
+    put_text("kind", collection->name);
+    if (collection->label)
+        put_text("label", collection->label);
     put_number("start_ns", collection->start_ns);
     put_number("duration_ns", collection->end_ns - collection->start_ns);
     put_number("used_before_bytes", collection->before.used_bytes);
@@ -96,6 +98,13 @@ static void put_collection(const CollectionEvent *collection) {
     put_number("capacity_bytes", collection->after.capacity_bytes);
     put_number("copied_bytes", collection->work.copied_bytes);
     put_number("promoted_bytes", collection->work.promoted_bytes);
+    if (collection->note_count)
+        put_texts("notes", collection->notes, collection->note_count);
+    for (size_t i = 0; i < collection->count_count; i++) {
+        fputs(i ? "," : ",\"counts\":{", file);
+        put_string(collection->counts[i].name);
+        fprintf(file, ":%" PRIu64 "%s", collection->counts[i].amount, i + 1 == collection->count_count ? "}" : "");
+    }
     fprintf(file, ",\"promotion_failed\":%s}", collection->work.promotion_failed ? "true" : "false");
 }
 
@@ -114,6 +123,18 @@ static void write_pause(const PauseEvent *event) {
     end_record();
 }
 
+static void write_phase(const PhaseEvent *event) {
+    if (!event->end_ns)
+        return;
+    begin_record("phase");
+    put_number("id", event->id);
+    put_text("name", event->name);
+    put_number("start_ns", event->start_ns);
+    put_number("duration_ns", event->end_ns - event->start_ns);
+    put_number("allocated_bytes", event->allocated_bytes);
+    end_record();
+}
+
 static void write_end(const EndEvent *event) {
     begin_record("end");
     put_number("time_ns", event->time_ns);
@@ -125,7 +146,7 @@ static void write_end(const EndEvent *event) {
 }
 
 bool trace_open(const char *path) {
-    static const Sink sink = {.start = write_header, .pause = write_pause, .end = write_end};
+    static const Sink sink = {.start = write_header, .pause = write_pause, .phase = write_phase, .end = write_end};
     file = fopen(path, "we");
     file_path = path;
     if (file)
