@@ -15,6 +15,7 @@ dnl MIDDEN_LIBRARY(PREFIX, pkg-config module, Debian package)
 AC_DEFUN([MIDDEN_LIBRARY],
   [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([the library $2 is missing: install the Debian package $3])])])
 MIDDEN_LIBRARY([JEMALLOC], [jemalloc], [libjemalloc-dev])
+MIDDEN_LIBRARY([HWLOC], [hwloc], [libhwloc-dev])
 MIDDEN_LIBRARY([FFI], [libffi], [libffi-dev])
 MIDDEN_LIBRARY([GLIB], [gio-2.0], [libglib2.0-dev])
 MIDDEN_LIBRARY([JANSSON], [jansson], [libjansson-dev])
@@ -49,5 +50,5 @@ CFLAGS=$saved_CFLAGS
 AC_SUBST([INTERPRETER_CFLAGS])
 AC_MSG_RESULT([${INTERPRETER_CFLAGS:-none}])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile collectors/midden.pc])
 AC_OUTPUT

@@ -4,6 +4,38 @@ libcollectors_la_SOURCES = \
     collectors/built_in.c \
     collectors/built_in.h \
     collectors/epsilon/epsilon.c \
+    collectors/kit/added_barrier.c \
+    collectors/kit/card_table.c \
+    collectors/kit/codec.c \
+    collectors/kit/compactor.c \
+    collectors/kit/evacuator.c \
+    collectors/kit/free_list_space.c \
+    collectors/kit/free_lists.c \
+    collectors/kit/gang.c \
+    collectors/kit/generational_heap.c \
+    collectors/kit/generations.c \
+    collectors/kit/large_space.c \
+    collectors/kit/marker.c \
+    collectors/kit/page_pool.c \
+    collectors/kit/pages.c \
+    collectors/kit/scavenger.c \
+    collectors/kit/side_table.c \
+    collectors/kit/space.c \
+    collectors/kit/trace_team.c \
+    collectors/kit/tracer.c \
+    collectors/kit/work_deque.c \
+    collectors/kit/work_list.c \
+    collectors/markcompact/markcompact.c \
+    collectors/marksweep/marksweep.c \
+    collectors/parallel/ergonomics.c \
+    collectors/parallel/ergonomics.h \
+    collectors/parallel/parallel.c \
+    collectors/semispace/semispace.c \
+    collectors/serial/serial.c
+
+# All that a plug-in is built against. `pkg-config --cflags midden` finds it.
+interfacedir = $(pkgincludedir)/midden
+interface_HEADERS = \
     collectors/include/midden/barriers.h \
     collectors/include/midden/base.h \
     collectors/include/midden/collector.h \
@@ -11,32 +43,38 @@ libcollectors_la_SOURCES = \
     collectors/include/midden/object.h \
     collectors/include/midden/option.h \
     collectors/include/midden/platform.h \
-    collectors/include/midden/slot.h \
-    collectors/kit/card_table.c \
+    collectors/include/midden/slot.h
+
+kitdir = $(pkgincludedir)/kit
+kit_HEADERS = \
+    collectors/kit/added_barrier.h \
     collectors/kit/card_table.h \
-    collectors/kit/codec.c \
-    collectors/kit/compactor.c \
     collectors/kit/compactor.h \
+    collectors/kit/evacuator.h \
     collectors/kit/forecast.h \
-    collectors/kit/generations.c \
+    collectors/kit/free_list_space.h \
+    collectors/kit/free_lists.h \
+    collectors/kit/gang.h \
+    collectors/kit/generational_heap.h \
     collectors/kit/generations.h \
+    collectors/kit/large_space.h \
     collectors/kit/mark_bitmap.h \
-    collectors/kit/marker.c \
     collectors/kit/marker.h \
     collectors/kit/moving.h \
     collectors/kit/object_starts.h \
-    collectors/kit/pages.c \
+    collectors/kit/page_pool.h \
     collectors/kit/pages.h \
     collectors/kit/scan.h \
-    collectors/kit/side_table.c \
+    collectors/kit/scavenger.h \
     collectors/kit/side_table.h \
-    collectors/kit/space.c \
     collectors/kit/space.h \
-    collectors/kit/tracer.c \
+    collectors/kit/trace_team.h \
     collectors/kit/tracer.h \
-    collectors/kit/work_list.c \
-    collectors/kit/work_list.h \
-    collectors/semispace/semispace.c \
-    collectors/serial/scavenger.c \
-    collectors/serial/scavenger.h \
-    collectors/serial/serial.c
+    collectors/kit/work_deque.h \
+    collectors/kit/work_list.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = collectors/midden.pc
+
+examplesdir = $(docdir)/examples
+examples_DATA = collectors/examples/copying.c collectors/examples/generational.c

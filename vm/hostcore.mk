@@ -1,12 +1,16 @@
 # What a collector needs of its host that involves no JVM. The mock host links this too.
 noinst_LTLIBRARIES += libhostcore.la
+libhostcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HWLOC_CFLAGS)
+libhostcore_la_LIBADD = $(HWLOC_LIBS) -lm
 libhostcore_la_SOURCES = \
     vm/base/machine.c \
     vm/base/machine.h \
     vm/base/native_memory.c \
     vm/base/platform.c \
+    vm/base/topology.c \
     vm/heap/references.c \
     vm/heap/references.h \
     vm/heap/sizing.c \
+    vm/heap/sizing.h \
     vm/heap/verifier.c \
     vm/heap/verifier.h

@@ -23,7 +23,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->space = space_create(&self->reservation, config->max_bytes);
     space_resize(&self->space, config->max_bytes);
     self->initial_bytes = config->initial_bytes;
-    self->base = (Collector){&epsilon_type, reservation.encoding, BARRIERS_NONE, space_buffer_limit(&self->space)};
+    self->base = collector_over(&reservation, &epsilon_type, space_buffer_limit(&self->space));
     return &self->base;
 }
 

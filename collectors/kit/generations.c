@@ -22,17 +22,6 @@ Option option_target_survivor_ratio = {"TargetSurvivorRatio",
 Option option_pretenure_size_threshold = {"PretenureSizeThreshold", "size from which objects are born old; 0 sets none",
                                           .kind = OPTION_NUMBER};
 
-Option *const generation_options[] = {
-    &option_new_size,
-    &option_max_new_size,
-    &option_new_ratio,
-    &option_survivor_ratio,
-    &option_max_tenuring_threshold,
-    &option_target_survivor_ratio,
-    &option_pretenure_size_threshold,
-    NULL,
-};
-
 /* As near to `wanted` as leaves both generations their least size in a heap of `heap_bytes`. */
 static size_t fit_young(size_t wanted, size_t heap_bytes) {
     return align_down(size_clamp(wanted, LEAST_YOUNG_BYTES, heap_bytes - LEAST_OLD_BYTES), SPACE_ALIGNMENT);

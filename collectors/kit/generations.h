@@ -7,8 +7,10 @@
 extern Option option_new_size, option_max_new_size, option_new_ratio, option_survivor_ratio,
     option_max_tenuring_threshold, option_target_survivor_ratio, option_pretenure_size_threshold;
 
-/* All of those, for a CollectorType. */
-extern Option *const generation_options[];
+/* All of those, for a CollectorType's list. */
+#define GENERATION_OPTIONS                                                                                             \
+    &option_new_size, &option_max_new_size, &option_new_ratio, &option_survivor_ratio, &option_max_tenuring_threshold, \
+        &option_target_survivor_ratio, &option_pretenure_size_threshold
 
 /* Multiples of SPACE_ALIGNMENT. The young generation is eden and two survivor spaces. */
 typedef struct GenerationSizes {

@@ -1,5 +1,5 @@
 /* object_starts.h: finds the object that covers a card's first byte, so that scanning can begin at any card.
- * Invariant: every object in the covered space has been recorded since it last moved. */
+ * Invariant: every object and gap in the covered space has been recorded since it last moved. */
 #pragma once
 
 #include "kit/side_table.h"
@@ -24,6 +24,15 @@ ALWAYS_INLINE StartDistance *object_starts_entry(const ObjectStarts *starts, con
 ALWAYS_INLINE void object_starts_record(ObjectStarts *starts, const char *object, size_t bytes) {
     for (const char *card = block_ceiling(object); UNLIKELY(card < object + bytes); card += CARD_BYTES)
         *object_starts_entry(starts, card) = (StartDistance)((size_t)(card - object) / OBJECT_ALIGNMENT);
+}
+
+/* Makes a gap of unused memory, unless it is empty. `starts` is optional. */
+static inline void gap_format(Range gap, ObjectStarts *starts) {
+    if (gap.start == gap.end)
+        return;
+    object_set_mark((Object *)gap.start, mark_of_gap(range_bytes(gap)));
+    if (starts)
+        object_starts_record(starts, gap.start, range_bytes(gap));
 }
 
 ALWAYS_INLINE Object *object_starts_find(const ObjectStarts *starts, char *card_start) {

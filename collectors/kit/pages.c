@@ -5,8 +5,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define POISON_BYTE 0xde
-
 bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error) {
     Range narrow = config->prefer_narrow ? address_space_reserve(config->max_bytes, NARROW_ADDRESS_LIMIT) : (Range){0};
     Range range = narrow.start ? narrow : address_space_reserve(config->max_bytes, ANY_ADDRESS);
@@ -14,13 +12,22 @@ bool reservation_create(Reservation *reservation, const HeapConfig *config, cons
         *error = "Could not reserve enough space for object heap";
         return false;
     }
-    madvise(range.start, range_bytes(range), MADV_HUGEPAGE);
+    pages_prefer_huge(range);
     *reservation = (Reservation){range, range, narrow.start ? ENCODING_NARROW : ENCODING_WIDE, config->verifying};
     return true;
 }
 
 void reservation_destroy(Reservation *reservation) { address_space_release(reservation->range); }
 
+Range reservation_claim(Reservation *reservation, size_t bytes) {
+    bytes = align_down(bytes, SPACE_ALIGNMENT);
+    if (bytes > range_bytes(reservation->unclaimed))
+        fatal("a space of %zu bytes does not fit in the heap's reservation", bytes);
+    reservation->unclaimed.start += bytes;
+    return (Range){reservation->unclaimed.start - bytes, reservation->unclaimed.start};
+}
+
+void pages_prefer_huge(Range range) { madvise(range.start, range_bytes(range), MADV_HUGEPAGE); }
 void pages_touch(Range range) { madvise(range.start, range_bytes(range), MADV_POPULATE_WRITE); }
 void pages_give_back(Range range) { madvise(range.start, range_bytes(range), MADV_DONTNEED); }
-void pages_poison(Range range) { memset(range.start, POISON_BYTE, range_bytes(range)); }
+void pages_poison(Range range) { memset(range.start, (uint8_t)POISON, range_bytes(range)); }

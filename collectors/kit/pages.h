@@ -18,11 +18,23 @@ typedef struct Reservation {
 bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error);
 void reservation_destroy(Reservation *reservation);
 
+/* Its next `bytes`, rounded down to SPACE_ALIGNMENT. They must be there. */
+Range reservation_claim(Reservation *reservation, size_t bytes);
+
+/* The first member of a collector that keeps its objects in this reservation. It has no barriers yet. */
+static inline Collector collector_over(const Reservation *reservation, const CollectorType *type,
+                                       size_t buffer_limit_bytes) {
+    return (Collector){type, reservation->encoding, BARRIERS_NONE, buffer_limit_bytes, reservation->range};
+}
+
+/* Asks for huge pages, which take fewer faults and fewer translations. */
+void pages_prefer_huge(Range range);
+
 /* Takes the range's page faults now. Its contents stay as they are, so other threads may be using it. */
 void pages_touch(Range range);
 
 /* Returns the range's memory to the system. Its contents are lost. */
 void pages_give_back(Range range);
 
-/* Fills the range with bytes that make no valid header or reference. */
+/* Fills the range with POISON. */
 void pages_poison(Range range);

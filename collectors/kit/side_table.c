@@ -1,6 +1,8 @@
 /* side_table.c: see side_table.h. */
 #include "kit/side_table.h"
 
+#include "kit/pages.h"
+
 #include <midden/platform.h>
 #include <string.h>
 
@@ -10,6 +12,13 @@ SideTable side_table_create(Range covered, size_t entry_bytes) {
     if (!memory.start)
         fatal("cannot reserve %zu bytes for a collector's side table", bytes);
     return (SideTable){(uintptr_t)memory.start - (uintptr_t)covered.start / BLOCK_BYTES * entry_bytes, memory};
+}
+
+SideTable side_table_create_dense(Range covered, size_t entry_bytes) {
+    SideTable table = side_table_create(covered, entry_bytes);
+    if (range_bytes(table.memory) > 2 * HUGE_PAGE_BYTES)
+        pages_prefer_huge(table.memory);
+    return table;
 }
 
 void side_table_destroy(SideTable *table) { address_space_release(table->memory); }

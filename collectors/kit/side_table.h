@@ -13,6 +13,8 @@ typedef struct SideTable {
 
 /* Every call on one table gives the same `entry_bytes`. */
 SideTable side_table_create(Range covered, size_t entry_bytes);
+/* For a table that pauses fill from end to end: a large one gets huge pages. */
+SideTable side_table_create_dense(Range covered, size_t entry_bytes);
 void side_table_destroy(SideTable *table);
 
 /* Sets each byte of the entries for the blocks that the range touches. */

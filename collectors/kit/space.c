@@ -1,18 +1,14 @@
 /* space.c: see space.h. */
 #include "kit/space.h"
 
-#include <midden/platform.h>
+#include <midden/host.h>
 
 #define BUFFERS_PER_SPACE 32
 #define LARGEST_BUFFER_BYTES (256 * KIB)
 
 Space space_create(Reservation *reservation, size_t max_bytes) {
-    max_bytes = align_down(max_bytes, SPACE_ALIGNMENT);
-    if (max_bytes > range_bytes(reservation->unclaimed))
-        fatal("a space of %zu bytes does not fit in the heap's reservation", max_bytes);
-    char *start = reservation->unclaimed.start;
-    reservation->unclaimed.start += max_bytes;
-    return (Space){{start, start + max_bytes}, start, start, start, reservation->poisons};
+    Range extent = reservation_claim(reservation, max_bytes);
+    return (Space){extent, extent.start, extent.start, extent.start, reservation->poisons};
 }
 
 Range space_take(Space *space, size_t least, size_t wanted) {
@@ -24,6 +20,11 @@ Range space_take(Space *space, size_t least, size_t wanted) {
         if (__atomic_compare_exchange_n(&space->top, &top, top + bytes, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
             return (Range){top, top + bytes};
     }
+}
+
+bool space_take_back(Space *space, Range unused) {
+    return __atomic_compare_exchange_n(&space->top, &unused.end, unused.start, false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
 }
 
 size_t space_buffer_limit(const Space *space) {
@@ -80,4 +81,24 @@ void space_resize(Space *space, size_t capacity) {
         pages_give_back((Range){kept, space->touched});
         space->touched = kept;
     }
+}
+
+void space_fit(Space *space, size_t waiting_bytes, size_t least) {
+    size_t needed = space_used_bytes(space);
+    if (waiting_bytes <= space_max_free_bytes(space)) /* otherwise growing would not help */
+        needed += waiting_bytes;
+    space_resize(space,
+                 size_max(host_target_capacity(needed, space_capacity(space)), size_max(least, SPACE_ALIGNMENT)));
+}
+
+void space_move_boundary(Space *below, Space *above, char *boundary) {
+    if (boundary == above->extent.start || space_used_bytes(above) > 0 || below->top > boundary)
+        return;
+    if (above->touched > above->extent.start) /* `touched` may err upwards: that costs faults, but loses no pages */
+        below->touched = above->touched;
+    below->extent.end = above->extent.start = above->top = boundary;
+    below->limit = address_min(below->limit, boundary);
+    below->touched = address_min(below->touched, boundary);
+    above->limit = address_max(above->limit, boundary);
+    above->touched = address_max(above->touched, boundary);
 }

@@ -28,6 +28,10 @@ static inline bool space_holds(const Space *space, const Object *object) {
     return range_contains(space_used(space), object);
 }
 
+static inline HeapUsage space_usage(const Space *space) {
+    return (HeapUsage){space_used_bytes(space), space_capacity(space), space_max_capacity(space)};
+}
+
 /* The room that it would have at its maximum capacity. */
 static inline size_t space_max_free_bytes(const Space *space) {
     return space_max_capacity(space) - space_used_bytes(space);
@@ -36,6 +40,9 @@ static inline size_t space_max_free_bytes(const Space *space) {
 /* Lock-free. As much of `wanted` as there is, or an empty range if that is under `least`. */
 Range space_take(Space *space, size_t least, size_t wanted);
 static inline char *space_allocate(Space *space, size_t bytes) { return space_take(space, bytes, bytes).start; }
+
+/* Lock-free. Takes back the unused end of what was taken last. False if something has been taken since. */
+bool space_take_back(Space *space, Range unused);
 
 /* A bound on buffers at which the space's present capacity serves many threads. */
 size_t space_buffer_limit(const Space *space);
@@ -63,6 +70,12 @@ static inline void space_reset(Space *space) { space_set_top(space, space->exten
 /* Both set the capacity, as nearly as the contents and the extent allow. The second gives back the pages beyond it. */
 void space_set_capacity(Space *space, size_t capacity);
 void space_resize(Space *space, size_t capacity);
+
+/* Sets the capacity to what the host's sizing policy wants for its contents and a waiting allocation, or `least`. */
+void space_fit(Space *space, size_t waiting_bytes, size_t least);
+
+/* Moves the boundary between two adjacent spaces to a multiple of SPACE_ALIGNMENT, unless objects are in the way. */
+void space_move_boundary(Space *below, Space *above, char *boundary);
 
 static inline void space_swap(Space *a, Space *b) {
     Space former = *a;

@@ -1,16 +1,17 @@
-/* tracer.h: the transitive closure, for one thread with the mutators stopped. Copying and marking both run on it.
+/* tracer.h: the transitive closure. Copying and marking both run on it, on one thread or, in a TraceTeam, on many.
  *
  * A collector embeds a Tracer, writes a filter and a step, and instantiates the loop with them:
  *
  *     static void trace(Tracer *tracer, Object **const roots[], size_t count) {
- *         tracer_loop(tracer, roots, count, is_condemned, evacuate, FOLLOW_ANCHORS);
+ *         tracer_loop(tracer, roots, count, (TraceLoop){is_condemned, evacuate, FOLLOW_ANCHORS, EXCLUSIVE});
  *     }
  *
  * The order is depth first, which keeps an object near its children when both are copied. */
 #pragma once
 
+#include "kit/gang.h"
 #include "kit/scan.h"
-#include "kit/work_list.h"
+#include "kit/work_deque.h"
 
 typedef struct Tracer Tracer;
 
@@ -20,49 +21,89 @@ typedef Object *TraceStep(Tracer *tracer, Slot slot, Object *target);
 /* Only a trace of the whole heap can unload classes, so no other pays for following their anchors. */
 typedef enum Anchors { IGNORE_ANCHORS, FOLLOW_ANCHORS } Anchors;
 
-typedef struct TracePolicy {
+/* The constants that an instance of the loop is made from. */
+typedef struct TraceLoop {
     TargetFilter *wants; /* its context is the Tracer; it must reject null */
+    TraceStep *step;
+    Anchors anchors;
+    Sharing sharing; /* a SHARED loop offers work to its team, and can be interrupted */
+} TraceLoop;
+
+typedef struct TracePolicy {
+    TargetFilter *wants;
     /* tracer_loop, instantiated with `wants` and a step. */
     void (*trace)(Tracer *tracer, Object **const roots[], size_t count);
     /* As in Liveness. `stored` is optional. */
     Object *(*survivor)(Tracer *tracer, Object *object);
     void (*stored)(Tracer *tracer, Slot slot);
+    /* Optional, for a concurrent trace: asked every few microseconds. On true the loop returns, and keeps its work. */
+    bool (*is_interrupted)(Tracer *tracer);
 } TracePolicy;
 
 /* Starts as zeroed memory. */
 struct Tracer {
     const TracePolicy *policy;
     Encoding encoding;
-    WorkStack edges;  /* a wanted target, and the slot that holds it */
-    WorkStack pieces; /* an object, and the address from which it remains to be scanned */
+    Gang *gang;
+    unsigned worker;
     ReferenceList discovered;
     RootVisitor root_visitor;
-    Liveness liveness;
+    WorkDeque pieces;     /* an object, and the address of a piece of it that remains to be scanned */
     uint64_t anchor_slot; /* stands in for an anchor's cell, which no step may write */
+    WorkDeque edges;      /* a wanted target, and the slot that holds it */
 };
 
-/* A collection calls these three in order. After tracer_begin it may add roots of its own, such as cards. */
+/* A collection on one thread calls these three in order. After tracer_begin it may add roots of its own. */
 void tracer_begin(Tracer *tracer, const TracePolicy *policy, Encoding encoding);
 void tracer_trace_roots(Tracer *tracer);
 void tracer_process_weak(Tracer *tracer); /* references of every strength, then the weak roots */
 
 void tracer_destroy(Tracer *tracer);
 
-/* A SlotVisitor that adds a heap slot to the work of the Tracer that is its context; and doing all such work. */
+/* Two ways to add work: a SlotVisitor for heap slots whose context is the Tracer, and an object that is already grey.
+ */
 ALWAYS_INLINE void tracer_add_edge(void *context, Slot slot, Object *target) {
     Tracer *tracer = context;
-    work_stack_push(&tracer->edges, (Work){target, slot.address});
+    work_stack_push(&tracer->edges.own, (Work){target, slot.address});
 }
+ALWAYS_INLINE void tracer_scan_later(Tracer *tracer, Object *object) {
+    work_stack_push(&tracer->pieces.own, (Work){object, (char *)object});
+}
+
+/* Does all such work. */
 static inline void tracer_drain(Tracer *tracer) { tracer->policy->trace(tracer, NULL, 0); }
+
+/* ---- For TraceTeam ---- */
+
+/* Whatever finishes the work that has been added to a tracer. */
+typedef struct Closure {
+    void (*complete)(struct Closure *self, Tracer *tracer);
+} Closure;
+
+void tracer_process_weak_with(Tracer *tracer, Closure *closure);
+
+static inline bool tracer_is_interrupted(Tracer *tracer) {
+    return tracer->policy->is_interrupted && tracer->policy->is_interrupted(tracer);
+}
 
 /* ---- The loop ---- */
 
-/* A long array is scanned this much at a time, so that it cannot flood the stack. */
-#define TRACER_PIECE_BYTES 1024
+/* A long array is scanned this much at a time, so that it cannot flood the stack, and so that workers can share it. */
+#define TRACER_PIECE_BYTES ((size_t)1024)
 
 /* A target this close to the previous one is in the cache, or the processor is fetching it already. Queueing it would
  * cost time, and would shuffle objects that are in good order. */
 #define TRACER_NEAR_BYTES 256
+
+/* How often a SHARED loop looks up from its work. */
+#define TRACER_TURNS_PER_CHECKPOINT 256
+
+/* Takes the newest piece, whose object has `*window` to be scanned now. */
+Object *tracer_take_piece(Tracer *tracer, Window *window);
+
+/* Whether work should be offered to the team, and offering it. */
+bool tracer_should_share(const Tracer *tracer, size_t queued_edges);
+void tracer_share(Tracer *tracer);
 
 ALWAYS_INLINE bool tracer_is_near(const Object *object, const Object *previous) {
     return (uintptr_t)object - (uintptr_t)previous + TRACER_NEAR_BYTES < 2 * TRACER_NEAR_BYTES;
@@ -73,41 +114,46 @@ ALWAYS_INLINE bool tracer_scans_in_pieces(const Object *object, Encoding encodin
            (size_t)array_length(object) > TRACER_PIECE_BYTES / encoding_bytes(encoding);
 }
 
-ALWAYS_INLINE void tracer_scan_later(Tracer *tracer, Object *object) {
-    work_stack_push(&tracer->pieces, (Work){object, (char *)object});
-}
-
-ALWAYS_INLINE void tracer_scan_piece(Tracer *tracer, Scanner scanner) {
-    Work piece = work_stack_pop(&tracer->pieces);
-    size_t from = (size_t)(piece.address - (char *)piece.object), to = from + TRACER_PIECE_BYTES;
-    if (to < object_bytes(piece.object) && object_shape(piece.object)->kind != SHAPE_PRIMITIVE_ARRAY)
-        work_stack_push(&tracer->pieces, (Work){piece.object, piece.address + TRACER_PIECE_BYTES});
-    scan_object(scanner, piece.object, (Window){from, to});
-}
-
-ALWAYS_INLINE void tracer_follow_anchor(Tracer *tracer, const Object *object, TargetFilter *wants) {
+ALWAYS_INLINE void tracer_scan(Tracer *tracer, TraceLoop loop, Encoding encoding, Object *object, Window window) {
     Object **anchor = object_shape(object)->anchor;
-    if (UNLIKELY(anchor) && wants(tracer, *anchor))
-        work_stack_push(&tracer->edges, (Work){*anchor, (char *)&tracer->anchor_slot});
+    if (loop.anchors == FOLLOW_ANCHORS && UNLIKELY(anchor) && loop.wants(tracer, *anchor))
+        tracer_add_edge(tracer, (Slot){(char *)&tracer->anchor_slot, encoding}, *anchor);
+    scan_object((Scanner){encoding, loop.wants, tracer_add_edge, tracer, &tracer->discovered}, object, window);
 }
 
-ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TargetFilter *wants, TraceStep *step,
-                                Anchors anchors) {
-    Scanner scanner = {encoding, wants, tracer_add_edge, tracer, &tracer->discovered};
+/* False if the loop must return. */
+ALWAYS_INLINE bool tracer_checkpoint(Tracer *tracer, PrefetchQueue *queue) {
+    bool is_interrupted = tracer_is_interrupted(tracer);
+    if (!is_interrupted && !tracer_should_share(tracer, prefetch_queue_count(queue)))
+        return true;
+    while (prefetch_queue_count(queue))
+        work_stack_push(&tracer->edges.own, prefetch_queue_remove(queue));
+    if (!is_interrupted)
+        tracer_share(tracer);
+    return !is_interrupted;
+}
+
+ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TraceLoop loop) {
     PrefetchQueue queue = {0};
     const Object *previous = NULL;
-    for (;;) {
+    for (unsigned turn = 1;; turn++) {
+        if (loop.sharing == SHARED && UNLIKELY(turn % TRACER_TURNS_PER_CHECKPOINT == 0) &&
+            !tracer_checkpoint(tracer, &queue))
+            return;
+
         Work edge;
-        if (LIKELY(!work_stack_is_empty(&tracer->edges))) {
-            edge = work_stack_pop(&tracer->edges);
+        if (LIKELY(!work_stack_is_empty(&tracer->edges.own))) {
+            edge = work_stack_pop(&tracer->edges.own);
             if (!tracer_is_near(edge.object, previous)) {
                 prefetch_queue_add(&queue, edge);
                 if (prefetch_queue_count(&queue) < PREFETCH_QUEUE_LENGTH)
                     continue;
                 edge = prefetch_queue_remove(&queue);
             }
-        } else if (!work_stack_is_empty(&tracer->pieces)) {
-            tracer_scan_piece(tracer, scanner);
+        } else if (!work_stack_is_empty(&tracer->pieces.own)) {
+            Window window;
+            Object *object = tracer_take_piece(tracer, &window);
+            tracer_scan(tracer, loop, encoding, object, window);
             continue;
         } else if (prefetch_queue_count(&queue)) {
             edge = prefetch_queue_remove(&queue);
@@ -116,28 +162,22 @@ ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TargetFilter 
         }
 
         previous = edge.object;
-        Object *grey = step(tracer, (Slot){edge.address, encoding}, edge.object);
+        Object *grey = loop.step(tracer, (Slot){edge.address, encoding}, edge.object);
         if (!grey)
             continue;
-        if (anchors == FOLLOW_ANCHORS)
-            tracer_follow_anchor(tracer, grey, wants);
         if (UNLIKELY(tracer_scans_in_pieces(grey, encoding)))
             tracer_scan_later(tracer, grey);
         else
-            scan_object(scanner, grey, WHOLE_OBJECT);
+            tracer_scan(tracer, loop, encoding, grey, WHOLE_OBJECT);
     }
 }
 
-/* Traces from these roots, and from the edges that are waiting, until no work is left. */
-ALWAYS_INLINE void tracer_loop(Tracer *tracer, Object **const roots[], size_t count, TargetFilter *wants,
-                               TraceStep *step, Anchors anchors) {
+/* Traces from these roots, and from the work that is waiting, until none is left. */
+ALWAYS_INLINE void tracer_loop(Tracer *tracer, Object **const roots[], size_t count, TraceLoop loop) {
     for (size_t i = 0; i < count; i++) {
-        Object *grey = wants(tracer, *roots[i]) ? step(tracer, slot_of_root(roots[i]), *roots[i]) : NULL;
-        if (!grey)
-            continue;
-        if (anchors == FOLLOW_ANCHORS)
-            tracer_follow_anchor(tracer, grey, wants);
-        tracer_scan_later(tracer, grey);
+        Object *grey = loop.wants(tracer, *roots[i]) ? loop.step(tracer, slot_of_root(roots[i]), *roots[i]) : NULL;
+        if (grey)
+            tracer_scan_later(tracer, grey);
     }
-    WITH_CONSTANT_ENCODING(tracer->encoding, tracer_close, tracer, wants, step, anchors);
+    WITH_CONSTANT_ENCODING(tracer->encoding, tracer_close, tracer, loop);
 }

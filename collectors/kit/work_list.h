@@ -3,8 +3,6 @@
 
 #include <midden/object.h>
 
-#define CACHE_LINE_BYTES 64
-
 /* An object and an address that goes with it: usually a slot that points to the object. */
 typedef struct Work {
     Object *object;
@@ -14,12 +12,19 @@ typedef struct Work {
 /* Grows as needed, and keeps its memory from one collection to the next. */
 typedef struct WorkStack {
     Work *bottom, *top, *end;
+    Work *memory; /* `bottom` rises above it when the oldest items are taken away */
 } WorkStack;
 
 /* Makes room for `count` more items. */
 void work_stack_reserve(WorkStack *stack, size_t count);
 void work_stack_destroy(WorkStack *stack);
 
+/* Moves all of `from` onto `stack`. */
+void work_stack_adopt(WorkStack *stack, WorkStack *from);
+void work_stack_push_all(WorkStack *stack, const Work items[], size_t count);
+
+ALWAYS_INLINE size_t work_stack_depth(const WorkStack *stack) { return (size_t)(stack->top - stack->bottom); }
+ALWAYS_INLINE void work_stack_clear(WorkStack *stack) { stack->top = stack->bottom; }
 ALWAYS_INLINE bool work_stack_is_empty(const WorkStack *stack) { return stack->top == stack->bottom; }
 ALWAYS_INLINE Work work_stack_pop(WorkStack *stack) { return *--stack->top; }
 ALWAYS_INLINE void work_stack_push(WorkStack *stack, Work work) {

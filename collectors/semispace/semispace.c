@@ -39,7 +39,7 @@ ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object) {
 }
 
 static void trace(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, is_condemned, evacuate, FOLLOW_ANCHORS); /* inlined: no call per slot */
+    tracer_loop(tracer, roots, count, (TraceLoop){is_condemned, evacuate, FOLLOW_ANCHORS, EXCLUSIVE});
 }
 
 static Object *survivor(Tracer *tracer, Object *object) {
@@ -49,15 +49,11 @@ static Object *survivor(Tracer *tracer, Object *object) {
 static const TracePolicy copying = {.wants = is_condemned, .trace = trace, .survivor = survivor};
 
 static void resize(Semispace *self, size_t waiting_bytes) {
-    size_t needed = space_used_bytes(&self->active);
-    if (waiting_bytes <= space_max_free_bytes(&self->active))
-        needed += waiting_bytes;
-    size_t capacity = size_max(host_target_capacity(needed, space_capacity(&self->active)), self->least_capacity);
-    space_resize(&self->active, capacity);
-    space_resize(&self->reserve, capacity);
+    space_fit(&self->active, waiting_bytes, self->least_capacity);
+    space_resize(&self->reserve, space_capacity(&self->active));
 }
 
-static void collect(Collector *collector, const CollectionRequest *request) {
+static Outcome collect(Collector *collector, const CollectionRequest *request) {
     Semispace *self = semispace(collector);
     host_collection_begin(COLLECTION_FULL);
     host_weaken_classes();
@@ -72,6 +68,7 @@ static void collect(Collector *collector, const CollectionRequest *request) {
     forecast_observe(&self->survivors, live_bytes);
     resize(self, request->failed_bytes);
     host_collection_end(&(CollectionWork){.copied_bytes = live_bytes});
+    return OUTCOME_COLLECTED;
 }
 
 /* ---- Allocation ---- */
@@ -97,10 +94,10 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->reservation = reservation;
     self->active = space_create(&self->reservation, config->max_bytes / 2);
     self->reserve = space_create(&self->reservation, config->max_bytes / 2);
-    self->least_capacity = size_max(config->initial_bytes / 2, SPACE_ALIGNMENT);
+    self->least_capacity = config->initial_bytes / 2;
     self->survivors.bytes = self->least_capacity / 8;
     resize(self, 0);
-    self->base = (Collector){&semispace_type, reservation.encoding, BARRIERS_NONE, space_buffer_limit(&self->active)};
+    self->base = collector_over(&reservation, &semispace_type, space_buffer_limit(&self->active));
     return &self->base;
 }
 
@@ -111,10 +108,7 @@ static void destroy(Collector *collector) {
     native_free(self);
 }
 
-static HeapUsage usage(const Collector *collector) {
-    const Space *active = &semispace(collector)->active;
-    return (HeapUsage){space_used_bytes(active), space_capacity(active), space_max_capacity(active)};
-}
+static HeapUsage usage(const Collector *collector) { return space_usage(&semispace(collector)->active); }
 
 static bool holds(const Collector *collector, const Object *object) {
     return space_holds(&semispace(collector)->active, object);

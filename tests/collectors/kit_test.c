@@ -1,4 +1,6 @@
 /* kit_test.c: what the kit's parts promise that no test of a whole collector can see. */
+#include "kit/added_barrier.h"
+#include "kit/free_lists.h"
 #include "kit/generations.h"
 #include "kit/marker.h"
 #include "kit/space.h"
@@ -83,11 +85,53 @@ static void test_huge_array_does_not_flood_the_work_list(void) {
     Object *array = *mock_root(mock_new_array(length));
     for (size_t i = 0; i < length; i++)
         mock_set(array, i, mock_new_node());
-    Marker marker = marker_create((Range){(char *)array, (char *)array + 8 * MIB});
+    Marker marker = marker_create(mock_vm.collector->heap, NO_GANG);
     marker_mark_heap(&marker, mock_vm.collector->encoding);
     CU_ASSERT_TRUE(mark_bitmap_test(&marker.bitmap, mock_get(array, length - 1)));
-    CU_ASSERT_TRUE((size_t)(marker.tracer.edges.end - marker.tracer.edges.bottom) < length / 50);
+    const WorkStack *edges = &marker.team.tracers[0]->edges.own;
+    CU_ASSERT_TRUE((size_t)(edges->end - edges->memory) < length / 50);
     marker_destroy(&marker);
+}
+
+/* ---- Free lists ---- */
+
+static void test_free_lists_give_the_closest_size_that_is_sure_to_fit(void) {
+    Reservation reservation = reserve(8 * MIB);
+    const size_t sizes[] = {16, 24, 248, 256, 1000, 5000, MIB};
+    FreeLists lists = {0};
+    char *next = reservation.range.start;
+    for (size_t i = 0; i < COUNT_OF(sizes); next += sizes[i++])
+        CU_ASSERT_EQUAL(free_lists_add(&lists, (Range){next, next + sizes[i]}), sizes[i]);
+    CU_ASSERT_EQUAL(free_lists_add(&lists, (Range){next, next + OBJECT_ALIGNMENT}), 0);
+    CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 2 * MIB)), 0);
+    CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 1008)), 5000);
+    CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 1000)), 1000);
+    CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 32)), 248);
+    CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 24)), 24);
+    CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 24)), 256);
+    reservation_destroy(&reservation);
+}
+
+/* ---- Added barriers ---- */
+
+static void test_added_card_barrier_dirties_cards_under_a_collector_that_has_none(void) {
+    mock_set_text_option(&option_add_barrier, "card");
+    start_heap(4 * MIB);
+    Object *node = mock_new_node();
+    Card *card = card_for(mock_vm.collector->barriers.card_base, mock_field(node, 0).address);
+    CU_ASSERT_EQUAL(*card, CARD_CLEAN);
+    mock_set(node, 0, node);
+    CU_ASSERT_EQUAL(*card, CARD_DIRTY);
+}
+
+static void test_added_barrier_leaves_a_collectors_own_alone(void) {
+    mock_set_text_option(&option_add_barrier, "card");
+    Collector carded = {.barriers = {.post_store = POST_STORE_CARD, .card_base = 1}};
+    CU_ASSERT_PTR_NULL(added_barrier_install(&carded));
+    CU_ASSERT_EQUAL(carded.barriers.card_base, 1);
+    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.post_store = POST_STORE_CALL}}));
+    mock_set_text_option(&option_add_barrier, "cart");
+    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&carded));
 }
 
 /* ---- Generation sizes ---- */
@@ -142,6 +186,9 @@ const CU_TestInfo kit_tests[] = {
     TEST(pages_are_touched_only_as_a_collection_nears_and_given_back_on_shrinking),
     TEST(heap_too_large_to_reserve_is_refused),
     TEST(huge_array_does_not_flood_the_work_list),
+    TEST(free_lists_give_the_closest_size_that_is_sure_to_fit),
+    TEST(added_card_barrier_dirties_cards_under_a_collector_that_has_none),
+    TEST(added_barrier_leaves_a_collectors_own_alone),
     TEST(new_ratio_divides_the_heap),
     TEST(new_ratio_of_zero_is_refused),
     TEST(survivor_ratio_divides_the_young_generation),

@@ -1,64 +1,66 @@
-/* main.c: runs the collectors' tests. A subject is a collector with an encoding, and makes one CUnit suite. */
-#include "tests/collectors/suite.h"
+/* main.c: tests the kit and the built-in collectors. Arguments, if any, select the subjects whose names start so. */
+#include "parallel/ergonomics.h"
+#include "tests/collectors/subject.h"
 
-#include <CUnit/Basic.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Subject {
-    const char *name;
-    const CollectorType *type;
-    Encoding encoding;
-    const CU_TestInfo *own_tests[3]; /* beside those for every collector that reclaims; ends with NULL */
-} Subject;
+#define SIZED_AND_VERIFIED sizing_tests, verifier_tests
+#define COMPACTING SIZED_AND_VERIFIED, compaction_tests
+#define GENERATIONAL COMPACTING, generational_tests, card_verifier_tests
 
-static const CU_TestInfo *const common_tests[] = {
-    tracing_tests, allocation_tests, reference_tests, mutation_tests, verifier_tests, unloading_tests, NULL,
-};
+static void set_workers(unsigned count) { mock_set_option(&option_parallel_gc_threads, count); }
 
-static const Subject *subjects;
-
-static const Subject *current_subject(void) {
-    const Subject *subject = subjects;
-    while (strcmp(subject->name, CU_get_current_suite()->pName) != 0)
-        subject++;
-    return subject;
+/* Adapting follows the clock, so a test that counts collections or sizes runs without it. */
+static void set_steady_workers(unsigned count) {
+    set_workers(count);
+    mock_set_option(&option_use_adaptive_size_policy, false);
 }
 
-void start_growing_heap(size_t initial_bytes, size_t max_bytes) {
-    mock_vm_start(current_subject()->type, current_subject()->encoding, initial_bytes, max_bytes);
+static void one_steady_worker(void) { set_steady_workers(1); }
+static void two_steady_workers(void) { set_steady_workers(2); }
+static void many_steady_workers(void) { set_steady_workers(64); }
+static void adaptive_workers(void) { set_workers(8); }
+
+static bool is_selected(const Subject *subject, char *const prefixes[]) {
+    for (char *const *prefix = prefixes; *prefix; prefix++)
+        if (strncmp(subject->name, *prefix, strlen(*prefix)) == 0)
+            return true;
+    return !*prefixes;
 }
 
-static void add_tests(CU_pSuite suite, const CU_TestInfo *const lists[]) {
-    for (; *lists; lists++)
-        for (const CU_TestInfo *test = *lists; test->pName; test++)
-            CU_add_test(suite, test->pName, test->pTestFunc);
-}
-
-int main(void) {
-    const Subject all[] = {
-        {"epsilon and the kit", &epsilon_type, ENCODING_NARROW, {epsilon_tests, kit_tests}},
-        {"semispace, narrow", &semispace_type, ENCODING_NARROW, {NULL}},
-        {"semispace, wide", &semispace_type, ENCODING_WIDE, {NULL}},
-        {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, {scrambled_tests}},
-        {"serial, narrow", &serial_type, ENCODING_NARROW, {serial_tests, card_verifier_tests}},
-        {"serial, wide", &serial_type, ENCODING_WIDE, {serial_tests, card_verifier_tests}},
-        {"serial, custom", &serial_type, ENCODING_CUSTOM, {serial_tests, card_verifier_tests}},
+int main(int argc, char *argv[]) {
+    Subject subjects[] = {
+        {"kit",
+         &epsilon_type,
+         ENCODING_NARROW,
+         NULL,
+         true,
+         {epsilon_tests, kit_tests, team_tests, host_tests, ergonomics_tests}},
+        {"kit, swept old generation", &swept_type, ENCODING_NARROW, adaptive_workers, true, {swept_tests}},
+        {"semispace, narrow", &semispace_type, ENCODING_NARROW, NULL, true, {COMPACTING}},
+        {"semispace, wide", &semispace_type, ENCODING_WIDE, NULL, true, {COMPACTING}},
+        {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, true, {COMPACTING, scrambled_tests}},
+        {"marksweep, narrow", &marksweep_type, ENCODING_NARROW, NULL, true, {SIZED_AND_VERIFIED, marksweep_tests}},
+        {"marksweep, wide", &marksweep_type, ENCODING_WIDE, NULL, true, {SIZED_AND_VERIFIED, marksweep_tests}},
+        {"markcompact, narrow", &markcompact_type, ENCODING_NARROW, NULL, true, {COMPACTING, sliding_tests}},
+        {"markcompact, wide", &markcompact_type, ENCODING_WIDE, NULL, true, {COMPACTING, sliding_tests}},
+        {"serial, narrow", &serial_type, ENCODING_NARROW, NULL, true, {GENERATIONAL}},
+        {"serial, wide", &serial_type, ENCODING_WIDE, NULL, true, {GENERATIONAL}},
+        {"serial, custom", &serial_type, ENCODING_CUSTOM, NULL, true, {GENERATIONAL}},
+        {"parallel, 1 worker", &parallel_type, ENCODING_NARROW, one_steady_worker, true, {GENERATIONAL}},
+        {"parallel, 2 workers", &parallel_type, ENCODING_NARROW, two_steady_workers, true, {GENERATIONAL}},
+        {"parallel, 64 workers, wide", &parallel_type, ENCODING_WIDE, many_steady_workers, true, {GENERATIONAL}},
+        {"parallel, adaptive, custom",
+         &parallel_type,
+         ENCODING_CUSTOM,
+         adaptive_workers,
+         true,
+         {compaction_tests, adaptive_tests}},
     };
-    subjects = all;
-
-    CU_set_error_action(CUEA_ABORT);
-    CU_initialize_registry();
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        CU_pSuite suite = CU_add_suite_with_setup_and_teardown(all[i].name, NULL, NULL, NULL, mock_vm_stop);
-        if (all[i].type->collect)
-            add_tests(suite, common_tests);
-        add_tests(suite, all[i].own_tests);
-    }
-    CU_basic_set_mode(CU_BRM_VERBOSE);
-    CU_basic_run_tests();
-    unsigned failures = CU_get_number_of_failures();
-    CU_cleanup_registry();
-    subjects = NULL;
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(subjects); i++)
+        if (is_selected(&subjects[i], argv + 1))
+            subjects[count++] = subjects[i];
+    return count > 0 ? subjects_run(subjects, count) : EXIT_FAILURE;
 }

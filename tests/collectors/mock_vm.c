@@ -1,13 +1,17 @@
 /* mock_vm.c: see mock_vm.h. */
 #include "tests/collectors/mock_vm.h"
 
+#include "kit/added_barrier.h"
+#include "vm/base/machine.h"
+#include "vm/heap/sizing.h"
+
 #include <string.h>
 
 #define ROOT_LIMIT 1024
 #define ROOT_PARTS 3
 #define ROOT_BATCH 16
 #define CLASS_LIMIT 16
-#define OPTION_LIMIT 8
+#define OPTION_LIMIT 16
 #define BUFFER_BYTES (32 * KIB)
 
 /* Fields start here in every instance. A reference's own follow its one strong field, a word apart. */
@@ -22,7 +26,7 @@ typedef struct Shapes {
 
 typedef struct Roots {
     Object *objects[ROOT_LIMIT];
-    size_t count;
+    _Atomic size_t count;
 } Roots;
 
 typedef struct ChangedOption {
@@ -34,8 +38,7 @@ MockVm mock_vm;
 static Range shape_memory;
 static Shapes *shapes;
 static Roots strong_roots, weak_roots, class_roots;
-static Mutator mutator;
-static uint32_t last_id;
+static uint32_t last_ids[MOCK_MUTATOR_LIMIT];
 static bool collecting, classes_are_weak;
 static ChangedOption changed_options[OPTION_LIMIT];
 static size_t changed_option_count;
@@ -88,9 +91,9 @@ static Object *complement_bits(uint64_t bits) { return (Object *)~bits; }
 void mock_vm_start(const CollectorType *type, Encoding encoding, size_t initial_bytes, size_t max_bytes) {
     shape_memory = address_space_reserve(sizeof(Shapes), SHAPE_ADDRESS_LIMIT); /* before the heap can take the room */
     HeapConfig config = {initial_bytes, max_bytes, .prefer_narrow = encoding == ENCODING_NARROW, .verifying = true};
-    const char *error = "no room for shapes";
-    Collector *collector = shape_memory.start ? type->create(&config, &error) : NULL;
-    if (!collector)
+    const char *error = shape_memory.start ? sizing_configure() : "no room for shapes";
+    Collector *collector = error ? NULL : type->create(&config, &error);
+    if (!collector || (error = added_barrier_install(collector)) != NULL)
         fatal("%s: %s", type->name, error);
     if (encoding == ENCODING_CUSTOM && collector->encoding != encoding) {
         collector->encoding = encoding;
@@ -98,15 +101,13 @@ void mock_vm_start(const CollectorType *type, Encoding encoding, size_t initial_
     }
     mock_vm = (MockVm){.collector = collector, .verifies = true};
     define_shapes();
-    if (type->attach)
-        type->attach(collector, &mutator);
+    mock_threads_start(collector);
 }
 
 void mock_vm_stop(void) {
     Collector *collector = mock_vm.collector;
     if (collector) {
-        if (collector->type->detach)
-            collector->type->detach(collector, &mutator);
+        mock_threads_stop();
         collector->type->destroy(collector);
         address_space_release(shape_memory);
     }
@@ -115,27 +116,42 @@ void mock_vm_stop(void) {
         *changed.option = changed.original;
     }
     mock_vm = (MockVm){0};
-    mutator = (Mutator){0};
-    strong_roots.count = weak_roots.count = class_roots.count = last_id = 0;
+    memset(last_ids, 0, sizeof last_ids);
+    strong_roots.count = weak_roots.count = class_roots.count = 0;
     classes_are_weak = false;
     references_pending = NULL;
 }
 
-void mock_set_option(Option *option, uint64_t number) {
+static void give(Option *option) {
     if (changed_option_count == OPTION_LIMIT)
         fatal("too many options");
     changed_options[changed_option_count++] = (ChangedOption){option, *option};
-    option->number = number;
     option->given = true;
 }
+
+void mock_set_option(Option *option, uint64_t number) {
+    give(option);
+    if (option->kind == OPTION_FLAG)
+        option->flag = number != 0;
+    else
+        option->number = number;
+}
+
+void mock_set_text_option(Option *option, const char *text) {
+    give(option);
+    option->text = text;
+}
+
+unsigned host_processor_count(void) { return machine_processor_count(); }
 
 /* ---- Roots ---- */
 
 static Handle add_root(Roots *roots, Object *object) {
-    if (roots->count == ROOT_LIMIT)
+    size_t index = roots->count++;
+    if (index >= ROOT_LIMIT)
         fatal("too many roots");
-    roots->objects[roots->count] = object;
-    return &roots->objects[roots->count++];
+    roots->objects[index] = object;
+    return &roots->objects[index];
 }
 
 Handle mock_root(Object *object) { return add_root(&strong_roots, object); }
@@ -168,8 +184,6 @@ void host_visit_weak_roots(RootVisitor *visitor) {
         visit_roots(&class_roots, 0, 1, visitor);
 }
 
-Mutator *host_current_mutator(void) { return &mutator; }
-
 /* ---- Classes ---- */
 
 const Shape *mock_define_class(Object *loader) {
@@ -181,7 +195,7 @@ const Shape *mock_define_class(Object *loader) {
     return shape;
 }
 
-void host_weaken_classes(void) { classes_are_weak = true; }
+void host_weaken_classes(void) { classes_are_weak = mock_vm.has_weakened_classes = true; }
 
 /* A freed Shape is poisoned, so that a collector which still reads it goes wrong at once. */
 void host_free_dead_classes(void) {
@@ -225,41 +239,54 @@ void host_collection_end(const CollectionWork *work) {
 }
 
 /* A soft reference with a negative timestamp is stale, and any other is fresh. */
-static void collect(CollectionRequest request) {
-    Collector *collector = mock_vm.collector;
-    mutator.buffer = (Range){0};
-    if (collector->type->flush)
-        collector->type->flush(collector, &mutator);
+static Outcome collect(CollectionRequest request) {
     references_expire_soft_before(request.effort == EFFORT_LAST_RESORT ? INT64_MAX : 0);
-    collector->type->collect(collector, &request);
+    return mock_vm.collector->type->collect(mock_vm.collector, &request);
 }
 
-void mock_collect(Effort effort) { collect((CollectionRequest){.effort = effort}); }
+void mock_collect(Effort effort) {
+    mock_pause_begin();
+    collect((CollectionRequest){.effort = effort});
+    mock_pause_end();
+}
 
 /* ---- Allocation ---- */
 
 static char *try_allocate(size_t bytes, const Shape *shape) {
     Collector *collector = mock_vm.collector;
-    if (bytes > range_bytes(mutator.buffer) && bytes <= collector->buffer_limit_bytes && collector->type->take_buffer) {
+    Mutator *mutator = host_current_mutator();
+    Range *buffer = &mutator->buffer;
+    if (bytes > range_bytes(*buffer) && bytes <= collector->buffer_limit_bytes && collector->type->take_buffer) {
         size_t wanted = size_clamp(BUFFER_BYTES, bytes, collector->buffer_limit_bytes);
-        mutator.buffer = collector->type->take_buffer(collector, &mutator, bytes, wanted);
+        *buffer = collector->type->take_buffer(collector, mutator, bytes, wanted);
     }
-    if (bytes > range_bytes(mutator.buffer))
-        return collector->type->allocate(collector, &mutator, bytes, shape);
-    mutator.buffer.start += bytes;
-    return mutator.buffer.start - bytes;
+    if (bytes > range_bytes(*buffer))
+        return collector->type->allocate(collector, mutator, bytes, shape);
+    buffer->start += bytes;
+    return buffer->start - bytes;
+}
+
+static char *collect_and_allocate(size_t bytes, const Shape *shape) {
+    char *memory = NULL;
+    mock_pause_begin();
+    for (Effort effort = EFFORT_USUAL; effort <= EFFORT_LAST_RESORT && !memory; effort++) {
+        mock_vm.hit_overhead_limit = collect((CollectionRequest){effort, bytes}) == OUTCOME_OVERHEAD_LIMIT;
+        memory = mock_vm.hit_overhead_limit ? NULL : try_allocate(bytes, shape);
+    }
+    mock_pause_end();
+    return memory;
 }
 
 static Object *allocate(const Shape *shape, size_t bytes) {
+    mock_poll();
     char *memory = try_allocate(bytes, shape);
-    for (Effort effort = EFFORT_USUAL; !memory; effort++) {
-        if (effort > EFFORT_LAST_RESORT || !mock_vm.collector->type->collect)
-            return NULL;
-        collect((CollectionRequest){effort, bytes});
-        memory = try_allocate(bytes, shape);
-    }
+    if (!memory && mock_vm.collector->type->collect)
+        memory = collect_and_allocate(bytes, shape);
+    if (!memory)
+        return NULL;
+    uint32_t id = mock_mutator_number() * MOCK_IDS_PER_MUTATOR + ++last_ids[mock_mutator_number()];
     Object *object = object_format(memset(memory, 0, bytes), shape);
-    object_set_mark(object, (Mark)++last_id << MARK_HASH_SHIFT);
+    object_set_mark(object, (Mark)id << MARK_HASH_SHIFT);
     return object;
 }
 
@@ -298,7 +325,7 @@ static void store(Object *holder, Slot slot, Object *value) {
         barriers->before_store(holder, slot, old_value, value);
     slot_store(slot, value);
     if (barriers->post_store == POST_STORE_CARD)
-        *card_for(barriers->card_base, slot.address) = CARD_DIRTY;
+        __atomic_store_n(card_for(barriers->card_base, slot.address), CARD_DIRTY, __ATOMIC_RELEASE);
     else if (barriers->post_store == POST_STORE_CALL)
         barriers->after_store(holder, slot, old_value, value);
 }
@@ -344,11 +371,14 @@ void mock_set_timestamp(Object *soft_reference, int64_t timestamp) {
 }
 
 Object *mock_take_pending(void) {
+    static Mutex lock;
+    mutex_lock(&lock);
     Object *reference = references_pending;
     if (reference) {
         Slot discovered = slot_in(reference, DISCOVERED_OFFSET, heap_encoding());
         references_pending = load(reference, discovered);
         store(reference, discovered, NULL);
     }
+    mutex_unlock(&lock);
     return reference;
 }

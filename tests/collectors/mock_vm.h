@@ -1,8 +1,9 @@
-/* mock_vm.h: a host for collectors that is no JVM. It has one heap at a time and one mutator, climbs the same
+/* mock_vm.h: a host for collectors that is no JVM. It has one heap at a time, climbs the same
  * out-of-memory ladder as the VM, and runs the VM's own reference processing, sizing policy and verifier.
  * As in the VM, a plain pointer to an object is good only until the next allocation or collection. */
 #pragma once
 
+#include "tests/collectors/mock_threads.h"
 #include "vm/heap/references.h"
 #include "vm/heap/verifier.h"
 
@@ -12,8 +13,10 @@ typedef Object **Handle;
 typedef struct MockVm {
     Collector *collector;
     size_t young_collections, full_collections, failed_promotions, promoted_bytes;
-    Handle overlooked_root; /* a planted fault: collections are not shown this root, though the verifier is */
-    bool verifies;          /* a fault found around a collection is fatal */
+    bool has_weakened_classes; /* so the collector is one that unloads them */
+    bool hit_overhead_limit;   /* why the last allocation that failed did so */
+    Handle overlooked_root;    /* a planted fault: collections are not shown this root, though the verifier is */
+    bool verifies;             /* a fault found around a collection is fatal */
 } MockVm;
 
 extern MockVm mock_vm;
@@ -23,7 +26,8 @@ void mock_vm_start(const CollectorType *type, Encoding encoding, size_t initial_
 void mock_vm_stop(void);
 
 /* Before mock_vm_start. */
-void mock_set_option(Option *option, uint64_t number);
+void mock_set_option(Option *option, uint64_t number); /* a flag too */
+void mock_set_text_option(Option *option, const char *text);
 
 Handle mock_root(Object *object);
 Handle mock_weak_root(Object *object);
@@ -62,5 +66,7 @@ void mock_set_timestamp(Object *soft_reference, int64_t timestamp);
 /* Takes a reference off the pending list, as Java's handler would, or returns NULL. */
 Object *mock_take_pending(void);
 
-/* An identity that lives where a real hash does, in the mark word. Each new object gets the next, from 1. */
+/* An identity that lives where a real hash does, in the mark word. Each new object gets its mutator's next.
+ * Mutator 0's start at 1, and each other's at 1 more than its number times this. */
+#define MOCK_IDS_PER_MUTATOR ((uint32_t)1 << 26)
 static inline uint32_t mock_id(const Object *object) { return object ? mark_hash(object_mark(object)) : 0; }

@@ -100,7 +100,7 @@ UNDER_EACH_EFFORT(weak_clears_before_finalization_and_phantom_after) {
     CU_ASSERT_EQUAL(take_all_pending(), 2);
 
     *final = NULL;
-    mock_collect(effort);
+    mock_collect(EFFORT_FULL); /* it may have been promoted */
     CU_ASSERT_PTR_NULL(*weak_root);
     CU_ASSERT_PTR_EQUAL(mock_take_pending(), *phantom);
 }

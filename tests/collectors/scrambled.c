@@ -102,10 +102,11 @@ static void after_store(Object *holder, Slot slot, Object *old_value, Object *ne
 
 /* ---- The collector ---- */
 
-static void collect(Collector *collector, const CollectionRequest *request) {
+static Outcome collect(Collector *collector, const CollectionRequest *request) {
     collecting = true;
-    semispace_type.collect(collector, request);
+    Outcome outcome = semispace_type.collect(collector, request);
     collecting = false;
+    return outcome;
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {

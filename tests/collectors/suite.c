@@ -28,6 +28,15 @@ size_t list_grow(Handle list, size_t length, size_t bytes) {
     return gained;
 }
 
+void list_thin(Object *list, size_t period) {
+    for (Object *kept = list, *next; kept; kept = next) {
+        next = kept;
+        for (size_t i = 0; next && i < period; i++)
+            next = mock_get(next, 0);
+        mock_set(kept, 0, next);
+    }
+}
+
 bool list_is_intact(Object *list) {
     for (Object *node = list; node; node = mock_get(node, 0)) {
         Object *bytes = mock_get(node, 1);
@@ -44,4 +53,26 @@ void churn(size_t bytes) {
     for (size_t allocated = 0; allocated < bytes; allocated += CHURN_LENGTH)
         if (!mock_new_bytes(CHURN_LENGTH))
             fatal("the heap has no room for garbage");
+}
+
+/* `scratch` has a root for each level, and the first gets the tree. */
+static void tree_build(Handle scratch[], unsigned depth) {
+    *scratch[0] = mock_new_node();
+    for (size_t child = 0; depth > 1 && child < MOCK_NODE_FIELDS; child++) {
+        tree_build(scratch + 1, depth - 1);
+        mock_set(*scratch[0], child, *scratch[1]);
+        *scratch[1] = NULL;
+    }
+}
+
+Handle tree_new(unsigned depth) {
+    Handle scratch[64] = {mock_root(NULL)};
+    for (unsigned level = 1; level < depth; level++)
+        scratch[level] = mock_root(NULL);
+    tree_build(scratch, depth);
+    return scratch[0];
+}
+
+size_t tree_count_nodes(Object *tree) {
+    return tree ? 1 + tree_count_nodes(mock_get(tree, 0)) + tree_count_nodes(mock_get(tree, 1)) : 0;
 }

@@ -1,5 +1,4 @@
-/* suite.h: what the collectors' tests share. main.c runs each list of tests under every subject that it suits, and
- * stops the mock VM after each test. */
+/* suite.h: what the collectors' tests share. subject.h runs lists of them. */
 #pragma once
 
 #include "built_in.h"
@@ -10,14 +9,27 @@
 #define TEST(name) \
     { #name, test_##name }
 
-/* For every collector that reclaims; for generational ones; and to run once. Each ends with CU_TEST_INFO_NULL. */
-extern const CU_TestInfo tracing_tests[], allocation_tests[], reference_tests[], mutation_tests[], verifier_tests[];
-extern const CU_TestInfo unloading_tests[], serial_tests[], card_verifier_tests[];
-extern const CU_TestInfo epsilon_tests[], kit_tests[], scrambled_tests[];
+/* Each list ends with CU_TEST_INFO_NULL. These are the conformance tests, for any collector that reclaims. */
+extern const CU_TestInfo tracing_tests[], allocation_tests[], reference_tests[], unloading_tests[], mutation_tests[];
+extern uint64_t mutation_seed;
+
+/* For the collectors that make some further promise. */
+extern const CU_TestInfo sizing_tests[], compaction_tests[], sliding_tests[], verifier_tests[];
+extern const CU_TestInfo generational_tests[], card_verifier_tests[];
+
+/* For one collector, or none. */
+extern const CU_TestInfo epsilon_tests[], marksweep_tests[], adaptive_tests[], scrambled_tests[], swept_tests[];
+extern const CU_TestInfo kit_tests[], team_tests[], host_tests[], ergonomics_tests[];
+extern const CollectorType swept_type;
 
 /* Starts the mock VM with the collector and encoding under test. */
 void start_growing_heap(size_t initial_bytes, size_t max_bytes);
 static inline void start_heap(size_t bytes) { start_growing_heap(bytes, bytes); }
+
+/* After a full collection. */
+bool usage_agrees_with(size_t live_bytes);
+
+static inline size_t collection_count(void) { return mock_vm.young_collections + mock_vm.full_collections; }
 
 /* Puts a new byte array at the head of a list, in a node's field 1. Field 0 is the link. False if the heap is full. */
 bool list_push_bytes(Handle list, size_t length);
@@ -25,8 +37,15 @@ bool list_push_bytes(Handle list, size_t length);
 /* Pushes arrays of `length` until the list has gained `bytes` or the heap is full. Returns the bytes gained. */
 size_t list_grow(Handle list, size_t length, size_t bytes);
 
+/* Keeps the first node, and one in `period` of the rest. */
+void list_thin(Object *list, size_t period);
+
 /* Whether each node of a list that was built so still has the array that was made for it. */
 bool list_is_intact(Object *list);
 
 /* Allocates this much garbage. */
 void churn(size_t bytes);
+
+/* A complete binary tree of nodes, which must fit. */
+Handle tree_new(unsigned depth);
+size_t tree_count_nodes(Object *tree);

@@ -46,10 +46,12 @@ static void test_rooted_cycle_survives_and_unrooted_cycle_dies(void) {
     Handle dropped = mock_root(NULL), kept = mock_root(NULL);
     make_ring(dropped, 5);
     make_ring(kept, 3);
+    Handle watch = mock_weak_root(*dropped);
     *dropped = NULL;
     mock_collect(EFFORT_FULL);
     CU_ASSERT_PTR_EQUAL(mock_get(mock_get(mock_get(*kept, 0), 0), 0), *kept);
-    CU_ASSERT_EQUAL(mock_usage().used_bytes, 3 * object_bytes(*kept));
+    CU_ASSERT_PTR_NULL(*watch);
+    CU_ASSERT_TRUE(usage_agrees_with(3 * object_bytes(*kept)));
 }
 
 static void test_shared_object_stays_one_object(void) {
@@ -123,6 +125,25 @@ static void test_long_combs_need_no_recursion(void) {
     CU_ASSERT_EQUAL(mock_verify().object_count, 4 * joints);
 }
 
+/* Workers meet at every leaf, from different directions. */
+static void test_objects_that_many_arrays_share_are_copied_once(void) {
+    const size_t length = 20000, ways = 6;
+    start_heap(32 * MIB);
+    Handle arrays = mock_root(mock_new_array(ways)), leaves = mock_root(mock_new_array(length));
+    uint32_t first_id = fill_with_nodes(leaves);
+    for (size_t way = 0; way < ways; way++) {
+        Object *array = mock_new_array(length);
+        mock_set(*arrays, way, array);
+        for (size_t i = 0; i < length; i++)
+            mock_set(array, way % 2 ? length - 1 - i : i, mock_get(*leaves, i));
+    }
+    for (Effort effort = EFFORT_USUAL; effort <= EFFORT_FULL; effort++) {
+        mock_collect(effort);
+        CU_ASSERT_EQUAL(mock_verify().object_count, 2 + ways + length);
+        CU_ASSERT_TRUE(holds_nodes_from(mock_get(*arrays, 0), first_id));
+    }
+}
+
 static void test_weak_root_follows_the_live_and_forgets_the_dead(void) {
     start_heap(4 * MIB);
     for (Effort effort = EFFORT_USUAL; effort <= EFFORT_FULL; effort++) {
@@ -143,6 +164,7 @@ const CU_TestInfo tracing_tests[] = {
     TEST(objects_of_every_small_size_move_intact),
     TEST(lock_bits_and_hash_survive_moves),
     TEST(long_combs_need_no_recursion),
+    TEST(objects_that_many_arrays_share_are_copied_once),
     TEST(weak_root_follows_the_live_and_forgets_the_dead),
     CU_TEST_INFO_NULL,
 };

@@ -1,4 +1,5 @@
-/* unloading_test.c: a class lives as long as its loader or any instance, and no longer. */
+/* unloading_test.c: a class lives as long as its loader or any instance, and, if the collector unloads
+ * classes at all, no longer. */
 #include "tests/collectors/suite.h"
 
 static void test_class_with_no_instance_dies_with_its_loader(void) {
@@ -10,7 +11,7 @@ static void test_class_with_no_instance_dies_with_its_loader(void) {
     CU_ASSERT_PTR_EQUAL(*shape->anchor, *loader);
     *loader = NULL;
     mock_collect(EFFORT_FULL);
-    CU_ASSERT_TRUE(mock_class_is_freed(shape));
+    CU_ASSERT_EQUAL(mock_class_is_freed(shape), mock_vm.has_weakened_classes);
     churn(8 * MIB);
 }
 
@@ -31,7 +32,7 @@ static void test_instance_keeps_its_loader_and_all_that_the_loader_reaches(void)
     }
     *instance = NULL;
     mock_collect(EFFORT_FULL);
-    CU_ASSERT_TRUE(mock_class_is_freed(outer) && mock_class_is_freed(inner));
+    CU_ASSERT_EQUAL(mock_class_is_freed(outer) && mock_class_is_freed(inner), mock_vm.has_weakened_classes);
 }
 
 static void test_instance_that_awaits_finalization_keeps_its_class(void) {

@@ -1,7 +1,12 @@
-/* machine.h: what this process may use of the machine. */
+/* machine.h: what this process may use of the machine, within the limits of its control groups.
+ * It takes a few small files to find out, and not the topology. */
 #pragma once
 
 #include <midden/base.h>
 
 size_t machine_memory_bytes(void);
 unsigned machine_processor_count(void);
+
+/* The limits alone, with UINT64_MAX for none. `root` is put before /proc and /sys, and is empty but in tests. */
+uint64_t cgroup_memory_limit(const char *root);
+uint64_t cgroup_processor_limit(const char *root);

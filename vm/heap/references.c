@@ -2,8 +2,6 @@
  * It learns what is live only by asking the collector, and its stores bypass the mutators' barriers. */
 #include "vm/heap/references.h"
 
-#define FIRST_LIST_CAPACITY 256
-
 Object *references_pending;
 
 static ReferenceLayout fields;
@@ -28,11 +26,7 @@ static bool acts_as_strong(Object *reference) {
 bool host_discover_reference(ReferenceList *list, Object *reference) {
     if (acts_as_strong(reference))
         return false;
-    if (list->count == list->capacity) {
-        list->capacity = size_max(2 * list->capacity, FIRST_LIST_CAPACITY);
-        list->references = native_resize(MEMORY_COLLECTOR, list->references, list->capacity * sizeof(Object *));
-    }
-    list->references[list->count++] = reference;
+    reference_list_add(list, reference);
     return true;
 }
 

@@ -110,7 +110,7 @@ static void reach_roots(RootVisitor *visitor, Object **const roots[], size_t cou
 /* Reads nothing that an earlier test has not shown to be readable. */
 static const char *check_header(const Walk *walk, const Object *object) {
     const Collector *collector = walk->collector;
-    if (!collector->type->holds(collector, object))
+    if (!collector->type->holds(collector, object) || object_mark(object) == POISON || mark_is_gap(object_mark(object)))
         return "dangling reference";
     if (mark_is_forwarded(object_mark(object)))
         return "stale forwarding pointer";

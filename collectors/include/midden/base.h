@@ -10,6 +10,8 @@
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)
 
+#define CACHE_LINE_BYTES 64
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
@@ -30,6 +32,9 @@ static inline size_t align_up(size_t value, size_t alignment) { return align_dow
 typedef struct Range {
     char *start, *end;
 } Range;
+
+static inline char *address_min(char *a, char *b) { return a < b ? a : b; }
+static inline char *address_max(char *a, char *b) { return a > b ? a : b; }
 
 static inline size_t range_bytes(Range range) { return (size_t)(range.end - range.start); }
 static inline bool range_contains(Range range, const void *address) {

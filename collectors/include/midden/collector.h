@@ -30,11 +30,27 @@ typedef struct CollectionRequest {
     size_t failed_bytes; /* the allocation that is waiting for room, or 0 */
 } CollectionRequest;
 
+typedef enum Outcome {
+    OUTCOME_COLLECTED,
+    /* Collection takes nearly all the time and frees nearly nothing. The host climbs on without trying the allocation,
+     * and from the last rung throws OutOfMemoryError("GC overhead limit exceeded"). */
+    OUTCOME_OVERHEAD_LIMIT,
+} Outcome;
+
 typedef struct HeapUsage {
     size_t used_bytes;     /* objects, and buffers that have been handed out */
     size_t capacity_bytes; /* what objects can fill at the heap's present size: copy reserves do not count */
     size_t limit_bytes;    /* the same, once it has grown to its maximum */
 } HeapUsage;
+
+/* A part of the heap, as the management beans show it. */
+typedef struct HeapPool {
+    const char *name;
+    bool is_young; /* a young collection collects it */
+    HeapUsage usage;
+} HeapPool;
+
+#define MOST_HEAP_POOLS 4
 
 typedef struct CollectorType {
     const char *name;     /* -XX:GC=name */
@@ -59,10 +75,11 @@ typedef struct CollectorType {
     /* Runs with the mutators stopped, and brackets each collection that it makes with host_collection_begin and _end.
      * Afterwards `failed_bytes` must be allocatable if the effort and the heap's maximum allow it.
      * A collector without it never reclaims, and the VM exits when the heap is full. */
-    void (*collect)(Collector *self, const CollectionRequest *request);
+    Outcome (*collect)(Collector *self, const CollectionRequest *request);
 
-    /* Callable at any time. */
+    /* Callable at any time. `pools` is optional, and returns how many it filled in: always the same ones. */
     HeapUsage (*usage)(const Collector *self);
+    size_t (*pools)(const Collector *self, HeapPool pools[MOST_HEAP_POOLS]);
 
     /* For the verifier, with the mutators stopped. `holds` says whether an object may lie at this address.
      * `check_slot` is optional, and returns the invariant that a live object's slot breaks, or NULL. */
@@ -81,6 +98,7 @@ struct Collector {
     Encoding encoding;
     Barriers barriers;
     size_t buffer_limit_bytes; /* no buffer is larger, so every larger object reaches `allocate` */
+    Range heap;                /* every object lies in it */
 };
 
 /* ---- Plug-ins ---- */

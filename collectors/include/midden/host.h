@@ -8,6 +8,9 @@
 /* The calling thread. For barriers, so callable at any time. */
 Mutator *host_current_mutator(void);
 
+/* How many processors the VM is to assume that it has. Callable at any time, from `create` on. */
+unsigned host_processor_count(void);
+
 /* ---- Roots ---- */
 
 /* Roots come in batches, so that the indirect call is paid per batch. None is null, and none comes twice. */
@@ -15,7 +18,7 @@ typedef struct RootVisitor {
     void (*visit)(struct RootVisitor *self, Object **const roots[], size_t count);
 } RootVisitor;
 
-/* The strong roots fall into parts, which different workers may visit at once. */
+/* The strong roots fall into parts, which a collector's own threads may visit at once. */
 size_t host_root_part_count(void);
 void host_visit_root_part(size_t part, RootVisitor *visitor);
 
@@ -50,8 +53,17 @@ typedef struct ReferenceList {
     size_t count, capacity;
 } ReferenceList;
 
+static inline void reference_list_add(ReferenceList *list, Object *reference) {
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + KIB / sizeof(Object *);
+        list->references = native_resize(MEMORY_COLLECTOR, list->references, list->capacity * sizeof(Object *));
+    }
+    list->references[list->count++] = reference;
+}
+
 /* Offers the host a SHAPE_REFERENCE object, at the address that it will have during host_process_references, whose
- * referent is not null. If the result is false, the collector treats the referent as an ordinary field. */
+ * referent is not null. If the result is false, the collector treats the referent as an ordinary field.
+ * Any thread may call it, with a list of its own. */
 bool host_discover_reference(ReferenceList *list, Object *reference);
 
 /* Once all that is strongly reachable is live: updates, clears or retains each referent, and queues references for

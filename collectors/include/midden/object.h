@@ -43,6 +43,17 @@ static inline bool mark_is_forwarded(Mark mark) { return mark_state(mark) == MAR
 static inline Mark mark_forwarding_to(Object *copy) { return (uintptr_t)copy | MARK_FORWARDED; }
 static inline Object *mark_forwardee(Mark mark) { return (Object *)(mark & ~MARK_STATE_MASK); }
 
+/* A gap is unused memory in a space that must stay walkable. Its first word, which no object's mark can equal, is its
+ * size with these bits set. */
+#define MARK_GAP ((Mark)MARK_FORWARDED | MARK_SELF_FORWARDED)
+
+static inline Mark mark_of_gap(size_t bytes) { return bytes | MARK_GAP; }
+static inline bool mark_is_gap(Mark mark) { return (mark & MARK_GAP) == MARK_GAP; }
+static inline size_t mark_gap_bytes(Mark mark) { return mark & ~MARK_GAP; }
+
+/* What each word of reclaimed memory holds while the verifier is on. It makes no valid header or reference. */
+#define POISON UINT64_C(0xdededededededede)
+
 typedef enum __attribute__((packed)) ShapeKind {
     SHAPE_INSTANCE,
     SHAPE_REFERENCE,  /* a java.lang.ref.Reference: an instance whose referent is left out of its map */

@@ -40,6 +40,14 @@ int task_start(Task *task, size_t stack_bytes);
 void spin_pause(void);
 void yield_processor(void);
 
+/* The hardware threads that this process may run on, and the cores that they belong to. */
+typedef struct Topology {
+    unsigned processors, cores;
+} Topology;
+
+/* The first call takes milliseconds. */
+Topology processor_topology(void);
+
 uint64_t clock_now_ns(void);      /* monotonic */
 uint64_t clock_calendar_ns(void); /* since 1970 */
 

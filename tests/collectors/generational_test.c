@@ -1,4 +1,4 @@
-/* serial_test.c: tenuring, cards, and what happens when the old generation runs out. */
+/* generational_test.c: tenuring, cards, and what happens when the old generation runs out. */
 #include "kit/generations.h"
 #include "tests/collectors/suite.h"
 
@@ -77,7 +77,7 @@ static void test_object_is_born_old_from_the_pretenure_threshold_up(void) {
 static void test_object_larger_than_eden_is_born_old(void) {
     start_with_old(4 * MIB);
     CU_ASSERT_TRUE(is_old(mock_root(mock_new_bytes(3 * MIB))));
-    CU_ASSERT_EQUAL(mock_vm.young_collections + mock_vm.full_collections, 1);
+    CU_ASSERT_EQUAL(collection_count(), 1);
 }
 
 static void test_card_stays_dirty_only_while_its_target_is_young(void) {
@@ -149,7 +149,20 @@ static void test_pretenured_objects_use_eden_when_the_old_generation_is_full(voi
     CU_ASSERT_TRUE(list_grow(mock_root(NULL), 10 * KIB, SIZE_MAX) > 3 * MIB);
 }
 
-const CU_TestInfo serial_tests[] = {
+static void test_pools_add_up_to_the_heap(void) {
+    start_with_old(4 * MIB);
+    list_grow(mock_root(NULL), 100, 3 * MIB);
+    HeapPool pools[MOST_HEAP_POOLS];
+    size_t count = mock_vm.collector->type->pools(mock_vm.collector, pools), used_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        CU_ASSERT_TRUE(pools[i].usage.used_bytes > 0);
+        used_bytes += pools[i].usage.used_bytes;
+    }
+    CU_ASSERT_EQUAL(used_bytes, mock_usage().used_bytes);
+}
+
+const CU_TestInfo generational_tests[] = {
+    TEST(pools_add_up_to_the_heap),
     TEST(object_is_promoted_at_the_tenuring_threshold),
     TEST(threshold_above_the_greatest_age_never_promotes),
     TEST(threshold_drops_when_survivors_pass_the_target_ratio),

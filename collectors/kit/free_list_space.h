@@ -1,0 +1,56 @@
+/* free_list_space.h: the holes between objects that do not move, and the sweep that finds them.
+ *
+ * A sweep reads only the mark bitmap. It goes up the heap a stripe at a time, driven by whoever needs a hole (lazy
+ * sweeping), by a thread of its own (concurrent sweeping), or by both. Holes are listed in shards, each with its own
+ * lock, and a thread turns to the others' only when its own has nothing and all is swept.
+ * Invariant: no listed hole lies in the unswept range, so a new object needs no mark to survive the sweep. */
+#pragma once
+
+#include "kit/mark_bitmap.h"
+#include "kit/object_starts.h"
+
+#include <midden/collector.h>
+
+typedef struct FreeListConfig {
+    unsigned shard_count;
+    ObjectStarts *starts; /* optional: learns of each hole, so that the space can be scanned from any card */
+    size_t page_bytes;    /* if not 0, whole unmarked pages belong to a PagePool, and the sweep passes over them */
+    bool poisons;
+} FreeListConfig;
+
+typedef struct FreeListSpace {
+    FreeListConfig config;
+    struct FreeListShard *shards;
+    Unswept unswept;
+} FreeListSpace;
+
+/* It has no holes yet. */
+FreeListSpace free_list_space_create(FreeListConfig config);
+void free_list_space_destroy(FreeListSpace *space);
+
+/* Forgets every hole, and starts to sweep a range, which may be empty. No other thread may be using the space.
+ * The marks must stay as they are until it is swept, or the next sweep begins. */
+void free_list_space_begin_sweep(FreeListSpace *space, Unswept unswept);
+
+/* ---- For any thread, at any time. `thread` is any number that tends to differ between threads. ---- */
+
+static inline size_t mutator_number(const Mutator *mutator) {
+    return (uintptr_t)mutator * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+}
+
+/* As much of `wanted` as a good fit for `least` holds, or an empty range. It sweeps as far as it must,
+ * but does not wait for a stripe that another thread is sweeping. */
+Range free_list_space_take(FreeListSpace *space, size_t thread, size_t least, size_t wanted);
+
+/* Lists memory that is new to the space, or was taken and not used. */
+void free_list_space_add(FreeListSpace *space, size_t thread, Range hole);
+
+/* False if nothing was left to sweep. */
+bool free_list_space_sweep_stripe(FreeListSpace *space, size_t thread);
+
+typedef struct FreeListUsage {
+    size_t listed_bytes;
+    size_t taken_bytes; /* since the sweep began */
+} FreeListUsage;
+
+FreeListUsage free_list_space_usage(const FreeListSpace *space);

@@ -1,0 +1,226 @@
+/* generational_heap.c: see generational_heap.h. */
+#include "kit/generational_heap.h"
+
+static size_t young_used_bytes(const Generations *heap) {
+    return space_used_bytes(&heap->eden) + space_used_bytes(&heap->from) + space_used_bytes(&heap->to);
+}
+
+static size_t hole_bytes(const Generations *heap) {
+    return heap->holes ? free_list_space_usage(heap->holes).listed_bytes : 0;
+}
+
+/* ---- Allocation ---- */
+
+static bool is_born_old(const Generations *heap, size_t bytes) {
+    return bytes >= generation_pretenure_bytes() || bytes > space_capacity(&heap->eden);
+}
+
+Range generational_take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
+    GenerationalHeap *self = generational_heap(collector);
+    Generations *heap = &self->spaces;
+    space_prepare_to_receive(&heap->to, size_min(self->survivors.bytes, space_capacity(&heap->to)), &heap->eden);
+    space_prepare_to_receive(&heap->old, self->promotions.bytes, &heap->eden);
+    return space_take(&heap->eden, least, wanted);
+}
+
+static char *allocate_old(Generations *heap, const Mutator *mutator, size_t bytes) {
+    char *memory = generations_take_old(heap, mutator_number(mutator), bytes, bytes).start;
+    if (memory)
+        object_starts_record(&heap->cards.starts, memory, bytes);
+    return memory;
+}
+
+char *generational_allocate(Collector *collector, Mutator *mutator, size_t bytes, const Shape *shape) {
+    GenerationalHeap *self = generational_heap(collector);
+    Generations *heap = &self->spaces;
+    bool old = is_born_old(heap, bytes);
+    char *memory =
+        old ? allocate_old(heap, mutator, bytes) : generational_take_buffer(collector, mutator, bytes, bytes).start;
+    if (memory || !self->crowded)
+        return memory;
+    return old ? space_allocate(&heap->eden, bytes) : allocate_old(heap, mutator, bytes);
+}
+
+/* ---- Sizing ---- */
+
+void generational_resize_young(GenerationalHeap *self, size_t young_bytes, size_t survivor_bytes) {
+    Generations *heap = &self->spaces;
+    bool from_is_lower = heap->from.extent.start < heap->to.extent.start;
+    Space *lower = from_is_lower ? &heap->from : &heap->to, *upper = from_is_lower ? &heap->to : &heap->from;
+    size_t extent_bytes = size_max(survivor_bytes, generation_survivor_bytes(self->sizes.max_young));
+    space_move_boundary(lower, &heap->eden, lower->extent.start + extent_bytes);
+    space_move_boundary(&heap->eden, upper, upper->extent.end - extent_bytes);
+    space_resize(lower, survivor_bytes);
+    space_resize(upper, survivor_bytes);
+    space_resize(&heap->eden, young_bytes - size_min(space_capacity(lower), survivor_bytes) -
+                                  size_min(space_capacity(upper), survivor_bytes));
+}
+
+void generational_resize_young_by_ratio(GenerationalHeap *self) {
+    size_t young_bytes = generation_young_bytes(&self->sizes, space_capacity(&self->spaces.old));
+    generational_resize_young(self, young_bytes, generation_survivor_bytes(young_bytes));
+}
+
+static void resize_after_compaction(GenerationalHeap *self, size_t waiting_bytes) {
+    Generations *heap = &self->spaces;
+    if (waiting_bytes > size_max(space_max_free_bytes(&heap->old), generation_eden_bytes(self->sizes.max_young)))
+        waiting_bytes = 0; /* growing would not help */
+    bool waits_for_old = is_born_old(heap, waiting_bytes);
+    self->crowded = young_used_bytes(heap) > 0 || (waits_for_old && waiting_bytes > space_max_free_bytes(&heap->old));
+    space_fit(&heap->old, waiting_bytes, self->crowded ? self->sizes.max_old : self->sizes.initial_old);
+    if (self->crowded)
+        generational_resize_young_by_ratio(self);
+}
+
+/* ---- Collection ---- */
+
+bool generational_should_scavenge(const GenerationalHeap *self, const CollectionRequest *request) {
+    const Generations *heap = &self->spaces;
+    if (request->effort != EFFORT_USUAL || is_born_old(heap, request->failed_bytes) || space_used_bytes(&heap->to) > 0)
+        return false;
+    /* What has yet to be swept may well be free. */
+    size_t room = space_max_free_bytes(&heap->old) + hole_bytes(heap) +
+                  (heap->holes ? range_bytes(heap->holes->unswept.range) : 0);
+    return size_min(self->promotions.bytes, young_used_bytes(heap)) <= room;
+}
+
+Scavenge generational_scavenge(GenerationalHeap *self) {
+    Generations *heap = &self->spaces;
+    size_t old_capacity = space_capacity(&heap->old);
+    EvacuationResult result = scavenger_collect(&self->scavenger, self->base.encoding, self->tenuring_threshold);
+    forecast_observe(&self->survivors, result.work.copied_bytes - result.work.promoted_bytes);
+    forecast_observe(&self->promotions, result.work.promoted_bytes);
+    self->tenuring_threshold = age_table_threshold(&result.ages, space_capacity(&heap->to));
+    self->crowded = false;
+    return (Scavenge){result, !result.work.promotion_failed && space_used_bytes(&heap->old) <= old_capacity};
+}
+
+CollectionWork generational_compact(GenerationalHeap *self, size_t waiting_bytes) {
+    Generations *heap = &self->spaces;
+    if (heap->holes)
+        free_list_space_begin_sweep(heap->holes, (Unswept){0});
+    marker_mark_heap(&self->marker, self->base.encoding);
+    card_table_fill(&heap->cards, space_used(&heap->old), CARD_CLEAN, self->gang);
+
+    /* What the old generation cannot take fills the lower survivor space, then eden, and only then the upper one. */
+    if (heap->to.extent.start < heap->from.extent.start)
+        space_swap(&heap->from, &heap->to);
+    Space *spaces[] = {&heap->old, &heap->from, &heap->eden, &heap->to};
+    CompactedSpace compacted[COUNT_OF(spaces)];
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        compacted[i] = compacted_space(spaces[i], spaces[i] == &heap->old ? &heap->cards.starts : NULL);
+    size_t moved_bytes =
+        compactor_compact(&self->compactor, &self->marker, self->base.encoding, compacted, COUNT_OF(spaces));
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        space_set_top(spaces[i], compacted[i].new_top);
+    host_free_dead_classes();
+    if (young_used_bytes(heap) > 0)
+        card_table_fill(&heap->cards, space_used(&heap->old), CARD_DIRTY, self->gang);
+
+    /* Without this, one burst of promotion could put an end to scavenging for good. */
+    size_t promoted_bytes = space_used_bytes(&heap->old) - compacted[0].live_bytes;
+    forecast_observe(&self->promotions, promoted_bytes + young_used_bytes(heap));
+    resize_after_compaction(self, waiting_bytes);
+    return (CollectionWork){.copied_bytes = moved_bytes, .promoted_bytes = promoted_bytes};
+}
+
+Outcome generational_collect(Collector *collector, const CollectionRequest *request) {
+    GenerationalHeap *self = generational_heap(collector);
+    if (generational_should_scavenge(self, request)) {
+        host_collection_begin(COLLECTION_YOUNG);
+        Scavenge scavenge = generational_scavenge(self);
+        host_collection_end(&scavenge.result.work);
+        if (scavenge.was_enough)
+            return OUTCOME_COLLECTED;
+    }
+    host_collection_begin(COLLECTION_FULL);
+    CollectionWork work = generational_compact(self, request->failed_bytes);
+    generational_resize_young_by_ratio(self);
+    host_collection_end(&work);
+    return OUTCOME_COLLECTED;
+}
+
+/* ---- The rest of the interface ---- */
+
+static void lay_out(GenerationalHeap *self) {
+    Generations *heap = &self->spaces;
+    heap->old = space_create(&self->reservation, self->sizes.max_old);
+    heap->from = space_create(&self->reservation, generation_survivor_bytes(self->sizes.max_young));
+    heap->eden = space_create(&self->reservation, generation_eden_bytes(self->sizes.max_young));
+    heap->to = space_create(&self->reservation, generation_survivor_bytes(self->sizes.max_young));
+    heap->cards = card_table_create(self->reservation.range, heap->old.extent);
+    space_resize(&heap->old, self->sizes.initial_old);
+    generational_resize_young(self, self->sizes.initial_young, generation_survivor_bytes(self->sizes.initial_young));
+}
+
+Collector *generational_create(const CollectorType *type, size_t state_bytes, unsigned workers,
+                               const HeapConfig *config, const char **error) {
+    GenerationSizes sizes;
+    Reservation reservation;
+    if (!generation_sizes_choose(&sizes, config, error) || !reservation_create(&reservation, config, error))
+        return NULL;
+    GenerationalHeap *self = native_allocate(MEMORY_COLLECTOR, state_bytes);
+    self->reservation = reservation;
+    self->sizes = sizes;
+    lay_out(self);
+    self->gang = gang_create(workers);
+    self->scavenger = scavenger_create(&self->spaces, self->gang);
+    self->marker = marker_create(reservation.range, self->gang);
+    self->compactor = compactor_create(reservation.range);
+    self->tenuring_threshold = (unsigned)option_max_tenuring_threshold.number;
+    self->survivors.bytes = space_capacity(&self->spaces.to) / 2;
+
+    size_t largest_young_object = align_down(generation_pretenure_bytes() - 1, OBJECT_ALIGNMENT);
+    self->base =
+        collector_over(&reservation, type, size_min(space_buffer_limit(&self->spaces.eden), largest_young_object));
+    self->base.barriers = card_table_barriers(&self->spaces.cards);
+    return &self->base;
+}
+
+void generational_destroy(Collector *collector) {
+    GenerationalHeap *self = generational_heap(collector);
+    gang_destroy(self->gang);
+    compactor_destroy(&self->compactor);
+    marker_destroy(&self->marker);
+    scavenger_destroy(&self->scavenger);
+    card_table_destroy(&self->spaces.cards);
+    reservation_destroy(&self->reservation);
+    native_free(self);
+}
+
+/* One survivor space is a copy reserve, and counts only as far as it has been used for something else. */
+HeapUsage generational_usage(const Collector *collector) {
+    const GenerationalHeap *self = generational_heap(collector);
+    const Generations *heap = &self->spaces;
+    size_t overflow = space_used_bytes(&heap->to), free_bytes = hole_bytes(heap);
+    return (HeapUsage){
+        space_used_bytes(&heap->old) - free_bytes + young_used_bytes(heap),
+        space_capacity(&heap->old) + space_capacity(&heap->eden) + space_capacity(&heap->from) + overflow,
+        self->sizes.max_old + self->sizes.max_young - generation_survivor_bytes(self->sizes.max_young) + overflow,
+    };
+}
+
+size_t generational_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]) {
+    const Generations *heap = &generational_heap(collector)->spaces;
+    pools[0] = (HeapPool){"Eden Space", true, space_usage(&heap->eden)};
+    pools[1] = (HeapPool){"Survivor Space", true, space_usage(&heap->from)};
+    pools[2] = (HeapPool){"Old Gen", false, space_usage(&heap->old)};
+    pools[2].usage.used_bytes -= size_min(hole_bytes(heap), pools[2].usage.used_bytes);
+    return 3;
+}
+
+bool generational_holds(const Collector *collector, const Object *object) {
+    const Generations *heap = &generational_heap(collector)->spaces;
+    if (heap->holes && unswept_is_dead(heap->holes->unswept, object))
+        return false;
+    return space_holds(&heap->old, object) || space_holds(&heap->eden, object) || space_holds(&heap->from, object) ||
+           space_holds(&heap->to, object);
+}
+
+const char *generational_check_slot(const Collector *collector, Object *holder, Slot slot) {
+    const Generations *heap = &generational_heap(collector)->spaces;
+    bool is_old_to_young = !generations_is_young(heap, holder) && generations_is_young(heap, slot_load(slot));
+    if (is_old_to_young && *card_table_card(&heap->cards, slot.address) != CARD_DIRTY)
+        return "missing card for an old-to-young reference";
+    return NULL;
+}

@@ -1,0 +1,29 @@
+/* large_space.c: see large_space.h. */
+#include "kit/large_space.h"
+
+void large_space_destroy(LargeSpace *space) { work_stack_destroy(&space->objects); }
+
+char *large_space_allocate(LargeSpace *space, size_t bytes) {
+    Range pages = page_pool_take(space->pool, PAGE_LARGE_OBJECT, bytes, bytes);
+    if (!pages.start)
+        return NULL;
+    space->allocated_bytes += bytes;
+    mutex_lock(&space->lock);
+    work_stack_push(&space->objects, (Work){(Object *)pages.start, pages.end});
+    mutex_unlock(&space->lock);
+    return pages.start;
+}
+
+void large_space_sweep(LargeSpace *space, MarkBitmap *marks) {
+    Work *kept = space->objects.bottom;
+    for (const Work *entry = kept; entry < space->objects.top; entry++) {
+        if (mark_bitmap_test(marks, entry->object)) {
+            mark_bitmap_set_range(marks, (Range){entry->address - PAGE_BYTES, entry->address}, EXCLUSIVE);
+            *kept++ = *entry;
+        } else {
+            page_pool_release(space->pool, (Range){(char *)entry->object, entry->address});
+        }
+    }
+    space->objects.top = kept;
+    space->allocated_bytes = 0;
+}

@@ -1,0 +1,158 @@
+/* scavenger.c: see scavenger.h. */
+#include "kit/scavenger.h"
+
+typedef struct ScavengeWorker {
+    Evacuator evacuator;
+    Range condemned, old;
+    uintptr_t card_base;
+} ScavengeWorker;
+
+ALWAYS_INLINE ScavengeWorker *worker_of(Tracer *tracer) {
+    return CONTAINER_OF(tracer, ScavengeWorker, evacuator.tracer);
+}
+
+/* ---- Tracing ---- */
+
+ALWAYS_INLINE bool is_condemned(void *tracer, Object *object) {
+    return range_contains(worker_of(tracer)->condemned, object);
+}
+
+/* Keeps the card invariant for a slot, in the heap or not, that now points to `target`. */
+ALWAYS_INLINE void remember(const ScavengeWorker *self, Slot slot, const Object *target) {
+    if ((const char *)target >= self->old.end && range_contains(self->old, slot.address))
+        card_dirty(card_for(self->card_base, slot.address));
+}
+
+ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
+    ScavengeWorker *self = worker_of(tracer);
+    Evacuated evacuated = evacuator_evacuate(&self->evacuator, object, true, sharing);
+    slot_store(slot, evacuated.copy);
+    remember(self, slot, evacuated.copy);
+    return evacuated.grey;
+}
+
+ALWAYS_INLINE Object *evacuate_alone(Tracer *tracer, Slot slot, Object *object) {
+    return evacuate(tracer, slot, object, EXCLUSIVE);
+}
+ALWAYS_INLINE Object *evacuate_in_team(Tracer *tracer, Slot slot, Object *object) {
+    return evacuate(tracer, slot, object, SHARED);
+}
+
+static void trace_alone(Tracer *tracer, Object **const roots[], size_t count) {
+    tracer_loop(tracer, roots, count, (TraceLoop){is_condemned, evacuate_alone, IGNORE_ANCHORS, EXCLUSIVE});
+}
+
+static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
+    tracer_loop(tracer, roots, count, (TraceLoop){is_condemned, evacuate_in_team, IGNORE_ANCHORS, SHARED});
+}
+
+static Object *survivor(Tracer *tracer, Object *object) {
+    return is_condemned(tracer, object) ? object_forwardee(object) : object;
+}
+
+static void stored(Tracer *tracer, Slot slot) { remember(worker_of(tracer), slot, slot_load(slot)); }
+
+static const TracePolicy alone = {is_condemned, trace_alone, survivor, .stored = stored};
+static const TracePolicy in_team = {is_condemned, trace_in_team, survivor, .stored = stored};
+
+/* ---- Cards ---- */
+
+typedef struct DirtyCards {
+    TraceSource source;
+    Generations *heap;
+    Stripes stripes;
+    Unswept unswept;
+} DirtyCards;
+
+ALWAYS_INLINE bool lies_in(void *range, Object *target) { return range_contains(*(Range *)range, target); }
+
+static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
+    const DirtyCards *self = CONTAINER_OF(source, DirtyCards, source);
+    Range unsearched = stripes_at(&self->stripes, task), condemned = worker_of(tracer)->condemned;
+    for (CardBatch batch; card_table_take_dirty(&self->heap->cards, &unsearched, &batch);) {
+        card_batch_sift(&batch, self->unswept, tracer, lies_in, &condemned);
+        if (!self->heap->holes)
+            tracer_drain(tracer); /* while the slots are in the cache */
+    }
+}
+
+/* No worker may promote onto a card that another has yet to scan. So promotion starts on a fresh card, and if it is
+ * also to fill holes, it waits until all cards have been sifted. */
+static void trace_from_cards_and_roots(Scavenger *scavenger) {
+    Generations *heap = scavenger->heap;
+    size_t padding = (size_t)(block_ceiling(heap->old.top) - heap->old.top);
+    gap_format(space_take(&heap->old, padding, padding), &heap->cards.starts);
+
+    Stripes stripes = stripes_divide(space_used(&heap->old), scavenger->team.gang);
+    DirtyCards cards = {{stripes.count, scan_stripe}, heap, stripes, heap->holes ? heap->holes->unswept : (Unswept){0}};
+    if (heap->holes)
+        trace_team_gather(&scavenger->team, &cards.source);
+    trace_team_trace_roots(&scavenger->team, heap->holes ? NULL : &cards.source);
+}
+
+/* ---- Destinations ---- */
+
+static Range take_survivor_buffer(Destination *destination, unsigned worker, size_t least, size_t wanted) {
+    return space_take(&CONTAINER_OF(destination, Scavenger, survivors)->heap->to, least, wanted);
+}
+
+static void retire_survivor_buffer(Destination *destination, unsigned worker, Range filled, Range unused) {
+    space_take_back(&CONTAINER_OF(destination, Scavenger, survivors)->heap->to, unused);
+}
+
+Range generations_take_old(Generations *heap, size_t thread, size_t least, size_t wanted) {
+    Range hole = heap->holes ? free_list_space_take(heap->holes, thread, least, wanted) : (Range){0};
+    return hole.start ? hole : space_take(&heap->old, least, wanted);
+}
+
+static Range take_promotion_buffer(Destination *destination, unsigned worker, size_t least, size_t wanted) {
+    return generations_take_old(CONTAINER_OF(destination, Scavenger, old)->heap, worker, least, wanted);
+}
+
+static void retire_promotion_buffer(Destination *destination, unsigned worker, Range filled, Range unused) {
+    Generations *heap = CONTAINER_OF(destination, Scavenger, old)->heap;
+    if (heap->holes)
+        free_list_space_add(heap->holes, worker, unused);
+    else if (!space_take_back(&heap->old, unused))
+        gap_format(unused, &heap->cards.starts);
+}
+
+/* ---- The interface ---- */
+
+Scavenger scavenger_create(Generations *heap, Gang *gang) {
+    return (Scavenger){heap, trace_team_create(gang, sizeof(ScavengeWorker)),
+                       .survivors = {take_survivor_buffer, retire_survivor_buffer},
+                       .old = {take_promotion_buffer, retire_promotion_buffer}};
+}
+
+void scavenger_destroy(Scavenger *scavenger) { trace_team_destroy(&scavenger->team); }
+
+static Range span(Range a, Range b) { return (Range){address_min(a.start, b.start), address_max(a.end, b.end)}; }
+
+EvacuationResult scavenger_collect(Scavenger *scavenger, Encoding encoding, unsigned tenuring_threshold) {
+    Generations *heap = scavenger->heap;
+    TraceTeam *team = &scavenger->team;
+    for (unsigned i = 0; i < team->size; i++) {
+        ScavengeWorker *worker = worker_of(team->tracers[i]);
+        worker->condemned = span(heap->eden.extent, heap->from.extent);
+        worker->old = heap->old.extent;
+        worker->card_base = heap->cards.cards.base;
+    }
+    size_t old_capacity = space_capacity(&heap->old);
+    space_set_capacity(&heap->old, space_max_capacity(&heap->old));
+
+    evacuation_begin(team,
+                     (EvacuationPlan){&scavenger->survivors, &scavenger->old, heap->cards.starts, tenuring_threshold});
+    trace_team_begin(team, team->size == 1 ? &alone : &in_team, encoding);
+    trace_from_cards_and_roots(scavenger);
+    trace_team_process_weak(team);
+    EvacuationResult result = evacuation_end(team);
+
+    space_set_capacity(&heap->old, old_capacity);
+    if (!result.work.promotion_failed) {
+        space_reset(&heap->eden);
+        space_reset(&heap->from);
+        space_swap(&heap->from, &heap->to);
+    }
+    return result;
+}

@@ -1,0 +1,39 @@
+/* trace_team.h: a Tracer for each worker of a gang. They divide the roots, and then steal from one another.
+ * With NO_GANG it is one tracer, so a part that is built on a team serves serial and parallel collectors alike. */
+#pragma once
+
+#include "kit/tracer.h"
+
+/* Roots of the collector's own, such as cards, as tasks. `scan` adds work to the tracer, and may drain it. */
+typedef struct TraceSource {
+    size_t task_count;
+    void (*scan)(struct TraceSource *self, Tracer *tracer, size_t task);
+} TraceSource;
+
+typedef struct TraceTeam {
+    Gang *gang;
+    unsigned size;
+    Tracer **tracers; /* by worker. Between runs, work may be added to any */
+    struct Backlog *backlogs;
+} TraceTeam;
+
+/* Each worker gets `member_bytes` of zeroed memory for a structure that starts with its Tracer. */
+TraceTeam trace_team_create(Gang *gang, size_t member_bytes);
+void trace_team_destroy(TraceTeam *team);
+
+/* With more than one worker, the policy's loop must be SHARED. */
+void trace_team_begin(TraceTeam *team, const TracePolicy *policy, Encoding encoding);
+
+/* Both trace from the source, if there is one, and from the work that the tracers hold. The first also traces from the
+ * host's strong roots, and requires stopped mutators. The result is false if an interruption has left work undone. */
+bool trace_team_trace_roots(TraceTeam *team, TraceSource *source);
+bool trace_team_trace(TraceTeam *team, TraceSource *source);
+
+/* Only runs the source's tasks, which must not drain. What they add waits for the next trace. */
+void trace_team_gather(TraceTeam *team, TraceSource *source);
+
+/* References of every strength, then the weak roots. The caller judges them, and the team traces what they retain. */
+void trace_team_process_weak(TraceTeam *team);
+
+/* Forgets the work and the discovered references of a trace that will not be finished. */
+void trace_team_abandon(TraceTeam *team);

@@ -1,0 +1,70 @@
+/* marksweep_test.c: what follows from never moving an object. */
+#include "kit/large_space.h"
+#include "tests/collectors/suite.h"
+
+/* A heap that was full of small objects, of which every other one is now garbage. */
+static Handle start_with_holes(void) {
+    start_heap(4 * MIB);
+    Handle list = mock_root(NULL);
+    list_grow(list, 100, SIZE_MAX);
+    list_thin(*list, 2);
+    return list;
+}
+
+static void test_objects_never_move(void) {
+    Handle list = start_with_holes();
+    const Object *head = *list, *second = mock_get(*list, 0);
+    mock_collect(EFFORT_LAST_RESORT);
+    CU_ASSERT_PTR_EQUAL(*list, head);
+    CU_ASSERT_PTR_EQUAL(mock_get(*list, 0), second);
+}
+
+static void test_holes_are_used_again_after_one_collection(void) {
+    Handle list = start_with_holes();
+    size_t collections = collection_count();
+    list_grow(mock_root(NULL), 100, 1800 * KIB);
+    CU_ASSERT_EQUAL(collection_count(), collections + 1);
+    CU_ASSERT_TRUE(list_is_intact(*list));
+}
+
+static void test_sweeping_waits_until_a_hole_is_wanted(void) {
+    Handle list = start_with_holes();
+    mock_collect(EFFORT_FULL);
+    mock_new_node();
+    size_t swept = 0, unswept = 0;
+    for (Object *node = mock_get(*list, 0); node; node = mock_get(node, 0)) {
+        Object *bytes = mock_get(node, 1);
+        Mark after = object_mark((Object *)((char *)bytes + object_bytes(bytes)));
+        swept += mark_is_gap(after);
+        unswept += after == POISON;
+    }
+    CU_ASSERT_TRUE(swept > 0 && unswept > 10 * swept);
+}
+
+static void test_fragmentation_ends_in_a_clean_failure(void) {
+    Handle list = start_with_holes();
+    CU_ASSERT_PTR_NULL(mock_new_bytes(MIB));
+    CU_ASSERT_TRUE(list_is_intact(*list));
+    *list = NULL;
+    CU_ASSERT_PTR_NOT_NULL(mock_new_bytes(3 * MIB));
+}
+
+static void test_large_object_shares_its_pages_with_nothing(void) {
+    start_heap(4 * MIB);
+    Object *large = *mock_root(mock_new_bytes(LARGE_OBJECT_BYTES));
+    Range pages = {(char *)large, (char *)large + align_up(object_bytes(large), PAGE_BYTES)};
+    CU_ASSERT_EQUAL((uintptr_t)large % PAGE_BYTES, 0);
+    size_t intruders = 0;
+    while (collection_count() < 2)
+        intruders += range_contains(pages, mock_new_node());
+    CU_ASSERT_EQUAL(intruders, 0);
+}
+
+const CU_TestInfo marksweep_tests[] = {
+    TEST(objects_never_move),
+    TEST(holes_are_used_again_after_one_collection),
+    TEST(sweeping_waits_until_a_hole_is_wanted),
+    TEST(fragmentation_ends_in_a_clean_failure),
+    TEST(large_object_shares_its_pages_with_nothing),
+    CU_TEST_INFO_NULL,
+};

@@ -1,0 +1,122 @@
+/* mock_threads.c: see mock_threads.h. */
+#include "tests/collectors/mock_threads.h"
+
+#define STACK_BYTES MIB
+
+typedef struct MockMutator {
+    Mutator base;
+    Task task;
+    void (*body)(void);
+    bool is_attached;
+} MockMutator;
+
+static Collector *collector;
+static MockMutator mutators[MOCK_MUTATOR_LIMIT];
+static _Thread_local MockMutator *current;
+
+/* A pause holds the lock, which guards the rest. */
+static Mutex lock;
+static Condition changed;
+static unsigned running, unfinished;
+static _Atomic bool pause_is_wanted;
+
+Mutator *host_current_mutator(void) { return &current->base; }
+unsigned mock_mutator_number(void) { return (unsigned)(current - mutators); }
+
+/* ---- Both require the lock ---- */
+
+static void stop_running(void) {
+    running--;
+    condition_broadcast(&changed);
+}
+
+static void start_running(void) {
+    while (pause_is_wanted)
+        condition_wait(&changed, &lock);
+    running++;
+}
+
+/* ---- Pauses ---- */
+
+void mock_poll(void) {
+    if (!pause_is_wanted)
+        return;
+    mutex_lock(&lock);
+    stop_running();
+    start_running();
+    mutex_unlock(&lock);
+}
+
+void mock_pause_begin(void) {
+    mutex_lock(&lock);
+    stop_running();
+    start_running();
+    pause_is_wanted = true;
+    while (running > 1)
+        condition_wait(&changed, &lock);
+    for (MockMutator *mutator = mutators; mutator < mutators + MOCK_MUTATOR_LIMIT; mutator++) {
+        mutator->base.buffer = (Range){0};
+        if (mutator->is_attached && collector->type->flush)
+            collector->type->flush(collector, &mutator->base);
+    }
+}
+
+void mock_pause_end(void) {
+    pause_is_wanted = false;
+    condition_broadcast(&changed);
+    mutex_unlock(&lock);
+}
+
+/* ---- Threads ---- */
+
+static void attach(MockMutator *mutator) {
+    current = mutator;
+    mutex_lock(&lock);
+    start_running();
+    mutator->base = (Mutator){0};
+    mutator->is_attached = true;
+    if (collector->type->attach)
+        collector->type->attach(collector, &mutator->base);
+    mutex_unlock(&lock);
+}
+
+static void detach(void) {
+    mutex_lock(&lock);
+    if (collector->type->detach)
+        collector->type->detach(collector, &current->base);
+    current->is_attached = false;
+    unfinished -= current != mutators;
+    stop_running();
+    mutex_unlock(&lock);
+}
+
+void mock_threads_start(Collector *started) {
+    collector = started;
+    attach(mutators);
+}
+
+void mock_threads_stop(void) { detach(); }
+
+static void run_mutator(Task *task) {
+    attach(CONTAINER_OF(task, MockMutator, task));
+    current->body();
+    detach();
+}
+
+void mock_run_mutators(unsigned count, void (*body)(void)) {
+    if (count >= MOCK_MUTATOR_LIMIT)
+        fatal("too many mutators");
+    mutex_lock(&lock);
+    stop_running();
+    for (unfinished = 0; unfinished < count;) {
+        MockMutator *mutator = &mutators[++unfinished];
+        mutator->task.run = run_mutator;
+        mutator->body = body;
+        if (task_start(&mutator->task, STACK_BYTES) != 0)
+            fatal("cannot start a mutator");
+    }
+    while (unfinished > 0)
+        condition_wait(&changed, &lock);
+    start_running();
+    mutex_unlock(&lock);
+}

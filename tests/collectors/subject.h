@@ -1,0 +1,19 @@
+/* subject.h: running lists of tests against collectors. A subject is a collector set up in one way, and makes one CUnit
+ * suite. The mock VM is stopped after each test. */
+#pragma once
+
+#include "tests/collectors/suite.h"
+
+#define MOST_TEST_LISTS 8
+
+typedef struct Subject {
+    const char *name;
+    const CollectorType *type;
+    Encoding encoding;
+    void (*configure)(void); /* optional: sets options before each heap is started */
+    bool counts_exactly;     /* after a full collection, its used bytes are just those of the live objects */
+    const CU_TestInfo *own_tests[MOST_TEST_LISTS]; /* beside the conformance tests, which all that reclaim must pass */
+} Subject;
+
+/* Prints each test's result, and returns an exit status. */
+int subjects_run(const Subject subjects[], size_t count);
