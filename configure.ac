@@ -36,7 +36,7 @@ AC_SUBST([JDK], [`cd "$with_jdk" && pwd -P`])
 AC_MSG_RESULT([$JDK])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
-WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-unused-parameter"
+WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-unused-parameter -Wno-missing-field-initializers"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 

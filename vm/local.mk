@@ -1,7 +1,7 @@
 # The VM is the libjvm.so that the JDK's launcher and libraries load. `midden` is its launcher.
 VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) -DCONFIGURED_JDK='"$(JDK)"' \
     -DINSTALLED_VM_FOLDER='"$(pkglibdir)"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
-VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off
+VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-math-errno -ffp-contract=off
 
 bin_PROGRAMS += midden
 midden_SOURCES = vm/boot/launcher.c

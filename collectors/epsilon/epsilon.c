@@ -18,6 +18,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
     Reservation reservation;
     if (!reservation_create(&reservation, config, error))
         return NULL;
+    reservation_pretouch_start(&reservation, config->initial_bytes);
     Epsilon *self = native_allocate(MEMORY_COLLECTOR, sizeof *self);
     self->reservation = reservation;
     self->space = space_create(&self->reservation, config->max_bytes);

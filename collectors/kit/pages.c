@@ -13,11 +13,18 @@ bool reservation_create(Reservation *reservation, const HeapConfig *config, cons
         return false;
     }
     pages_prefer_huge(range);
-    *reservation = (Reservation){range, range, narrow.start ? ENCODING_NARROW : ENCODING_WIDE, config->verifying};
+    *reservation = (Reservation){range, range, narrow.start ? ENCODING_NARROW : ENCODING_WIDE, config->verifying,
+                                 config->pretouching};
     return true;
 }
 
 void reservation_destroy(Reservation *reservation) { address_space_release(reservation->range); }
+
+void reservation_pretouch_start(Reservation *reservation, size_t bytes) {
+    if (reservation->pretouches)
+        pages_touch((Range){reservation->range.start, reservation->range.start + align_down(bytes, SPACE_ALIGNMENT)});
+    reservation->pretouches = false;
+}
 
 Range reservation_claim(Reservation *reservation, size_t bytes) {
     bytes = align_down(bytes, SPACE_ALIGNMENT);

@@ -11,12 +11,15 @@ typedef struct Reservation {
     Range range;
     Range unclaimed;   /* what no space has taken yet */
     Encoding encoding; /* narrow if the user prefers it and the range allows it, otherwise wide */
-    bool poisons;
+    bool poisons, pretouches;
 } Reservation;
 
 /* Reserves the heap's maximum. On failure, returns false and points `error` at a message for the user. */
 bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error);
 void reservation_destroy(Reservation *reservation);
+
+/* For a heap that fills from its start and has no capacity of its own to follow: obeys -XX:+AlwaysPreTouch once. */
+void reservation_pretouch_start(Reservation *reservation, size_t bytes);
 
 /* Its next `bytes`, rounded down to SPACE_ALIGNMENT. They must be there. */
 Range reservation_claim(Reservation *reservation, size_t bytes);

@@ -1,6 +1,9 @@
 /* scan.h: the one loop over an object's references.
  * Everything here is inlined into its caller. Given a Scanner made of constants, the result is a loop for one encoding
- * with the filter and the visitor inside it, and no call per slot. */
+ * with the filter and the visitor inside it, and no call per slot.
+ *
+ * It goes from the last slot to the first, so that a tracer's stack yields the first slot first. That is the order in
+ * which programs tend to allocate, and a trace that follows it streams through memory. */
 #pragma once
 
 #include <midden/host.h>
@@ -54,9 +57,9 @@ ALWAYS_INLINE void scan_field(Scanner scanner, Object *object, size_t offset) {
 
 /* `count` adjacent slots, the first at `offset`. */
 ALWAYS_INLINE void scan_run(Scanner scanner, Object *object, Window window, size_t offset, size_t count) {
-    size_t step = encoding_bytes(scanner.encoding), end = size_min(offset + count * step, window.to);
-    for (offset = size_max(offset, window.from); offset < end; offset += step)
-        scan_field(scanner, object, offset);
+    size_t step = encoding_bytes(scanner.encoding), first = size_max(offset, window.from);
+    for (size_t end = size_min(offset + count * step, window.to); end > first; end -= step)
+        scan_field(scanner, object, end - step);
 }
 
 ALWAYS_INLINE void scan_referent(Scanner scanner, Object *reference, size_t offset) {
@@ -68,8 +71,11 @@ ALWAYS_INLINE void scan_referent(Scanner scanner, Object *reference, size_t offs
 ALWAYS_INLINE void scan_object(Scanner scanner, Object *object, Window window) {
     const Shape *shape = object_shape(object);
     uint64_t near = shape->near_references & near_bits_below(window.to) & ~near_bits_below(window.from);
-    for (; near; near &= near - 1)
-        scan_field(scanner, object, (size_t)(unsigned)__builtin_ctzll(near) * SHAPE_NEAR_UNIT);
+    while (near) {
+        unsigned last = 63 ^ (unsigned)__builtin_clzll(near);
+        near ^= UINT64_C(1) << last;
+        scan_field(scanner, object, (size_t)last * SHAPE_NEAR_UNIT);
+    }
     if (LIKELY(shape->kind == SHAPE_INSTANCE && !shape->far_reference_count))
         return;
 
@@ -77,7 +83,7 @@ ALWAYS_INLINE void scan_object(Scanner scanner, Object *object, Window window) {
         if (window_contains(window, shape->far_references[i]))
             scan_field(scanner, object, shape->far_references[i]);
     if (shape->kind == SHAPE_REFERENCE_ARRAY)
-        scan_run(scanner, object, window, ARRAY_HEADER_BYTES, (size_t)array_length(object));
+        scan_run(scanner, object, window, shape->base_bytes, (size_t)array_length(object));
     else if (shape->kind == SHAPE_EXTENSIBLE)
         scan_run(scanner, object, window, shape->base_bytes + sizeof(Extension),
                  object_extension(object)->reference_count);

@@ -8,7 +8,7 @@
 
 Space space_create(Reservation *reservation, size_t max_bytes) {
     Range extent = reservation_claim(reservation, max_bytes);
-    return (Space){extent, extent.start, extent.start, extent.start, reservation->poisons};
+    return (Space){extent, extent.start, extent.start, extent.start, reservation->poisons, reservation->pretouches};
 }
 
 Range space_take(Space *space, size_t least, size_t wanted) {
@@ -72,6 +72,10 @@ void space_set_top(Space *space, char *top) {
 void space_set_capacity(Space *space, size_t capacity) {
     capacity = size_clamp(capacity, space_used_bytes(space), space_max_capacity(space));
     space->limit = space->extent.start + align_up(capacity, SPACE_ALIGNMENT);
+    if (space->pretouches && space->touched < space->limit) {
+        pages_touch((Range){space->touched, space->limit});
+        space->touched = space->limit;
+    }
 }
 
 void space_resize(Space *space, size_t capacity) {

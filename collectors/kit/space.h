@@ -9,7 +9,7 @@ typedef struct Space {
     char *top;     /* the first free byte */
     char *limit;   /* where allocation stops at its present capacity */
     char *touched; /* the pages below this, and those below `top`, are in memory */
-    bool poisons;
+    bool poisons, pretouches;
 } Space;
 
 /* Claims the reservation's next `max_bytes`, rounded down to SPACE_ALIGNMENT, for an empty space with no capacity. */

@@ -20,6 +20,7 @@
     X(ThreadStackSize, NUMBER, .number = 1024, "-Xss, in KB")                                                          \
     X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
     X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
+    X(AlwaysPreTouch, FLAG, .flag = false, "fault the heap's memory in as it grows, before objects need it")           \
     X(BytecodeVerificationRemote, FLAG, .flag = true, "verify all but the boot loader's classes")                      \
     X(BytecodeVerificationLocal, FLAG, .flag = false, "verify the boot loader's classes")                              \
     X(ShowCodeDetailsInExceptionMessages, FLAG, .flag = true, "say in a NullPointerException what was null")           \

@@ -1,17 +1,20 @@
 #include "vm/boot/flags.h"
 
 #include "built_in.h"
+#include "kit/added_barrier.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/help.h"
+#include "vm/heap/sizing.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-Option *const *const host_option_lists[] = {vm_option_list, NULL};
+Option *const *const host_option_lists[] = {vm_option_list, sizing_options,
+                                            (Option *const[]){&option_add_barrier, NULL}, NULL};
 
 const char *const inert_option_names[] = {"TieredCompilation",
                                           "TieredStopAtLevel",

@@ -27,6 +27,7 @@ static void start_heap(const CollectorType *type) {
                                               .initial_bytes = options.InitialHeapSize.number,
                                               .max_bytes = options.MaxHeapSize.number,
                                               .prefer_narrow = options.UseCompressedOops.flag,
+                                              .pretouching = options.AlwaysPreTouch.flag,
                                               .verifying = options.VerifyBeforeGC.flag || options.VerifyAfterGC.flag,
                                           });
     if (error)

@@ -1,4 +1,5 @@
 /* parser.c: splits a class file into its parts. */
+#include "vm/base/options.h"
 #include "vm/classfile/format_check.h"
 
 #include <stdarg.h>
@@ -39,6 +40,13 @@ static bool read_version(Parser *parser) {
                  "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), this "
                  "version of the Java Runtime only recognizes class file versions up to %u.0",
                  parser->source_name, major, minor, NEWEST_CLASS_VERSION);
+    else if (major == NEWEST_CLASS_VERSION && minor == PREVIEW_MINOR_VERSION && options.preview_features)
+        return true;
+    else if (major == NEWEST_CLASS_VERSION && minor == PREVIEW_MINOR_VERSION)
+        snprintf(
+            error->message, sizeof error->message,
+            "Preview features are not enabled for %s (class file version %u.%u). Try running with '--enable-preview'",
+            parser->source_name, major, minor);
     else if (major < JAVA_1 || (major >= JAVA_12 && minor != 0))
         snprintf(error->message, sizeof error->message, "%s (class file version %u.%u) was compiled with %s",
                  parser->source_name, major, minor,

@@ -19,6 +19,7 @@ static _Atomic uint64_t allocated_at_last_stress;
 typedef struct Grant {
     Range range;
     bool is_buffer;
+    Exhaustion refusal; /* why the range is empty */
 } Grant;
 
 static size_t wanted_buffer_bytes(const Thread *thread) {
@@ -38,7 +39,7 @@ static Grant ask_collector(Thread *thread, size_t bytes, const Shape *shape) {
             return (Grant){buffer, true};
     }
     char *memory = collector->type->allocate(collector, &thread->mutator, bytes, shape);
-    return memory ? (Grant){{memory, memory + bytes}, false} : (Grant){0};
+    return memory ? (Grant){{memory, memory + bytes}, false} : (Grant){.refusal = EXHAUSTED_HEAP};
 }
 
 /* Each retry is inside the pause, so that no other thread takes the room first. */
@@ -48,8 +49,8 @@ static Grant collect_and_ask(Thread *thread, size_t bytes, const Shape *shape) {
     if (!grant.range.start) {
         pause_begin(thread, "Allocation Failure");
         for (Effort effort = EFFORT_USUAL; effort <= EFFORT_LAST_RESORT && !grant.range.start; effort++) {
-            pause_collect((CollectionRequest){effort, bytes});
-            grant = ask_collector(thread, bytes, shape);
+            bool is_futile = pause_collect((CollectionRequest){effort, bytes}) == OUTCOME_OVERHEAD_LIMIT;
+            grant = is_futile ? (Grant){.refusal = EXHAUSTED_GC_OVERHEAD} : ask_collector(thread, bytes, shape);
         }
         pause_end();
     }
@@ -71,7 +72,7 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     if (!grant.range.start && collector->type->collect && !thread->critical_depth)
         grant = collect_and_ask(thread, bytes, shape);
     if (!grant.range.start) {
-        upcalls.throw_out_of_memory(thread, EXHAUSTED_HEAP);
+        upcalls.throw_out_of_memory(thread, grant.refusal);
         return NULL;
     }
     size_t granted_bytes = range_bytes(grant.range);

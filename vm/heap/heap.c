@@ -1,9 +1,11 @@
 #include "vm/heap/heap.h"
 
+#include "kit/added_barrier.h"
 #include "vm/base/machine.h"
 #include "vm/base/options.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
+#include "vm/heap/sizing.h"
 #include "vm/observe/events.h"
 #include "vm/thread/blocking.h"
 #include "vm/thread/safepoint.h"
@@ -22,9 +24,9 @@ static struct {
 } pending;
 
 const char *heap_create(const CollectorType *type, HeapConfig config) {
-    const char *error = NULL;
-    collector = type->create(&config, &error);
-    if (!collector)
+    const char *error = sizing_configure();
+    collector = error ? NULL : type->create(&config, &error);
+    if (!collector || (error = added_barrier_install(collector)))
         return error;
     access_configure(collector);
     publish_start(&(StartEvent){collector, config});
@@ -57,10 +59,18 @@ void heap_detach(Thread *self, Thread *thread) {
     threads_unlock();
 }
 
-Pools heap_pools(void) { return (Pools){1, {{"Heap", false, heap_usage()}}}; }
+Pools heap_pools(void) {
+    Pools pools = {1, {{"Heap", false, heap_usage()}}};
+    if (collector->type->pools)
+        pools.count = collector->type->pools(collector, pools.items);
+    return pools;
+}
 
 const char *heap_collection_name(CollectionKind kind) {
-    return kind == COLLECTION_FULL ? collector->type->log_name : NULL;
+    const CollectorType *type = collector->type;
+    if (kind == COLLECTION_FULL)
+        return type->full_bean_name ? type->full_bean_name : type->log_name;
+    return type->young_bean_name ? type->young_bean_name : heap_pools().items[0].is_young ? "Young" : NULL;
 }
 
 /* ---- Pauses ---- */
@@ -116,10 +126,11 @@ static void end_collecting(void) {
     *soft_reference_clock() = (int64_t)(uptime_ns() / NS_PER_MS);
 }
 
-void pause_collect(CollectionRequest request) {
+Outcome pause_collect(CollectionRequest request) {
     begin_collecting(request.effort);
-    collector->type->collect(collector, &request);
+    Outcome outcome = collector->type->collect(collector, &request);
     end_collecting();
+    return outcome;
 }
 
 FOR_PLUG_INS void host_pause(Task *task, const char *cause) {

@@ -5,7 +5,6 @@
 #include "vm/thread/handle.h"
 
 extern INTERNAL Collector *collector;
-unsigned host_processor_count(void);
 
 /* Returns NULL, or why the heap cannot be made. */
 const char *heap_create(const CollectorType *type, HeapConfig config);
@@ -29,7 +28,7 @@ void pause_begin(Thread *self, const char *cause);
 void pause_end(void);
 
 /* Requires a pause. */
-void pause_collect(CollectionRequest request);
+Outcome pause_collect(CollectionRequest request);
 
 /* A pause with one collection, if the collector collects at all. */
 void heap_collect(Thread *thread, Effort effort, const char *cause);

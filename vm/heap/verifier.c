@@ -159,7 +159,7 @@ static void check_fields(Walk *walk, Object *object, size_t index) {
         check_run(walk, object, index, shape->base_bytes + sizeof(Extension),
                   object_extension(object)->reference_count);
     if (shape->kind == SHAPE_REFERENCE_ARRAY)
-        check_run(walk, object, index, ARRAY_HEADER_BYTES, (size_t)array_length(object));
+        check_run(walk, object, index, object_shape(object)->base_bytes, (size_t)array_length(object));
 }
 
 static void take_steps(Walk *walk) {

@@ -64,7 +64,7 @@ OPERATION(get_referent) {
 OPERATION(mirror) { return yield(m, object_value(class_mirror(class_operand(m)))); }
 OPERATION(constant) { return yield(m, object_value(class_constant_in(mode, m->frame->method->holder, m->pc->number))); }
 
-/* ---- Elements: `b` is the array, and `c` the index ---- */
+/* ---- Elements: `b` is the array, `c` the index, and `d` the size of the header ---- */
 
 OPERATION(array_length) {
     REQUIRE_NOT_NULL(m, B.object);
@@ -77,7 +77,7 @@ ALWAYS_INLINE bool access_element(Machine *m, AccessMode mode, Type type, unsign
     REQUIRE_NOT_NULL(m, array);
     if (UNLIKELY(index >= (uint32_t)array_length(array)))
         return divert(m, OP_out_of_bounds);
-    size_t offset = ARRAY_HEADER_BYTES + ((size_t)index << shift);
+    size_t offset = m->pc->d + ((size_t)index << shift);
     if (!is_store)
         return yield(m, read_value(mode, array, offset, type));
     Value value = A;

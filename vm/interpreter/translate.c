@@ -146,10 +146,10 @@ static void translate_element(Emitter *emitter, size_t form, bool is_store) {
     Type type = element_forms[form].type;
     Register value = is_store ? pop_register(emitter, type) : 0;
     Register index = pop_register(emitter, TYPE_INT), array = pop_register(emitter, TYPE_REFERENCE);
-    if (is_store)
-        emit_with_map(emitter, element_forms[form].store, value, array)->c = index;
-    else
-        produce(emitter, element_forms[form].load, type, array, true)->c = index;
+    Instruction *access = is_store ? emit_with_map(emitter, element_forms[form].store, value, array)
+                                   : produce(emitter, element_forms[form].load, type, array, true);
+    access->c = index;
+    access->d = header_sizes.array_bytes;
 }
 
 /* A static field is a field of the mirror, which a first instruction fetches into a spare register. */

@@ -116,7 +116,7 @@ static Element find_element(Thread *thread, jobject reference, jint index, bool 
         array = THROW(thread, ArrayIndexOutOfBoundsException, NULL);
     if (!array)
         return (Element){0};
-    return (Element){array, ARRAY_HEADER_BYTES + ((size_t)index << object_shape(array)->element_shift),
+    return (Element){array, header_sizes.array_bytes + ((size_t)index << object_shape(array)->element_shift),
                      class_of(array)->component};
 }
 

@@ -126,7 +126,7 @@ static void shape_known_class(Class *cls, KnownClass known) {
 
 void layout_instance(Class *cls, KnownClass known) {
     build_fields(cls, known);
-    Layout layout = {.end = INSTANCE_HEADER_BYTES};
+    Layout layout = {.end = header_sizes.instance_bytes};
     if (cls->super) {
         const char *name = class_name(cls);
         cls->shape = cls->super->shape;

@@ -202,7 +202,7 @@ static Class *build_array_class(Class *component) {
     OWNED char *dotted = array_class_name(component, class_name(component));
     bool of_primitives = class_is_primitive(component);
     cls->shape = (Shape){
-        .base_bytes = ARRAY_HEADER_BYTES,
+        .base_bytes = header_sizes.array_bytes,
         .kind = of_primitives ? SHAPE_PRIMITIVE_ARRAY : SHAPE_REFERENCE_ARRAY,
         .element_shift = of_primitives ? type_shift(component->type) : encoding_shift(access_mode.encoding),
         .name = metaspace_copy(cls->metaspace, dotted, strlen(dotted) + 1),

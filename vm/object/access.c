@@ -1,9 +1,14 @@
 #include "vm/object/access.h"
 
+#include "vm/base/options.h"
+
 AccessMode access_mode;
 Barriers access_barriers;
+HeaderSizes header_sizes;
 
 void access_configure(const Collector *collector) {
+    header_sizes = options.UseCompressedClassPointers.flag ? (HeaderSizes){INSTANCE_HEADER_BYTES, ARRAY_HEADER_BYTES}
+                                                           : (HeaderSizes){16, 24};
     Barriers barriers = access_barriers = collector->barriers;
     access_mode = (AccessMode){collector->encoding, barriers.load, barriers.pre_store, barriers.post_store};
 }
@@ -116,7 +121,7 @@ void object_copy_contents(Object *copy, Object *original) {
     if (cls->shape.kind == SHAPE_REFERENCE_ARRAY) {
         elements_copy(copy, 0, original, 0, array_length(original));
     } else if (cls->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
-        memcpy(array_elements(copy), array_elements(original), object_bytes(original) - ARRAY_HEADER_BYTES);
+        memcpy(array_elements(copy), array_elements(original), object_bytes(original) - header_sizes.array_bytes);
     } else {
         for (; cls; cls = cls->super)
             for (const Field *field = cls->fields; field < cls->fields + cls->field_count + cls->injected_field_count;

@@ -23,6 +23,13 @@ typedef struct AccessMode {
 /* The collector's choices. Constant from before the first class is laid out. */
 extern INTERNAL AccessMode access_mode;
 extern INTERNAL Barriers access_barriers;
+
+/* Without compressed class pointers, headers are padded to the sizes that HotSpot's then have. */
+typedef struct HeaderSizes {
+    uint32_t instance_bytes, array_bytes;
+} HeaderSizes;
+extern INTERNAL HeaderSizes header_sizes;
+
 void access_configure(const Collector *collector);
 
 ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset) {
@@ -54,7 +61,7 @@ ALWAYS_INLINE void access_store(AccessMode mode, Object *holder, size_t offset, 
 }
 
 ALWAYS_INLINE size_t element_offset(AccessMode mode, size_t index) {
-    return ARRAY_HEADER_BYTES + (index << encoding_shift(mode.encoding));
+    return header_sizes.array_bytes + (index << encoding_shift(mode.encoding));
 }
 
 /* The same in the running mode, for all code but the interpreter's handlers. */

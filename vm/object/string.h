@@ -11,7 +11,7 @@ typedef struct Chars {
 } Chars;
 
 static inline Chars chars_of_bytes(const Object *bytes, bool is_wide) {
-    return (Chars){array_elements(bytes), (size_t)array_length(bytes) >> is_wide, is_wide};
+    return (Chars){(const char *)bytes + header_sizes.array_bytes, (size_t)array_length(bytes) >> is_wide, is_wide};
 }
 
 static inline Chars string_chars(Object *string) {

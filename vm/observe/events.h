@@ -14,19 +14,10 @@ typedef struct StartEvent {
     HeapConfig config;
 } StartEvent;
 
-#define MOST_POOLS 4
-
-/* A part of the heap, as the management beans show it. */
-typedef struct PoolUsage {
-    const char *name;
-    bool is_young; /* a young collection collects it */
-    HeapUsage usage;
-} PoolUsage;
-
 /* Their count and names never change. */
 typedef struct Pools {
     size_t count;
-    PoolUsage items[MOST_POOLS];
+    HeapPool items[MOST_HEAP_POOLS];
 } Pools;
 
 /* The kind of a concurrent cycle's step, beside the kinds of collection. */

@@ -16,6 +16,7 @@ typedef struct HeapConfig {
     size_t initial_bytes, max_bytes; /* copy reserves count towards both; side tables do not */
     bool prefer_narrow;              /* -XX:+UseCompressedOops */
     bool verifying;                  /* the verifier is on: poison what is reclaimed */
+    bool pretouching; /* -XX:+AlwaysPreTouch: memory is faulted in as the heap grows, before objects need it */
 } HeapConfig;
 
 /* The rungs of the host's out-of-memory ladder. It climbs until the allocation succeeds. */
@@ -57,7 +58,8 @@ typedef struct CollectorType {
     const char *log_name; /* "Using <log_name>" */
     const char *flag;     /* optional: HotSpot's way to select it, as in -XX:+<flag> */
     const char *summary;
-    Option *const *options; /* optional; ends with NULL */
+    const char *young_bean_name, *full_bean_name; /* optional: what the management beans call its collections */
+    Option *const *options;                       /* optional; ends with NULL */
 
     /* On failure, returns NULL and points `error` at a message for the user. */
     Collector *(*create)(const HeapConfig *config, const char **error);

@@ -4,7 +4,9 @@
  *        | mark   | shape   | length   | elements...     an array
  *        | mark   | shape   | fields...                  an instance
  *
- * Objects are 8-byte aligned and at least 16 bytes long: HotSpot 17's sizes. */
+ * Objects are 8-byte aligned and at least 16 bytes long: HotSpot 17's sizes. Under
+ * -XX:-UseCompressedClassPointers, padding follows the header, so an array's `base_bytes` says where its elements are.
+ */
 #pragma once
 
 #include <midden/slot.h>
@@ -114,7 +116,7 @@ static inline bool object_replace_mark(Object *object, Mark expected, Mark mark)
 
 static inline const Shape *object_shape(const Object *object) { return (const Shape *)(uintptr_t)object->shape; }
 static inline int32_t array_length(const Object *array) { return array->length; }
-static inline char *array_elements(const Object *array) { return (char *)array + ARRAY_HEADER_BYTES; }
+static inline char *array_elements(const Object *array) { return (char *)array + object_shape(array)->base_bytes; }
 static inline Extension *object_extension(const Object *object) {
     return (Extension *)((char *)object + object_shape(object)->base_bytes);
 }
@@ -133,7 +135,7 @@ static inline Object *array_format(char *memory, const Shape *shape, int32_t len
 
 static inline bool shape_is_array(const Shape *shape) { return shape->kind >= SHAPE_REFERENCE_ARRAY; }
 static inline size_t shape_array_bytes(const Shape *shape, size_t length) {
-    return align_up(ARRAY_HEADER_BYTES + (length << shape->element_shift), OBJECT_ALIGNMENT);
+    return align_up(shape->base_bytes + (length << shape->element_shift), OBJECT_ALIGNMENT);
 }
 
 ALWAYS_INLINE size_t object_bytes(const Object *object) {

@@ -5,6 +5,22 @@
 #include <midden/base.h>
 #include <pthread.h>
 
+/* The VM exports these for plug-ins, and the JDK loads it ahead of every JNI library. Under these short names they
+ * would replace a library's own functions of the same name. */
+#pragma redefine_extname fatal midden_fatal
+#pragma redefine_extname mutex_lock midden_mutex_lock
+#pragma redefine_extname mutex_try_lock midden_mutex_try_lock
+#pragma redefine_extname mutex_unlock midden_mutex_unlock
+#pragma redefine_extname condition_wait midden_condition_wait
+#pragma redefine_extname condition_wait_until midden_condition_wait_until
+#pragma redefine_extname condition_signal midden_condition_signal
+#pragma redefine_extname condition_broadcast midden_condition_broadcast
+#pragma redefine_extname task_start midden_task_start
+#pragma redefine_extname spin_pause midden_spin_pause
+#pragma redefine_extname random_seed midden_random_seed
+#pragma redefine_extname random_next midden_random_next
+#pragma redefine_extname native_free midden_native_free
+
 /* Prints the message and aborts: for broken invariants, never for a user's mistake. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
 
