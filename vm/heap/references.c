@@ -5,7 +5,7 @@
 Object *references_pending;
 
 static ReferenceLayout fields;
-static int64_t soft_expiry;
+static _Atomic int64_t soft_expiry; /* a concurrent marker reads it at any time */
 
 void references_configure(ReferenceLayout layout) { fields = layout; }
 void references_expire_soft_before(int64_t timestamp) { soft_expiry = timestamp; }
@@ -14,12 +14,15 @@ static Strength strength_of(const Object *reference) { return object_shape(refer
 static Slot field_of(Object *reference, uint32_t offset) { return slot_in(reference, offset, fields.encoding); }
 static Slot referent_of(Object *reference) { return field_of(reference, object_shape(reference)->referent_offset); }
 
+static bool has_fired(Object *reference) {
+    return strength_of(reference) == STRENGTH_FINAL && slot_load_bits(field_of(reference, fields.next_offset));
+}
+
 static bool acts_as_strong(Object *reference) {
     switch (strength_of(reference)) {
     case STRENGTH_STRONG: return true;
     case STRENGTH_SOFT: return *(int64_t *)((char *)reference + fields.timestamp_offset) >= soft_expiry;
-    case STRENGTH_FINAL: return slot_load_bits(field_of(reference, fields.next_offset)) != 0; /* already queued */
-    default: return false;
+    default: return has_fired(reference);
     }
 }
 
@@ -54,13 +57,16 @@ static void clear(Liveness *liveness, Object *reference) {
     make_pending(liveness, reference);
 }
 
+/* A concurrent marker may list a reference twice, or list one that the program then clears. */
+static bool is_active(Object *reference) { return slot_load_bits(referent_of(reference)) && !has_fired(reference); }
+
 /* Settles the references from `first` on that need no more tracing: those whose referent is live, and all that are
  * soft or weak. Leaves in the list the final and phantom references whose referent is dead so far. */
 static void settle_soft_and_weak(ReferenceList *list, size_t first, Liveness *liveness) {
     size_t kept = first;
     for (size_t i = first; i < list->count; i++) {
         Object *reference = list->references[i];
-        if (follow_referent(liveness, reference))
+        if (!is_active(reference) || follow_referent(liveness, reference))
             continue;
         if (strength_of(reference) <= STRENGTH_WEAK)
             clear(liveness, reference);
@@ -83,12 +89,12 @@ void host_process_references(ReferenceList *list, Liveness *liveness) {
     for (size_t next = 0; next < list->count;) {
         settle_soft_and_weak(list, next, liveness);
         for (size_t round_end = list->count; next < round_end; next++)
-            if (strength_of(list->references[next]) == STRENGTH_FINAL)
+            if (strength_of(list->references[next]) == STRENGTH_FINAL && is_active(list->references[next]))
                 retain_for_finalizer(liveness, list->references[next]);
     }
     for (size_t i = 0; i < list->count; i++) {
         Object *reference = list->references[i];
-        if (strength_of(reference) == STRENGTH_PHANTOM && !follow_referent(liveness, reference))
+        if (strength_of(reference) == STRENGTH_PHANTOM && is_active(reference) && !follow_referent(liveness, reference))
             clear(liveness, reference);
     }
     native_free(list->references);

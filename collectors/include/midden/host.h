@@ -67,7 +67,8 @@ static inline void reference_list_add(ReferenceList *list, Object *reference) {
 bool host_discover_reference(ReferenceList *list, Object *reference);
 
 /* Once all that is strongly reachable is live: updates, clears or retains each referent, and queues references for
- * Java's handler. `retain` must discover into the same list, which ends up empty, with its memory freed. */
+ * Java's handler. `retain` must discover into the same list, which ends up empty, with its memory freed.
+ * The list may hold a reference twice, or one that has been cleared since it was discovered. */
 void host_process_references(ReferenceList *list, Liveness *liveness);
 
 /* ---- Heap size ---- */
