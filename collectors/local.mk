@@ -5,6 +5,7 @@ libcollectors_la_SOURCES = \
     collectors/built_in.h \
     collectors/epsilon/epsilon.c \
     collectors/kit/added_barrier.c \
+    collectors/kit/background.c \
     collectors/kit/card_table.c \
     collectors/kit/codec.c \
     collectors/kit/compactor.c \
@@ -39,6 +40,7 @@ interface_HEADERS = \
     collectors/include/midden/barriers.h \
     collectors/include/midden/base.h \
     collectors/include/midden/collector.h \
+    collectors/include/midden/cycle.h \
     collectors/include/midden/host.h \
     collectors/include/midden/object.h \
     collectors/include/midden/option.h \
@@ -48,6 +50,7 @@ interface_HEADERS = \
 kitdir = $(pkgincludedir)/kit
 kit_HEADERS = \
     collectors/kit/added_barrier.h \
+    collectors/kit/background.h \
     collectors/kit/card_table.h \
     collectors/kit/compactor.h \
     collectors/kit/evacuator.h \

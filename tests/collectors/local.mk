@@ -3,6 +3,8 @@ noinst_LTLIBRARIES += libconformance.la
 libconformance_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUNIT_CFLAGS)
 libconformance_la_SOURCES = \
     tests/collectors/allocation_test.c \
+    tests/collectors/mock_cycle.c \
+    tests/collectors/mock_cycle.h \
     tests/collectors/mock_threads.c \
     tests/collectors/mock_threads.h \
     tests/collectors/mock_vm.c \

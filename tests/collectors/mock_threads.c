@@ -47,9 +47,23 @@ void mock_poll(void) {
     mutex_unlock(&lock);
 }
 
-void mock_pause_begin(void) {
+void mock_blocking_begin(void) {
     mutex_lock(&lock);
     stop_running();
+    mutex_unlock(&lock);
+}
+
+void mock_blocking_end(void) {
+    mutex_lock(&lock);
+    start_running();
+    mutex_unlock(&lock);
+}
+
+/* A collector's own thread counts as running for as long as its pause lasts. */
+void mock_pause_begin(void) {
+    mutex_lock(&lock);
+    if (current)
+        stop_running();
     start_running();
     pause_is_wanted = true;
     while (running > 1)
@@ -62,6 +76,7 @@ void mock_pause_begin(void) {
 }
 
 void mock_pause_end(void) {
+    running -= !current;
     pause_is_wanted = false;
     condition_broadcast(&changed);
     mutex_unlock(&lock);

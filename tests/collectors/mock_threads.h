@@ -16,6 +16,11 @@ unsigned mock_mutator_number(void);
 /* A mutator stops only here. The mock VM polls before each allocation. */
 void mock_poll(void);
 
-/* For a running mutator. In between, the others are stopped, and all have dropped their buffers and been flushed. */
+/* In between, the calling mutator counts as stopped, and must leave the heap alone. */
+void mock_blocking_begin(void);
+void mock_blocking_end(void);
+
+/* For a running mutator, or a collector's own thread. In between, the other mutators are stopped, and all have dropped
+ * their buffers and been flushed. */
 void mock_pause_begin(void);
 void mock_pause_end(void);

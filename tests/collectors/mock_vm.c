@@ -108,7 +108,9 @@ void mock_vm_stop(void) {
     Collector *collector = mock_vm.collector;
     if (collector) {
         mock_threads_stop();
+        mock_release_pause();
         collector->type->destroy(collector);
+        mock_tally_reset();
         address_space_release(shape_memory);
     }
     while (changed_option_count > 0) {
@@ -231,6 +233,12 @@ void host_collection_begin(CollectionKind kind) {
     collecting = true;
 }
 
+void host_cycle_step_begin(const char *name) {
+    require_sound_heap("before");
+    mock_tally_add(name, 1);
+    collecting = true;
+}
+
 void host_collection_end(const CollectionWork *work) {
     collecting = classes_are_weak = false;
     mock_vm.failed_promotions += work->promotion_failed;
@@ -323,7 +331,7 @@ static void store(Object *holder, Slot slot, Object *value) {
     Object *old_value = slot_load(slot);
     if (barriers->pre_store == PRE_STORE_CALL)
         barriers->before_store(holder, slot, old_value, value);
-    slot_store(slot, value);
+    slot_publish(slot, value);
     if (barriers->post_store == POST_STORE_CARD)
         __atomic_store_n(card_for(barriers->card_base, slot.address), CARD_DIRTY, __ATOMIC_RELEASE);
     else if (barriers->post_store == POST_STORE_CALL)

@@ -3,6 +3,7 @@
  * As in the VM, a plain pointer to an object is good only until the next allocation or collection. */
 #pragma once
 
+#include "tests/collectors/mock_cycle.h"
 #include "tests/collectors/mock_threads.h"
 #include "vm/heap/references.h"
 #include "vm/heap/verifier.h"

@@ -52,11 +52,20 @@ ALWAYS_INLINE Slot slot_advance(Slot slot, size_t count) {
     return (Slot){slot.address + (count << encoding_shift(slot.encoding)), slot.encoding};
 }
 
-/* Loads and stores are relaxed atomics: never torn, never ordered. */
+/* Loads and stores are relaxed atomics: never torn, never ordered. What is read through a published reference is
+ * ordered by its dependence on the address. ThreadSanitizer cannot see that, so there a load acquires. */
+#if defined(__SANITIZE_THREAD__)
+#define SLOT_LOAD_ORDER __ATOMIC_ACQUIRE
+#elif defined(__has_feature)
+#define SLOT_LOAD_ORDER (__has_feature(thread_sanitizer) ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED)
+#else
+#define SLOT_LOAD_ORDER __ATOMIC_RELAXED
+#endif
+
 ALWAYS_INLINE uint64_t slot_load_bits(Slot slot) {
     if (slot.encoding == ENCODING_NARROW)
-        return __atomic_load_n((uint32_t *)slot.address, __ATOMIC_RELAXED);
-    return __atomic_load_n((uint64_t *)slot.address, __ATOMIC_RELAXED);
+        return __atomic_load_n((uint32_t *)slot.address, SLOT_LOAD_ORDER);
+    return __atomic_load_n((uint64_t *)slot.address, SLOT_LOAD_ORDER);
 }
 
 ALWAYS_INLINE void slot_store_bits(Slot slot, uint64_t bits) {
@@ -76,4 +85,13 @@ ALWAYS_INLINE bool slot_replace_bits(Slot slot, uint64_t expected, uint64_t bits
 ALWAYS_INLINE Object *slot_load(Slot slot) { return reference_decode(slot.encoding, slot_load_bits(slot)); }
 ALWAYS_INLINE void slot_store(Slot slot, Object *value) {
     slot_store_bits(slot, reference_encode(slot.encoding, value));
+}
+
+/* A store that releases: whoever finds the object through the slot sees all that was written to it before. */
+ALWAYS_INLINE void slot_publish(Slot slot, Object *value) {
+    uint64_t bits = reference_encode(slot.encoding, value);
+    if (slot.encoding == ENCODING_NARROW)
+        __atomic_store_n((uint32_t *)slot.address, (uint32_t)bits, __ATOMIC_RELEASE);
+    else
+        __atomic_store_n((uint64_t *)slot.address, bits, __ATOMIC_RELEASE);
 }
