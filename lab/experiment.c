@@ -18,12 +18,15 @@ Experiment *experiment_new(void) {
 
 /* The items of a list, in lower case. The space in "64 MB" separates nothing. */
 static GStrv split_list(const char *list) {
-    g_autofree char *lower = g_ascii_strdown(list, -1);
-    g_auto(GStrv) pieces = g_regex_split_simple("[,;]|\\s(?!\\s*[kmg](?:i?b)?\\b)", lower, G_REGEX_RAW, 0);
+
+    g_auto(GStrv) pieces =
+        g_regex_split_simple("[,;]|\\s(?!\\s*[kmg](?:i?b)?\\b)", list, G_REGEX_RAW | G_REGEX_CASELESS, 0);
     g_autoptr(GStrvBuilder) items = g_strv_builder_new();
-    for (char **piece = pieces; *piece; piece++)
-        if (*g_strstrip(*piece))
-            g_strv_builder_add(items, *piece);
+    for (char **piece = pieces; *piece; piece++) {
+        g_autofree char *lower = g_ascii_strdown(g_strstrip(*piece), -1);
+        if (*lower)
+            g_strv_builder_add(items, strchr(lower, '/') ? *piece : lower); /* a plug-in's path keeps its case */
+    }
     return g_strv_builder_end(items);
 }
 

@@ -34,7 +34,7 @@ static bool read_header(Trace *trace, const json_t *record, GError **error) {
     if (version > NEWEST_VERSION)
         return fail(error, "version %" PRId64 " is newer than this lab reads (%d)", version, NEWEST_VERSION);
     return get_string(record, "vm", &trace->vm, error) && get_string(record, "vm_version", &trace->vm_version, error) &&
-           get_string(record, "collector", &trace->collector, error) &&
+           get_string(record, json_object_get(record, "plug_in") ? "plug_in" : "collector", &trace->collector, error) &&
            get_number(record, "heap_initial_bytes", &trace->heap_initial, error) &&
            get_number(record, "heap_max_bytes", &trace->heap_max, error);
 }

@@ -13,7 +13,8 @@ typedef struct Collection {
 } Collection;
 
 typedef struct Trace {
-    char *vm, *vm_version, *collector;
+    char *vm, *vm_version;
+    char *collector; /* as -XX:GC= takes it: a name, or a plug-in's path */
     Bytes heap_initial, heap_max;
     GArray *pauses;      /* of Pause, in order */
     GArray *collections; /* of Collection, in order */

@@ -1,8 +1,26 @@
 # The VM's tests are shell scripts around self-checking Java programs. See run-program and helpers.sh.
 AM_TESTS_ENVIRONMENT = export BUILD=$(abs_builddir) JDK=$(JDK);
 TESTS += tests/vm/serial.test tests/vm/semispace.test tests/vm/scrambled.test tests/vm/options.test \
-    tests/vm/heap.test tests/vm/layout.test tests/vm/collectors.test
+    tests/vm/heap.test tests/vm/layout.test tests/vm/collectors.test \
+    tests/vm/sanitized.test tests/vm/plug-ins.test
 EXTRA_DIST += tests/vm
+
+# The whole VM once more, under AddressSanitizer and UndefinedBehaviorSanitizer.
+VM_SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope
+check_LTLIBRARIES += tests/vm/sanitized/libjvm.la
+tests_vm_sanitized_libjvm_la_SOURCES = $(libjvm_la_SOURCES) $(libinterpreter_la_SOURCES) $(libcollectors_la_SOURCES) \
+    $(libhostcore_la_SOURCES)
+tests_vm_sanitized_libjvm_la_CPPFLAGS = $(libjvm_la_CPPFLAGS) $(HWLOC_CFLAGS) -DGENERAL_HANDLERS_ONLY
+tests_vm_sanitized_libjvm_la_CFLAGS = $(VM_CFLAGS) $(INTERPRETER_CFLAGS) $(VM_SANITIZERS)
+tests_vm_sanitized_libjvm_la_LDFLAGS = $(libjvm_la_LDFLAGS) -rpath /nowhere
+tests_vm_sanitized_libjvm_la_LIBADD = $(libhostcore_la_LIBADD) $(FFI_LIBS) -lm
+
+check_PROGRAMS += tests/vm/sanitized/midden
+tests_vm_sanitized_midden_SOURCES = $(midden_SOURCES)
+tests_vm_sanitized_midden_CPPFLAGS = $(midden_CPPFLAGS)
+tests_vm_sanitized_midden_CFLAGS = $(AM_CFLAGS) $(VM_SANITIZERS)
+tests_vm_sanitized_midden_LDFLAGS = -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib
+tests_vm_sanitized_midden_LDADD = $(midden_LDADD)
 
 include tests/vm/verifier/local.mk
 include tests/vm/management/local.mk

@@ -14,6 +14,14 @@
     X(__VA_ARGS__, wide, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)          \
     X(__VA_ARGS__, wide_card, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)
 
+/* A sanitizer would take minutes to compile the variants, and they have no code of their own to check. */
+#ifdef GENERAL_HANDLERS_ONLY
+#undef INLINED_MODES
+#undef PLAIN_PAIRS
+#define INLINED_MODES(X, ...)
+#define PLAIN_PAIRS(X, _)
+#endif
+
 #define DEFINE_MODE(_, name, ...) static const AccessMode name##_mode = {__VA_ARGS__};
 INLINED_MODES(DEFINE_MODE, )
 

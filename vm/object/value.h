@@ -24,16 +24,22 @@ static inline Value float_value(float f) { return int_value((Value){.f = f}.i); 
 static inline Value double_value(double d) { return (Value){.d = d}; }
 static inline Value object_value(Object *object) { return (Value){.object = object}; }
 
-/* A primitive in memory: a field, an element, or anything that Unsafe points at. Never torn, never ordered. */
+/* Unsafe may point anywhere. */
+typedef uint16_t __attribute__((aligned(1))) UnalignedChar;
+typedef int16_t __attribute__((aligned(1))) UnalignedShort;
+typedef int32_t __attribute__((aligned(1))) UnalignedInt;
+typedef int64_t __attribute__((aligned(1))) UnalignedLong;
+
+/* A primitive in memory: a field, an element, or anything that Unsafe points at. Not ordered; if aligned, not torn. */
 ALWAYS_INLINE Value primitive_load(const char *address, Type type) {
     switch (type) {
     case TYPE_BOOLEAN: return int_value(*(const volatile uint8_t *)address != 0);
     case TYPE_BYTE: return int_value(*(const volatile int8_t *)address);
-    case TYPE_CHAR: return int_value(*(const volatile uint16_t *)address);
-    case TYPE_SHORT: return int_value(*(const volatile int16_t *)address);
+    case TYPE_CHAR: return int_value(*(const volatile UnalignedChar *)address);
+    case TYPE_SHORT: return int_value(*(const volatile UnalignedShort *)address);
     case TYPE_INT:
-    case TYPE_FLOAT: return int_value(*(const volatile int32_t *)address);
-    default: return long_value(*(const volatile int64_t *)address);
+    case TYPE_FLOAT: return int_value(*(const volatile UnalignedInt *)address);
+    default: return long_value(*(const volatile UnalignedLong *)address);
     }
 }
 
@@ -42,10 +48,10 @@ ALWAYS_INLINE void primitive_store(char *address, Type type, Value value) {
     case TYPE_BOOLEAN: *(volatile int8_t *)address = (int8_t)(value.i & 1); break;
     case TYPE_BYTE: *(volatile int8_t *)address = (int8_t)value.i; break;
     case TYPE_CHAR:
-    case TYPE_SHORT: *(volatile int16_t *)address = (int16_t)value.i; break;
+    case TYPE_SHORT: *(volatile UnalignedShort *)address = (int16_t)value.i; break;
     case TYPE_INT:
-    case TYPE_FLOAT: *(volatile int32_t *)address = value.i; break;
-    default: *(volatile int64_t *)address = value.j; break;
+    case TYPE_FLOAT: *(volatile UnalignedInt *)address = value.i; break;
+    default: *(volatile UnalignedLong *)address = value.j; break;
     }
 }
 

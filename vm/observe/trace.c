@@ -78,6 +78,8 @@ static void write_header(const StartEvent *event) {
     put_text("vm", PACKAGE_NAME);
     put_text("vm_version", PACKAGE_VERSION);
     put_text("collector", event->collector->type->name);
+    if (strchr(options.GC.text, '/'))
+        put_text("plug_in", options.GC.text);
     put_text("references", encodings[event->collector->encoding]);
     put_number("heap_initial_bytes", event->config.initial_bytes);
     put_number("heap_max_bytes", event->config.max_bytes);
