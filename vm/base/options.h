@@ -26,6 +26,7 @@
     X(ShowCodeDetailsInExceptionMessages, FLAG, .flag = true, "say in a NullPointerException what was null")           \
     X(MetaspaceSize, NUMBER, .number = 21 * MIB, "collect when classes that can be unloaded first take this much")     \
     X(MaxMetaspaceSize, NUMBER, .number = UINT64_MAX, "the limit on class metadata")                                   \
+    X(ClassUnloading, FLAG, .flag = true, "free the classes of dead loaders; -Xnoclassgc turns it off")                \
     X(VerifyBeforeGC, FLAG, .flag = false, "check the heap before each collection")                                    \
     X(VerifyAfterGC, FLAG, .flag = false, "check the heap after each collection")                                      \
     X(GCStressBytes, NUMBER, .number = 0, "collect each time that this many bytes have been allocated")                \

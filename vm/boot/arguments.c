@@ -193,6 +193,7 @@ static bool parse_verify(const char *option, const char *rest) {
 }
 
 static bool enable_preview(const char *option, const char *rest) { return options.preview_features = true; }
+static bool keep_classes(const char *option, const char *rest) { return flag_parse("-ClassUnloading") == FLAG_SET; }
 static bool accept(const char *option, const char *rest) { return true; }
 static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
 
@@ -222,10 +223,12 @@ static const struct {
     {"-enablesystemassertions", parse_system_assertions},
     {"-disablesystemassertions", parse_system_assertions},
     {"-Xverify*", parse_verify, "-Xverify:none, :remote, :all", "which classes to verify"},
+    {"-Xnoclassgc", keep_classes, "-Xnoclassgc", "the same as -XX:-ClassUnloading"},
     {"-Xint", accept, "-Xint, -Xmixed, -Xcomp, -Xbatch, -Xshare:*", "accepted, as are -server and -client; no effect"},
     {"-Xmixed", accept},
     {"-Xcomp", accept},
     {"-Xbatch", accept},
+    {"-Xdebug", accept},
     {"-Xshare:*", accept},
     {"--illegal-access=*", accept},
     {"-agentlib:*", refuse, "-agentlib, -agentpath, -javaagent, -Xrun", "refused: there is no JVMTI"},

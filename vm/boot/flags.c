@@ -10,44 +10,22 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 Option *const *const host_option_lists[] = {vm_option_list, sizing_options,
                                             (Option *const[]){&option_add_barrier, NULL}, NULL};
 
-const char *const inert_option_names[] = {"TieredCompilation",
-                                          "TieredStopAtLevel",
-                                          "CICompilerCount",
-                                          "CompileThreshold",
-                                          "CompileThresholdScaling",
-                                          "BackgroundCompilation",
-                                          "CompileCommand",
-                                          "CompileCommandFile",
-                                          "ReservedCodeCacheSize",
-                                          "InitialCodeCacheSize",
-                                          "UseCodeCacheFlushing",
-                                          "SegmentedCodeCache",
-                                          "MaxInlineSize",
-                                          "MaxInlineLevel",
-                                          "FreqInlineSize",
-                                          "Inline",
-                                          "DoEscapeAnalysis",
-                                          "EliminateAllocations",
-                                          "UseOnStackReplacement",
-                                          "UseCountedLoopSafepoints",
-                                          "UseCompiler",
-                                          "UseInterpreter",
-                                          "OmitStackTraceInFastThrow",
-                                          "UseBiasedLocking",
-                                          "UsePerfData",
-                                          "PerfDisableSharedMem",
-                                          "SharedArchiveFile",
-                                          "UseSharedSpaces",
-                                          "DisableAttachMechanism",
-                                          "DebugNonSafepoints",
-                                          "PreserveFramePointer",
-                                          NULL};
+const char *const inert_option_names[] = {
+    /* clang-format off */
+    "Tier*", "CI[A-Z]*", "*Compil*", "*Inlin*", "*CodeCache*", "*CodeHeap*", "*Intrinsic*", "Loop*", "*OnStackReplace*",
+    "DoEscapeAnalysis", "Eliminate*", "UseCountedLoopSafepoints", "UseSuperWord", "UseAVX", "UseSSE", "UseInterpreter",
+    "OptimizeStringConcat", "OmitStackTraceInFastThrow", "TypeProfile*", "*BiasedLocking*",
+    "DebugNonSafepoints", "PreserveFramePointer", "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism",
+    "SharedArchiveFile", "UseSharedSpaces", NULL
+    /* clang-format on */
+};
 
 static const CollectorType *chosen;
 static Option collector_flag = {.kind = OPTION_FLAG, .flag = true}; /* HotSpot's name for it, in reports */
@@ -153,8 +131,9 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
 static bool has_sign(const char *text) { return *text == '+' || *text == '-'; }
 
 static bool is_inert(const char *name, size_t length) {
-    for (const char *const *inert = inert_option_names; *inert; inert++)
-        if (strlen(*inert) == length && strncmp(*inert, name, length) == 0)
+    OWNED char *bare = text_format("%.*s", (int)length, name);
+    for (const char *const *pattern = inert_option_names; *pattern; pattern++)
+        if (fnmatch(*pattern, bare, 0) == 0)
             return true;
     return false;
 }

@@ -3,7 +3,8 @@
 
 #include <midden/collector.h>
 
-/* The lists of options that hold for every collector, and the names of those that cannot matter. Both end with NULL. */
+/* The lists of options that hold for every collector, and shell patterns for those that cannot matter. Both end with
+ * NULL. */
 extern Option *const *const host_option_lists[];
 extern const char *const inert_option_names[];
 

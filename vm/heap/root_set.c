@@ -1,4 +1,5 @@
 /* root_set.c: the VM's roots, in the parts that <midden/host.h> promises. */
+#include "vm/base/options.h"
 #include "vm/base/upcalls.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/references.h"
@@ -58,7 +59,7 @@ FOR_PLUG_INS void host_visit_weak_roots(RootVisitor *visitor) {
 }
 
 FOR_PLUG_INS void host_weaken_classes(void) {
-    if (classes_are_weak)
+    if (classes_are_weak || !options.ClassUnloading.flag)
         return;
     classes_are_weak = true;
     FOR_EACH_THREAD(thread)

@@ -1,6 +1,7 @@
 #include "vm/object/class.h"
 
-#define CLASS_SPACE_BYTES GIB
+/* It ends at 1 GB, which leaves a heap of 31 GB room for narrow references. */
+#define CLASS_SPACE_BYTES (768 * MIB)
 
 /* Sizes are rounded up to one of eight steps between powers of two, and each size has a list of freed blocks. */
 #define STEP_BITS 3
