@@ -6,6 +6,13 @@
 #define LEAST_CHUNK_BYTES (2 * KIB)
 #define MOST_CHUNK_BYTES (64 * KIB)
 
+/* AddressSanitizer sees an overrun only if each allocation is a chunk of its own. */
+#ifdef FUZZING
+#define MOST_SHARED_BYTES(chunk_bytes) 0
+#else
+#define MOST_SHARED_BYTES(chunk_bytes) ((chunk_bytes) / 4)
+#endif
+
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     char memory[];
@@ -23,7 +30,7 @@ void *arena_allocate(Arena *arena, size_t bytes) {
     bytes = align_up(size_max(bytes, 1), sizeof(uint64_t));
     if (bytes > range_bytes(arena->unused)) {
         size_t chunk_bytes = size_clamp(arena->bytes, LEAST_CHUNK_BYTES, MOST_CHUNK_BYTES) - sizeof(ArenaChunk);
-        if (bytes > chunk_bytes / 4)
+        if (bytes > MOST_SHARED_BYTES(chunk_bytes))
             return add_chunk(arena, bytes);
         char *start = add_chunk(arena, chunk_bytes);
         arena->unused = (Range){start, start + chunk_bytes};
