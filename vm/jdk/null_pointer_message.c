@@ -106,6 +106,7 @@ static void flow_to(Analysis *analysis, uint32_t target) {
         analysis->progressed = true;
         return;
     }
+    known->written_locals |= current->written_locals;
     for (size_t i = 0; i < known->depth; i++)
         if (known->stack[i] != current->stack[i])
             known->stack[i] = MANY_SOURCES;
