@@ -81,7 +81,8 @@ Class *class_nest_host(Thread *thread, Class *cls) {
         host && host->file && host->package == cls->package &&
         class_table_names(host->file, table_of(classfile_attribute(host->file, SYMBOL("NestMembers"), JAVA_11), 1),
                           cls->name);
-    return cls->nest_host = is_member ? host : cls;
+    cls->nest_host = is_member ? host : cls;
+    return cls->nest_host;
 }
 
 static bool can_access_member(Thread *thread, Class *user, const Class *owner, Class *holder, AccessFlags flags) {
