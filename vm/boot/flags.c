@@ -8,8 +8,6 @@
 #include "vm/boot/help.h"
 #include "vm/heap/sizing.h"
 
-#include <ctype.h>
-#include <dlfcn.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -33,39 +31,6 @@ static VECTOR(Option *) known; /* the VM's and the chosen collector's, then ever
 static size_t effective_count; /* those that the VM or the chosen collector obeys */
 
 /* ---- The collector ---- */
-
-static void list_collectors(FILE *stream) {
-    for (const CollectorType *const *type = built_in_collectors; *type; type++)
-        fprintf(stream, "%-13s %s\n", (*type)->name, (*type)->summary);
-}
-
-static const CollectorType *load_plug_in(const char *path) {
-    void *library = dlopen(path, RTLD_LAZY);
-    const char *reason = library ? NULL : dlerror();
-    const unsigned *version = library ? dlsym(library, "midden_interface_version") : NULL;
-    const CollectorType *const *type = library ? dlsym(library, "midden_collector") : NULL;
-    if (!library)
-        fprintf(stderr, "Cannot load the collector %s: %s\n", path, reason);
-    else if (!version || !type)
-        fprintf(stderr, "%s is not a collector: it lacks MIDDEN_PLUG_IN\n", path);
-    else if (*version != MIDDEN_INTERFACE_VERSION)
-        fprintf(stderr, "The collector %s was built for interface version %u, but this VM has version %u: rebuild it\n",
-                path, *version, MIDDEN_INTERFACE_VERSION);
-    else
-        return *type;
-    return NULL;
-}
-
-static const CollectorType *find_collector(const char *name) {
-    if (strchr(name, '/'))
-        return load_plug_in(name);
-    for (const CollectorType *const *type = built_in_collectors; *type; type++)
-        if (strcasecmp((*type)->name, name) == 0)
-            return *type;
-    fprintf(stderr, "Unknown collector '%s'. Give the path of a plug-in, with a slash in it, or one of:\n", name);
-    list_collectors(stderr);
-    return NULL;
-}
 
 static const CollectorType *collector_with_flag(const char *flag) {
     for (const CollectorType *const *type = built_in_collectors; flag && *type; type++)
@@ -110,7 +75,7 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
         }
         name = text_after(arguments[i], "-XX:GC=") ? text_after(arguments[i], "-XX:GC=") : name;
     }
-    chosen = name || !flagged ? find_collector(name ? name : options.GC.text) : flagged;
+    chosen = name || !flagged ? collector_find(name ? name : options.GC.text) : flagged;
     if (!chosen)
         return NULL;
     if (flagged && flagged != chosen)
@@ -262,7 +227,7 @@ void flags_finish(void) {
         if (known.items[i]->given)
             VECTOR_PUSH(&options.ignored, known.items[i]->name);
     if (options.ListCollectors.flag) {
-        list_collectors(stdout);
+        collectors_list(stdout);
         exit(0);
     }
 }
