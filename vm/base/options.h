@@ -5,6 +5,8 @@
 
 #include <midden/option.h>
 
+#define EXACTLY(value) .number = value, .least = value, .most = value
+
 /* X(name, kind, default, help). A number of 0 that was not given is worked out at start-up. */
 #define VM_OPTIONS(X)                                                                                                  \
     X(GC, TEXT, .text = "serial", "the collector: a built-in one's name, or a plug-in's path")                         \
@@ -19,6 +21,7 @@
     X(UseCompressedClassPointers, FLAG, .flag = true, "12-byte headers; if off, 16, and 24 for arrays")                \
     X(ThreadStackSize, NUMBER, .number = 1024, "-Xss, in KB")                                                          \
     X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
+    X(ObjectAlignmentInBytes, NUMBER, EXACTLY(8), "objects' alignment, which is always 8")                             \
     X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
     X(AlwaysPreTouch, FLAG, .flag = false, "fault the heap's memory in as it grows, before objects need it")           \
     X(BytecodeVerificationRemote, FLAG, .flag = true, "verify all but the boot loader's classes")                      \
@@ -41,6 +44,7 @@
     X(MaxDirectMemorySize, NUMBER, .number = 0, "the limit on direct buffers (default: the maximum heap)")             \
     X(MaxJavaStackTraceDepth, NUMBER, .number = 1024, "the most frames in a stack trace; 0 for all")                   \
     X(ActiveProcessorCount, NUMBER, .number = 0, "the processors that the VM assumes it has")                          \
+    X(ReduceSignalUsage, FLAG, .flag = false, "-Xrs: leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone")                 \
     X(IgnoreUnrecognizedVMOptions, FLAG, .flag = false, "pass over unknown options")                                   \
     X(UnlockDiagnosticVMOptions, FLAG, .flag = false, "accepted: no option is locked")                                 \
     X(UnlockExperimentalVMOptions, FLAG, .flag = false, "accepted: no option is locked")

@@ -29,6 +29,8 @@ typedef struct Upcalls {
     /* The heap, before it unloads classes, asks which have frames; and afterwards has the dead ones freed. */
     void (*list_running_classes)(struct Thread *thread, struct MirrorList *mirrors);
     void (*free_dead_classes)(void);
+    /* The heap notes how much class metadata there is around each collection. */
+    size_t (*metadata_bytes)(void);
     /* The heap or the loader, when full, makes the error pending; or does not return, if the VM is to exit. */
     void (*throw_out_of_memory)(struct Thread *thread, Exhaustion what);
     /* The loader, when its own recursion has used up the native stack. */

@@ -194,6 +194,9 @@ static bool parse_verify(const char *option, const char *rest) {
 
 static bool enable_preview(const char *option, const char *rest) { return options.preview_features = true; }
 static bool keep_classes(const char *option, const char *rest) { return flag_parse("-ClassUnloading") == FLAG_SET; }
+static bool reduce_signals(const char *option, const char *rest) {
+    return flag_parse("+ReduceSignalUsage") == FLAG_SET;
+}
 static bool accept(const char *option, const char *rest) { return true; }
 static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
 
@@ -224,6 +227,7 @@ static const struct {
     {"-disablesystemassertions", parse_system_assertions},
     {"-Xverify*", parse_verify, "-Xverify:none, :remote, :all", "which classes to verify"},
     {"-Xnoclassgc", keep_classes, "-Xnoclassgc", "the same as -XX:-ClassUnloading"},
+    {"-Xrs", reduce_signals, "-Xrs", "leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone"},
     {"-Xint", accept, "-Xint, -Xmixed, -Xcomp, -Xbatch, -Xshare:*", "accepted, as are -server and -client; no effect"},
     {"-Xmixed", accept},
     {"-Xcomp", accept},

@@ -18,7 +18,6 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
             return JNI_ENOMEM;
         if (!thread_create_own_object(thread, arguments ? (Handle)arguments->group : NULL,
                                       arguments ? arguments->name : NULL)) {
-            thread->object = NULL;
             thread_finish(thread);
             return JNI_ERR;
         }

@@ -6,6 +6,7 @@
 #include "vm/interpreter/backtrace.h"
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/jdk/management/management.h"
 #include "vm/jdk/signals.h"
 #include "vm/jdk/stack_traces.h"
 #include "vm/jdk/threads.h"
@@ -20,6 +21,7 @@ Upcalls upcalls;
 
 static void start_heap(const CollectorType *type) {
     gc_log_start();
+    management_start();
     if (options.GCTrace.text && !trace_open(options.GCTrace.text))
         exit_during_initialization("Cannot write the trace %s: %s", options.GCTrace.text, strerror(errno));
     class_space_reserve(); /* first: a heap of narrow references would take all the low addresses */
@@ -36,6 +38,8 @@ static void start_heap(const CollectorType *type) {
     flags_report();
 }
 
+static size_t metadata_bytes(void) { return metaspace_totals.bytes; }
+
 static void start_interpreter(void) {
     interpreter_start();
     upcalls = (Upcalls){
@@ -44,6 +48,7 @@ static void start_interpreter(void) {
         .visit_frames = frames_visit_roots,
         .list_running_classes = frames_list_mortal_classes,
         .free_dead_classes = metaspaces_free_dead,
+        .metadata_bytes = metadata_bytes,
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };

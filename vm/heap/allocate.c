@@ -78,7 +78,8 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     size_t granted_bytes = range_bytes(grant.range);
     memset(grant.range.start, 0, granted_bytes);
     if (grant.is_buffer)
-        thread->mutator.buffer = (Range){grant.range.start + bytes, grant.range.end};
+        thread_set_buffer(thread, (Range){grant.range.start + bytes, grant.range.end});
+    thread_count_allocation(thread, bytes);
     thread->bytes_since_collection += granted_bytes;
     atomic_fetch_add_explicit(&heap_allocated_bytes, granted_bytes, memory_order_relaxed);
     return grant.range.start;

@@ -113,7 +113,7 @@ static int64_t soft_reference_expiry(Effort effort) {
 
 static void begin_collecting(Effort effort) {
     FOR_EACH_THREAD(thread) {
-        thread->mutator.buffer = (Range){0};
+        thread_set_buffer(thread, (Range){0});
         thread->bytes_since_collection = 0;
         if (collector->type->flush)
             collector->type->flush(collector, &thread->mutator);

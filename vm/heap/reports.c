@@ -1,5 +1,6 @@
 /* reports.c: turns what a collector says about its work into events, and verifies the heap around each collection. */
 #include "vm/base/options.h"
+#include "vm/base/upcalls.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/verifier.h"
@@ -35,6 +36,7 @@ static void begin(uint64_t id, CollectionKind kind, const char *name) {
                                   .cause = kind == COLLECTION_STEP ? NULL : current_pause.cause,
                                   .before = heap_usage(),
                                   .pools_before = heap_pools(),
+                                  .metadata_bytes_before = upcalls.metadata_bytes(),
                                   .start_ns = uptime_ns()});
 }
 
@@ -48,6 +50,7 @@ FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
     root_set_strengthen_classes();
     event->after = heap_usage();
     event->pools_after = heap_pools();
+    event->metadata_bytes_after = upcalls.metadata_bytes();
     event->work = *work;
     if (event->kind == COLLECTION_FULL)
         last_full_collection_ns = event->end_ns;

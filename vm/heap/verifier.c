@@ -67,6 +67,7 @@ typedef struct Walk {
     bool keeps_steps; /* without it, `steps` is a stack and holders' indexes mean nothing */
     Step *steps;
     size_t step_count, step_capacity, steps_taken;
+    ObjectVisitor *visitor; /* or NULL */
     size_t root_kind;
     size_t object_count, object_bytes;
     const char *broken; /* the first invariant found broken, and where */
@@ -171,6 +172,8 @@ static void take_steps(Walk *walk) {
             fail(walk, walk->steps[index], broken);
             return;
         }
+        if (walk->visitor)
+            walk->visitor->visit(walk->visitor, object);
         walk->object_count++;
         walk->object_bytes += object_bytes(object);
         check_fields(walk, object, index);
@@ -203,8 +206,10 @@ static void report(const Walk *walk, Verdict *verdict) {
            (const void *)step.slot);
 }
 
-static bool walk_heap(const Collector *collector, Range shapes, bool keeps_steps, Verdict *verdict) {
+static bool walk_heap(const Collector *collector, Range shapes, bool keeps_steps, ObjectVisitor *visitor,
+                      Verdict *verdict) {
     Walk walk = {.root_visitor = {reach_roots}, .collector = collector, .shapes = shapes, .keeps_steps = keeps_steps};
+    walk.visitor = visitor;
     walk.root_kind = FROM_STRONG_ROOT;
     for (size_t part = 0, parts = host_root_part_count(); part < parts; part++)
         host_visit_root_part(part, &walk.root_visitor);
@@ -225,5 +230,9 @@ static bool walk_heap(const Collector *collector, Range shapes, bool keeps_steps
 
 bool heap_verify(const Collector *collector, Range shapes, Verdict *verdict) {
     verdict->fault[0] = '\0';
-    return walk_heap(collector, shapes, false, verdict) || walk_heap(collector, shapes, true, verdict);
+    return walk_heap(collector, shapes, false, NULL, verdict) || walk_heap(collector, shapes, true, NULL, verdict);
+}
+
+void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor) {
+    walk_heap(collector, shapes, false, visitor, &(Verdict){0});
 }

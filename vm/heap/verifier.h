@@ -11,3 +11,10 @@ typedef struct Verdict {
 
 /* Requires stopped mutators. Every valid Shape lies in `shapes`. */
 bool heap_verify(const Collector *collector, Range shapes, Verdict *verdict);
+
+typedef struct ObjectVisitor {
+    void (*visit)(struct ObjectVisitor *self, Object *object);
+} ObjectVisitor;
+
+/* The same traversal, for whoever wants to see each object once. It ends early if the heap is broken. */
+void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor);

@@ -17,7 +17,7 @@
 
 OPERATION(poll_and_retry) {
     thread_stop_at_poll(enter_runtime(m));
-    return go_to(m, m->pc);
+    return thread_deliver_stop(m->thread) ? divert(m, OP_unwind) : go_to(m, m->pc);
 }
 
 ALWAYS_INLINE const Instruction *entry_of(const Method *method) {

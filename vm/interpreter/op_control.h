@@ -13,10 +13,13 @@ ALWAYS_INLINE bool take_branch(Machine *m) {
 /* Every taken branch tests the poll word, so that loops need no handlers of their own. */
 OPERATION(jump) { return UNLIKELY(poll_word(m)) ? divert(m, OP_poll_and_jump) : take_branch(m); }
 
+/* Thread.stop's exception comes from the branch's target, whose registers are the ones that the map has kept. */
 OPERATION(poll_and_jump) {
-    if (m->pc->number <= 0)
-        thread_stop_at_poll(enter_runtime(m));
-    return take_branch(m);
+    if (m->pc->number > 0)
+        return take_branch(m);
+    thread_stop_at_poll(enter_runtime(m));
+    take_branch(m);
+    return thread_deliver_stop(m->thread) && divert(m, OP_unwind);
 }
 
 #define BRANCH_IF(name, condition) \

@@ -141,7 +141,7 @@ OPERATION(construct) { return UNLIKELY(class_of(B.object)->has_finalizer) ? dive
 
 OPERATION(monitor_enter) {
     REQUIRE_NOT_NULL(m, B.object);
-    return monitor_try_enter(m->thread, B.object) ? next(m) : divert(m, OP_run_slowly);
+    return monitor_try_enter(m->thread, B.object, m->frame) ? next(m) : divert(m, OP_run_slowly);
 }
 
 OPERATION(monitor_exit) {

@@ -59,6 +59,19 @@ static inline jobject entry_result(Entry *entry, Object *object) {
     if (!thread->exception)               \
     SET_OBJECT(*handle, Class, field, value)
 
+/* A new handle to a new object; it holds NULL if an exception is pending, whether from before or not. */
+#define CONSTRUCT(thread, Class, descriptor, ...)                                                                \
+    ({                                                                                                           \
+        Handle made_ = handle_new(thread, thread->exception ? NULL : known_instance_new(thread, KNOWN_##Class)); \
+        if (*made_)                                                                                              \
+            CALL(thread, Class, "<init>", descriptor, object_value(*made_), __VA_ARGS__);                        \
+        *made_ = thread->exception ? NULL : *made_;                                                              \
+        made_;                                                                                                   \
+    })
+
+/* Among a call's arguments, a long takes two slots. */
+#define LONG_ARGUMENT(j) long_value((int64_t)(j)), NO_VALUE
+
 static inline Handle jni_handle(Thread *thread, jobject reference) { return handle_new(thread, jni_object(reference)); }
 static inline Class *jni_class(jclass reference) { return mirror_class(jni_object(reference)); }
 
@@ -68,13 +81,13 @@ void jni_add_member_functions(struct JNINativeInterface_ *table);
 void jni_add_array_functions(struct JNINativeInterface_ *table);
 
 /* X(JNI's name, C type, Type, member of jvalue) */
-#define JNI_PRIMITIVES(X)                                                                  \
-    X(Boolean, jboolean, TYPE_BOOLEAN, z)                                                  \
-    X(Byte, jbyte, TYPE_BYTE, b)                                                           \
-    X(Char, jchar, TYPE_CHAR, c)                                                           \
-    X(Short, jshort, TYPE_SHORT, s)                                                        \
-    X(Int, jint, TYPE_INT, i) X(Long, jlong, TYPE_LONG, j) X(Float, jfloat, TYPE_FLOAT, f) \
-        X(Double, jdouble, TYPE_DOUBLE, d)
+#define JNI_PRIMITIVES(X)                 \
+    X(Boolean, jboolean, TYPE_BOOLEAN, z) \
+    X(Byte, jbyte, TYPE_BYTE, b)          \
+    X(Char, jchar, TYPE_CHAR, c)          \
+    X(Short, jshort, TYPE_SHORT, s)       \
+    X(Int, jint, TYPE_INT, i)             \
+    X(Long, jlong, TYPE_LONG, j) X(Float, jfloat, TYPE_FLOAT, f) X(Double, jdouble, TYPE_DOUBLE, d)
 
 /* Both unions keep a narrow value in their first bytes. */
 static inline Value value_of_jvalue(jvalue value, Type type) {

@@ -50,11 +50,21 @@ static void fill_element(Thread *thread, Handle element, const Method *method, u
     FILL(element, StackTraceElement, moduleVersion, string_of_symbol(thread, module->version));
 }
 
-void stack_snapshot_take(StackSnapshot *snapshot, const Thread *target, size_t limit) {
-    FOR_EACH_FRAME(frame, target)
-        if (!frame->method->is_hidden && snapshot->count < limit)
-            VECTOR_PUSH(snapshot, (TracedFrame){.method = (uintptr_t)frame->method,
-                                                .bytecode_index = frame_bytecode_index(frame)});
+void stack_snapshot_take(Thread *thread, StackSnapshot *snapshot, const Thread *target, size_t limit) {
+    const Metaspace *kept = NULL;
+    FOR_EACH_FRAME(frame, target) {
+        const Method *method = frame->method;
+        if (snapshot->count == limit)
+            break;
+        if (method->is_hidden)
+            continue;
+        VECTOR_PUSH(snapshot,
+                    (TracedFrame){.method = (uintptr_t)method, .bytecode_index = frame_bytecode_index(frame)});
+        if (method->holder->metaspace->is_mortal && method->holder->metaspace != kept) {
+            handle_new(thread, class_mirror(method->holder));
+            kept = method->holder->metaspace;
+        }
+    }
 }
 
 Object *stack_snapshot_elements(Thread *thread, const StackSnapshot *snapshot) {

@@ -5,8 +5,9 @@
 
 typedef VECTOR(TracedFrame) StackSnapshot;
 
-/* Adds up to `limit` visible frames of the caller's own thread, or of a stopped one. */
-void stack_snapshot_take(StackSnapshot *snapshot, const Thread *target, size_t limit);
+/* Adds up to `limit` visible frames of the caller's own thread, or of a stopped one. New handles of the caller's keep
+ * their classes loaded. Does not reach a safepoint. */
+void stack_snapshot_take(Thread *thread, StackSnapshot *snapshot, const Thread *target, size_t limit);
 
 /* A StackTraceElement[]. */
 Object *stack_snapshot_elements(Thread *thread, const StackSnapshot *snapshot);

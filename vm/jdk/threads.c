@@ -16,6 +16,9 @@
 static const struct JNINativeInterface_ *jni_table;
 static Handle system_group, main_group;
 
+static Mutex counts_lock;
+static ThreadCounts counts;
+
 void threads_set_jni_functions(const struct JNINativeInterface_ *functions) { jni_table = functions; }
 
 static size_t stack_bytes_for(int64_t requested) {
@@ -36,10 +39,36 @@ static Thread *new_thread(size_t stack_bytes, bool is_daemon) {
 static void bind(Thread *thread, Object *object) {
     thread->object = object;
     FIELD(Thread *volatile, object, Thread, eetop) = thread;
+    mutex_lock(&counts_lock);
+    counts.started++;
+    counts.daemons += thread->is_daemon;
+    counts.peak = size_max(counts.peak, ++counts.live);
+    mutex_unlock(&counts_lock);
+}
+
+static void unbind(Thread *thread) {
+    mutex_lock(&counts_lock);
+    counts.daemons -= thread->is_daemon;
+    counts.live--;
+    mutex_unlock(&counts_lock);
+    atomic_store(&FIELD(Thread * _Atomic, thread->object, Thread, eetop), NULL);
+}
+
+ThreadCounts threads_counts(void) {
+    mutex_lock(&counts_lock);
+    ThreadCounts now = counts;
+    mutex_unlock(&counts_lock);
+    return now;
+}
+
+void threads_reset_peak(void) {
+    mutex_lock(&counts_lock);
+    counts.peak = counts.live;
+    mutex_unlock(&counts_lock);
 }
 
 static void set_native_name(const Thread *thread) {
-    OWNED char *name = string_text(GET_OBJECT(thread->object, Thread, name));
+    OWNED char *name = thread_object_name(thread->object);
     prctl(PR_SET_NAME, name);
 }
 
@@ -87,7 +116,12 @@ static bool join_group(Thread *thread, Handle object, Handle group) {
 
 bool thread_create_own_object(Thread *thread, Handle group, const char *name) {
     group = group ? group : main_group;
-    return construct_own_object(thread, group, name) && join_group(thread, &thread->object, group);
+    if (construct_own_object(thread, group, name) && join_group(thread, &thread->object, group))
+        return true;
+    if (thread->object)
+        unbind(thread);
+    thread->object = NULL;
+    return false;
 }
 
 /* System.initPhase1 adds it to its group. */
@@ -111,7 +145,7 @@ static void report_uncaught(Thread *thread) {
          object_value(*exception));
     if (!thread->exception)
         return;
-    OWNED char *name = string_text(GET_OBJECT(thread->object, Thread, name));
+    OWNED char *name = thread_object_name(thread->object);
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
             class_name(class_of(thread_take_exception(thread))), name);
 }
@@ -119,7 +153,7 @@ static void report_uncaught(Thread *thread) {
 static void announce_death(Thread *thread) {
     monitor_enter(thread, &thread->object);
     thread_set_status(thread, STATUS_TERMINATED);
-    FIELD(Thread *volatile, thread->object, Thread, eetop) = NULL;
+    unbind(thread);
     monitor_notify(thread, thread->object, true);
     while (thread->locks.count)
         monitor_exit(thread, thread->locks.items[thread->locks.count - 1].object);
@@ -146,7 +180,7 @@ static void run_thread(Task *task) {
     set_native_name(thread);
     if (thread->service)
         thread->service(thread);
-    else
+    else if (!FIELD(bool, thread->object, Thread, stillborn))
         CALL_VIRTUAL(thread, Thread, "run", "()V", object_value(thread->object));
     thread_finish(thread);
 }
@@ -162,7 +196,7 @@ static bool start(Thread *thread, Handle object, void (*service)(Thread *self)) 
         thread_set_status(started, STATUS_RUNNABLE);
         if (task_start(&started->task, align_up(size_max(stack_bytes, LEAST_NATIVE_STACK_BYTES), 4 * KIB)) == 0)
             return true;
-        FIELD(Thread *volatile, *object, Thread, eetop) = NULL;
+        unbind(started);
         FIELD(volatile int32_t, *object, Thread, threadStatus) = 0;
         heap_detach(thread, started);
         thread_destroy(started);
@@ -222,6 +256,44 @@ JNIEXPORT void JVM_Interrupt(JNIEnv *env, jobject object) {
         thread_interrupt(target);
 }
 
+/* Those that affect another thread use a pause, so that it runs no more Java code in ignorance once they return. */
+JNIEXPORT void JVM_StopThread(JNIEnv *env, jobject object, jthrowable exception) {
+    ENTER(env);
+    if (jni_object(object) == thread->object) {
+        thread->exception = jni_object(exception);
+        return;
+    }
+    threads_lock(thread);
+    pause_begin(thread, "Thread Stop");
+    Thread *target = thread_of_object(jni_object(object));
+    if (target)
+        thread_send_stop(target, jni_object(exception));
+    else
+        FIELD(bool, jni_object(object), Thread, stillborn) = true;
+    pause_end();
+    threads_unlock();
+}
+
+JNIEXPORT void JVM_SuspendThread(JNIEnv *env, jobject object) {
+    ENTER(env);
+    threads_lock(thread);
+    pause_begin(thread, "Thread Suspend");
+    Thread *target = thread_of_object(jni_object(object));
+    if (target)
+        thread_suspend(target);
+    pause_end();
+    threads_unlock();
+}
+
+JNIEXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {
+    ENTER(env);
+    threads_lock(thread);
+    Thread *target = thread_of_object(jni_object(object));
+    if (target)
+        thread_resume(target);
+    threads_unlock();
+}
+
 JNIEXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass unused, jobject object) {
     ENTER(env);
     return object ? monitor_is_held(thread, jni_object(object)) : THROW(thread, NullPointerException, NULL) != NULL;
@@ -232,7 +304,7 @@ JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass unused) {
     threads_lock(thread);
     Handle first = thread->handle_top;
     FOR_EACH_THREAD(other)
-        if (other->object && thread_of_object(other->object))
+        if (thread_is_alive(other))
             handle_new(thread, other->object);
     threads_unlock();
     return LOCAL(array_of_handles(thread, KNOWN_Thread, first));
@@ -247,7 +319,7 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass unused, jobjectArray 
     for (size_t i = 0; i < count; i++) {
         Thread *target = thread_of_object(element_load(jni_object(objects), i));
         if (target)
-            stack_snapshot_take(&snapshots[i], target, SIZE_MAX);
+            stack_snapshot_take(thread, &snapshots[i], target, SIZE_MAX);
     }
     pause_end();
     threads_unlock();

@@ -18,5 +18,21 @@ bool thread_create_main_object(Thread *thread);
 /* Starts a daemon in the system group that runs C code. */
 bool thread_start_service(Thread *thread, const char *name, void (*body)(Thread *self));
 
+/* Of the threads that are alive in Java's eyes. */
+typedef struct ThreadCounts {
+    size_t started, live, daemons, peak;
+} ThreadCounts;
+
+ThreadCounts threads_counts(void);
+void threads_reset_peak(void);
+
+/* Requires threads_lock. */
+static inline bool thread_is_alive(const Thread *thread) { return thread->object && thread_of_object(thread->object); }
+
+static inline int64_t thread_java_id(const Thread *thread) { return FIELD(int64_t, thread->object, Thread, tid); }
+
+/* The caller frees it. */
+static inline char *thread_object_name(Object *object) { return string_text(GET_OBJECT(object, Thread, name)); }
+
 /* Reports any pending exception as uncaught, ends the thread in Java's eyes, and destroys it. */
 void thread_finish(Thread *thread);

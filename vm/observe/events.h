@@ -39,6 +39,7 @@ typedef struct CollectionEvent {
     uint64_t start_ns, end_ns;
     HeapUsage before, after;
     Pools pools_before, pools_after;
+    size_t metadata_bytes_before, metadata_bytes_after;
     CollectionWork work;
 } CollectionEvent;
 

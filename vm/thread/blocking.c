@@ -11,7 +11,8 @@ bool thread_block(Thread *thread, uint64_t deadline_ns) {
         in_time = condition_wait_until(&sleeper->condition, &sleeper->lock, deadline_ns);
     sleeper->woken = false;
     mutex_unlock(&sleeper->lock);
-    thread_leave_safe(thread);
+    thread->state = THREAD_RUNNING;
+    thread_stop_while(thread, POLL_PAUSE);
     return in_time;
 }
 
@@ -35,6 +36,13 @@ void thread_interrupt(Thread *thread) {
     thread_wake(thread);
 }
 
+void thread_send_stop(Thread *thread, Object *exception) {
+    thread->stop_exception = exception;
+    thread->poll |= POLL_THROW;
+    atomic_store(&FIELD(atomic_bool, thread->object, Thread, interrupted), true);
+    thread_interrupt(thread);
+}
+
 bool thread_is_interrupted(const Thread *thread) {
     return thread->object && atomic_load(&FIELD(atomic_bool, thread->object, Thread, interrupted));
 }
@@ -48,8 +56,10 @@ bool thread_sleep(Thread *thread, uint64_t deadline_ns) {
     thread_set_status(thread, STATUS_SLEEPING);
     while (!thread_is_interrupted(thread) && thread_block(thread, deadline_ns))
         continue;
+    thread_stop_at_poll(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
-    return !thread_take_interrupt(thread);
+    bool was_interrupted = thread_take_interrupt(thread);
+    return thread_deliver_stop(thread) || !was_interrupted;
 }
 
 void thread_park(Thread *thread, uint64_t deadline_ns) {
@@ -59,8 +69,10 @@ void thread_park(Thread *thread, uint64_t deadline_ns) {
     thread_set_status(thread, deadline_ns == NO_DEADLINE ? STATUS_PARKED : STATUS_TIMED_PARKED);
     while (!*permit && thread_block(thread, deadline_ns))
         continue;
-    *permit = false;
+    atomic_exchange(permit, false); /* reads too, to see all that came before the unpark that it uses up */
+    thread_stop_at_poll(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
+    thread_deliver_stop(thread);
 }
 
 void thread_unpark(Thread *thread) {

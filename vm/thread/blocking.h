@@ -1,10 +1,12 @@
-/* blocking.h: sleeping, parking and interrupts. A blocked thread is safe. Nothing here throws. */
+/* blocking.h: sleeping, parking and interrupts. A blocked thread is safe.
+ * Nothing here throws, but for the exception that Thread.stop sends. */
 #pragma once
 
 #include "vm/thread/thread.h"
 
 /* Blocks until thread_wake or the deadline, and returns false if that has passed. May return early, and returns at
- * once if a wake came since the last call: the caller tests its own condition in a loop. */
+ * once if a wake came since the last call: the caller tests its own condition in a loop.
+ * It returns to a suspended thread too, so the caller polls before it goes back to Java. */
 bool thread_block(Thread *thread, uint64_t deadline_ns);
 void thread_wake(Thread *thread);
 
@@ -17,6 +19,9 @@ void thread_interrupt(Thread *thread);
 bool thread_is_interrupted(const Thread *thread);
 /* Reads and clears the flag. */
 bool thread_take_interrupt(Thread *thread);
+
+/* Requires a pause. As on HotSpot, it also interrupts. */
+void thread_send_stop(Thread *thread, Object *exception);
 
 /* False if an interrupt, now cleared, ended it. */
 bool thread_sleep(Thread *thread, uint64_t deadline_ns);

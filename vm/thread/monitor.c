@@ -1,6 +1,7 @@
 #include "vm/thread/monitor.h"
 
 #include "vm/thread/blocking.h"
+#include "vm/thread/safepoint.h"
 
 #define BUCKET_COUNT 1024
 #define SPINS_BEFORE_QUEUEING 100
@@ -72,6 +73,20 @@ static bool spin_to_acquire(Object *object) {
     return false;
 }
 
+static void release(Thread *thread, Object *object) {
+    if (exchange_state(object, MARK_UNLOCKED) == MARK_LOCKED)
+        return;
+    Bucket *bucket = lock_bucket(thread, object);
+    Thread *heir = queue_find(bucket->entering.first, object);
+    if (heir) {
+        queue_unlink(&bucket->entering, heir);
+        heir->queue = NULL;
+    }
+    mutex_unlock(&bucket->lock);
+    if (heir)
+        thread_wake(heir);
+}
+
 static void await_dequeue(Thread *thread) {
     while (thread->queue)
         thread_block(thread, NO_DEADLINE);
@@ -86,26 +101,19 @@ static void queue_to_acquire(Thread *thread, Handle object) {
         if (!acquired)
             queue_append(&bucket->entering, thread);
         mutex_unlock(&bucket->lock);
-        if (acquired)
+        if (!acquired) {
+            thread_set_status(thread, STATUS_BLOCKED);
+            await_dequeue(thread);
+        } else if (thread_is_suspended(
+                       thread)) { /* it passes its turn on, or the others would wait for its resumption */
+            thread->queued_on = *object;
+            release(thread, *object);
+            thread_stop_at_poll(thread);
+        } else {
             break;
-        thread_set_status(thread, STATUS_BLOCKED);
-        await_dequeue(thread);
+        }
     }
     thread_set_status(thread, STATUS_RUNNABLE);
-}
-
-static void release(Thread *thread, Object *object) {
-    if (exchange_state(object, MARK_UNLOCKED) == MARK_LOCKED)
-        return;
-    Bucket *bucket = lock_bucket(thread, object);
-    Thread *heir = queue_find(bucket->entering.first, object);
-    if (heir) {
-        queue_unlink(&bucket->entering, heir);
-        heir->queue = NULL;
-    }
-    mutex_unlock(&bucket->lock);
-    if (heir)
-        thread_wake(heir);
 }
 
 /* The latest entry for the object. */
@@ -124,7 +132,7 @@ void monitor_enter(Thread *thread, Handle object) {
     bool is_reentry = monitor_is_held(thread, *object);
     if (!is_reentry && !spin_to_acquire(*object))
         queue_to_acquire(thread, object);
-    VECTOR_PUSH(&thread->locks, (HeldLock){*object, is_reentry});
+    VECTOR_PUSH(&thread->locks, (HeldLock){*object, thread->frame, is_reentry});
 }
 
 bool monitor_exit(Thread *thread, Object *object) {
@@ -181,5 +189,6 @@ WaitOutcome monitor_wait(Thread *thread, Handle object, uint64_t deadline_ns) {
     await_dequeue(thread);
     queue_to_acquire(thread, object);
     /* A notification is never lost to an interrupt (JLS 17.2.4). */
-    return !notified && thread_take_interrupt(thread) ? WAIT_INTERRUPTED : WAIT_ENDED;
+    bool was_interrupted = !notified && thread_take_interrupt(thread);
+    return thread_deliver_stop(thread) || !was_interrupted ? WAIT_ENDED : WAIT_INTERRUPTED;
 }

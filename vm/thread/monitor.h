@@ -1,4 +1,4 @@
-/* monitor.h: objects' locks, wait sets and identity hashes. Nothing here throws.
+/* monitor.h: objects' locks, wait sets and identity hashes. Nothing here throws, but for Thread.stop in a wait.
  *
  * The mark word's two state bits are the lock, and its owner is whichever thread has the object on its lock stack.
  * A monitor is only the threads that queue for an object or wait on it, in a side table keyed by identity hash. So it
@@ -12,7 +12,7 @@
 int32_t identity_hash(Thread *thread, Object *object);
 
 /* These two take the uncontended case alone, and do not reach a safepoint. */
-ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
+ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object, const struct Frame *frame) {
     size_t count = thread->locks.count;
     if (UNLIKELY(count == thread->locks.capacity))
         return false;
@@ -21,7 +21,7 @@ ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
     if (is_reentry ? !count || thread->locks.items[count - 1].object != object
                    : !object_replace_mark(object, mark, mark_with_state(mark, MARK_LOCKED)))
         return false;
-    thread->locks.items[count] = (HeldLock){object, is_reentry};
+    thread->locks.items[count] = (HeldLock){object, frame, is_reentry};
     thread->locks.count = count + 1;
     return true;
 }

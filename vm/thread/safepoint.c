@@ -13,16 +13,32 @@ void safepoint_note_arrival(void) {
     mutex_unlock(&lock);
 }
 
-void thread_stop_at_poll(Thread *thread) {
-    while (thread->poll) {
+void thread_stop_while(Thread *thread, uintptr_t bits) {
+    while (thread->poll & bits) {
         thread->state = THREAD_SAFE;
         mutex_lock(&lock);
         condition_signal(&arrived);
-        while (thread->poll)
+        while (thread->poll & bits)
             condition_wait(&released, &lock);
         mutex_unlock(&lock);
         thread->state = THREAD_RUNNING;
     }
+}
+
+void thread_resume(Thread *thread) {
+    mutex_lock(&lock);
+    thread->poll &= ~POLL_SUSPEND;
+    mutex_unlock(&lock);
+    condition_broadcast(&released);
+}
+
+bool thread_deliver_stop(Thread *thread) {
+    if (!thread->stop_exception)
+        return false;
+    thread->exception = thread->stop_exception;
+    thread->stop_exception = NULL;
+    thread->poll &= ~POLL_THROW;
+    return true;
 }
 
 static void await_safe(const Thread *thread) {
@@ -56,7 +72,7 @@ void safepoint_begin(Thread *self) {
             yield_processor();
     FOR_EACH_THREAD(thread)
         if (thread != self)
-            thread->poll = POLL_REQUESTED;
+            thread->poll |= POLL_PAUSE;
     FOR_EACH_THREAD(thread)
         if (thread != self)
             await_safe(thread);
@@ -66,7 +82,7 @@ void safepoint_end(void) {
     mutex_lock(&lock);
     pause_is_wanted = false;
     FOR_EACH_THREAD(thread)
-        atomic_store_explicit(&thread->poll, 0, memory_order_release);
+        thread->poll &= ~POLL_PAUSE;
     mutex_unlock(&lock);
     condition_broadcast(&released);
 }

@@ -6,11 +6,15 @@
 
 #include "vm/thread/thread.h"
 
-/* Larger than any stack, so that one comparison at a call tests for both overflow and a poll. */
-#define POLL_REQUESTED ((uintptr_t)1 << 48)
+/* The poll word's bits. Each is larger than any stack, so that one comparison at a call tests for both overflow and a
+ * poll. They are set under threads_lock. */
+#define POLL_PAUSE ((uintptr_t)1 << 48)
+#define POLL_SUSPEND ((uintptr_t)1 << 49) /* Thread.suspend */
+#define POLL_THROW ((uintptr_t)1 << 50)   /* Thread.stop */
 
-/* Stays stopped for as long as the poll word is set. */
-void thread_stop_at_poll(Thread *thread);
+/* Stays stopped for as long as any of these bits is set. */
+void thread_stop_while(Thread *thread, uintptr_t bits);
+static inline void thread_stop_at_poll(Thread *thread) { thread_stop_while(thread, POLL_PAUSE | POLL_SUSPEND); }
 void safepoint_note_arrival(void);
 
 static inline void thread_enter_safe(Thread *thread) {
@@ -24,6 +28,15 @@ static inline void thread_leave_safe(Thread *thread) {
     if (UNLIKELY(thread->poll))
         thread_stop_at_poll(thread);
 }
+
+/* Both require threads_lock. A suspended thread stops at its next poll, or when it would stop being safe. */
+static inline void thread_suspend(Thread *thread) { thread->poll |= POLL_SUSPEND; }
+void thread_resume(Thread *thread);
+static inline bool thread_is_suspended(const Thread *thread) { return thread->poll & POLL_SUSPEND; }
+
+/* If Thread.stop has sent an exception, makes it pending. For where Java code may throw: the interpreter's polls, and
+ * the end of a sleep, a wait or a park. */
+bool thread_deliver_stop(Thread *thread);
 
 /* JNI critical sections, which nest. No pause begins while a thread is in one, and a thread that would enter its first
  * waits for a pause that is wanted. */

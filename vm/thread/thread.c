@@ -3,6 +3,8 @@
 #include "vm/thread/safepoint.h"
 
 #include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
 
 /* Address space only: room for two million handles and JNI local references. */
 #define HANDLE_STACK_BYTES (16 * MIB)
@@ -10,12 +12,14 @@
 #define NATIVE_STACK_MARGIN (80 * KIB)
 
 _Thread_local Thread *current_thread;
+atomic_bool threads_time_delays;
 
 static struct {
     Mutex lock;
     Condition shrunk;
-    Thread *first;
+    Thread *first, *last;
     size_t user_count;
+    size_t bytes_allocated_by_removed;
 } threads;
 
 static struct {
@@ -48,6 +52,7 @@ Thread *thread_create(size_t java_stack_bytes) {
     thread->handle_stack = (Range){thread->java_stack.end, stacks.end};
     thread->handle_top = thread->local_floor = (Object **)thread->handle_stack.start;
     thread->random_state = random_seed();
+    thread->created_ns = clock_now_ns();
     return thread;
 }
 
@@ -57,6 +62,7 @@ void thread_destroy(Thread *thread) {
     address_space_release((Range){thread->java_stack.start, thread->handle_stack.end});
     VECTOR_FREE(&thread->locks);
     VECTOR_FREE(&thread->local_frames);
+    VECTOR_FREE(&thread->deleted_locals);
     mutex_lock(&unused.lock);
     thread->next = unused.first;
     unused.first = thread;
@@ -71,35 +77,46 @@ void thread_make_current(Thread *thread) {
         fatal("cannot find the native stack");
     pthread_attr_destroy(&attributes);
     thread->native_stack_limit = (char *)lowest + size_min(NATIVE_STACK_MARGIN, bytes / 2);
+    thread->system_id = gettid();
     current_thread = thread;
 }
 
+/* ---- The list ---- */
+
+/* Neither a pause nor a suspension begins without this lock. A thread that is suspended while it waits for the lock
+ * must not stop with it in hand. */
 void threads_lock(Thread *self) {
-    if (mutex_try_lock(&threads.lock))
+    if (!self) {
+        mutex_lock(&threads.lock);
         return;
-    if (self)
+    }
+    while (!mutex_try_lock(&threads.lock)) {
         thread_enter_safe(self);
-    mutex_lock(&threads.lock);
-    if (self)
-        thread_leave_safe(self); /* does not stop: no pause begins without this lock */
+        mutex_lock(&threads.lock);
+        if (!thread_is_suspended(self)) {
+            thread_leave_safe(self);
+            return;
+        }
+        mutex_unlock(&threads.lock);
+        thread_leave_safe(self);
+    }
 }
 
 void threads_unlock(void) { mutex_unlock(&threads.lock); }
 Thread *threads_first(void) { return threads.first; }
 
 void threads_add(Thread *thread) {
-    thread->previous = NULL;
-    thread->next = threads.first;
-    if (thread->next)
-        thread->next->previous = thread;
-    threads.first = thread;
+    thread->next = NULL;
+    thread->previous = threads.last;
+    *(threads.last ? &threads.last->next : &threads.first) = thread;
+    threads.last = thread;
     threads.user_count += !thread->is_daemon;
 }
 
 void threads_remove(Thread *thread) {
     *(thread->previous ? &thread->previous->next : &threads.first) = thread->next;
-    if (thread->next)
-        thread->next->previous = thread->previous;
+    *(thread->next ? &thread->next->previous : &threads.last) = thread->previous;
+    threads.bytes_allocated_by_removed += thread_allocated_bytes(thread);
     threads.user_count -= !thread->is_daemon;
     condition_broadcast(&threads.shrunk);
 }
@@ -116,9 +133,73 @@ void threads_await_last(Thread *self) {
 void thread_visit_roots(Thread *thread, RootBatch *batch) {
     root_batch_add(batch, &thread->object);
     root_batch_add(batch, &thread->exception);
+    root_batch_add(batch, &thread->stop_exception);
     root_batch_add(batch, &thread->queued_on);
     FOR_EACH(lock, &thread->locks)
         root_batch_add(batch, &lock->object);
     for (Object **handle = (Object **)thread->handle_stack.start; handle < thread->handle_top; handle++)
         root_batch_add(batch, handle);
+}
+
+/* ---- Accounts ---- */
+
+static Delays *delays_in(Thread *thread, ThreadStatus status) {
+    return status == STATUS_BLOCKED ? &thread->blocked : status & STATUS_WAITS ? &thread->waited : NULL;
+}
+
+void thread_set_status(Thread *thread, ThreadStatus status) {
+    if (status == thread->status)
+        return;
+    Delays *ended = delays_in(thread, thread->status), *begun = delays_in(thread, status);
+    if (ended && ended->since_ns) {
+        ended->total_ns += clock_now_ns() - ended->since_ns;
+        ended->since_ns = 0;
+    }
+    if (begun) {
+        begun->count++;
+        begun->since_ns = threads_time_delays ? clock_now_ns() : 0;
+    }
+    thread->status = status;
+    if (thread->object)
+        FIELD(volatile int32_t, thread->object, Thread, threadStatus) = status;
+}
+
+static size_t bytes_taken_from_buffer(const Thread *thread) {
+    return (uintptr_t)__atomic_load_n(&thread->mutator.buffer.start, __ATOMIC_RELAXED) -
+           (uintptr_t)thread->allocated.buffer_start;
+}
+
+void thread_set_buffer(Thread *thread, Range buffer) {
+    mutex_lock(&thread->allocated.lock);
+    thread_count_allocation(thread, bytes_taken_from_buffer(thread));
+    thread->mutator.buffer = buffer;
+    thread->allocated.buffer_start = buffer.start;
+    mutex_unlock(&thread->allocated.lock);
+}
+
+size_t thread_allocated_bytes(Thread *thread) {
+    mutex_lock(&thread->allocated.lock);
+    size_t bytes = thread->allocated.bytes + bytes_taken_from_buffer(thread);
+    mutex_unlock(&thread->allocated.lock);
+    return bytes;
+}
+
+size_t threads_allocated_bytes(void) {
+    size_t bytes = threads.bytes_allocated_by_removed;
+    FOR_EACH_THREAD(thread)
+        bytes += thread_allocated_bytes(thread);
+    return bytes;
+}
+
+/* Linux's name for a thread's clock. POSIX has none for user time alone. */
+static clockid_t cpu_clock(pid_t system_id, bool includes_system) {
+    enum { USER_TIME = 1, ALL_TIME = 2, OF_THREAD = 4, ID_SHIFT = 3 };
+    return (clockid_t)(~(unsigned)system_id << ID_SHIFT | OF_THREAD | (includes_system ? ALL_TIME : USER_TIME));
+}
+
+int64_t thread_cpu_ns(const Thread *thread, bool includes_system) {
+    struct timespec time = {0};
+    if (thread->system_id && clock_gettime(cpu_clock(thread->system_id, includes_system), &time) != 0)
+        return -1;
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }

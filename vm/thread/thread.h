@@ -8,6 +8,8 @@
 #include "vm/object/known.h"
 #include "vm/object/roots.h"
 
+#include <sys/types.h>
+
 typedef enum ThreadState {
     THREAD_SAFE,    /* blocked or in native code: it leaves the heap alone, and a pause need not wait for it */
     THREAD_RUNNING, /* in the interpreter or the VM */
@@ -25,16 +27,26 @@ typedef enum ThreadStatus {
     STATUS_BLOCKED = 0x401,
 } ThreadStatus;
 
+/* The bit that sleeping, waiting and parking have in common. */
+#define STATUS_WAITS 0x80
+
 /* One acquisition of an object's lock. */
 typedef struct HeldLock {
     Object *object;
-    bool is_reentry; /* an earlier entry holds the same object */
+    const struct Frame *frame; /* that took it; NULL for JNI's MonitorEnter, whose lock may outlast its frame */
+    bool is_reentry;           /* an earlier entry holds the same object */
 } HeldLock;
+
+/* How often a thread has been held up in one way, and for how long while threads_time_delays was set. */
+typedef struct Delays {
+    uint64_t count, total_ns;
+    uint64_t since_ns; /* 0 unless one is being timed now */
+} Delays;
 
 /* A Thread is reused but never freed, so waking one that has just ended is harmless. */
 typedef struct Thread {
     Mutator mutator;
-    _Atomic uintptr_t poll; /* 0, or POLL_REQUESTED */
+    _Atomic uintptr_t poll; /* what is asked of it: see safepoint.h */
     struct Frame *frame;    /* the innermost; stale while the interpreter runs */
     Object *exception;      /* pending */
     VECTOR(HeldLock) locks; /* in order of acquisition */
@@ -47,12 +59,25 @@ typedef struct Thread {
     const char *native_stack_limit;
     const struct JNINativeInterface_ *jni; /* a JNIEnv * points here */
     VECTOR(Object **) local_frames;        /* the floors that PushLocalFrame has saved */
+    VECTOR(Object **) deleted_locals;      /* holes in the handle stack, some of them stale: see entry.h */
 
-    Object *object; /* its java.lang.Thread */
+    Object *object;         /* its java.lang.Thread */
+    Object *stop_exception; /* what Thread.stop has asked it to throw */
     bool is_daemon;
     uint64_t random_state;
     size_t bytes_since_collection;
     const struct Definition *defining; /* the classes whose supertypes it is loading */
+
+    /* What the management beans and thread dumps report. */
+    _Atomic pid_t system_id; /* 0 until its pthread runs */
+    uint64_t created_ns;
+    ThreadStatus status;
+    Delays blocked, waited;
+    struct Allocated {
+        Mutex lock;           /* held to replace the buffer, or to read it from another thread */
+        _Atomic size_t bytes; /* but for those in the present buffer */
+        const char *buffer_start;
+    } allocated;
 
     /* Guarded by the lock of the queue that the thread is in: see monitor.c. */
     Object *queued_on;
@@ -92,7 +117,8 @@ void threads_unlock(void);
 /* These require the lock. */
 void threads_add(Thread *thread);
 void threads_remove(Thread *thread);
-Thread *threads_first(void);
+Thread *threads_first(void);          /* the oldest */
+size_t threads_allocated_bytes(void); /* by all that there have ever been */
 #define FOR_EACH_THREAD(thread) for (Thread *thread = threads_first(); thread; thread = thread->next)
 
 /* Returns when `self` is the only thread left that is not a daemon. */
@@ -104,10 +130,23 @@ void thread_visit_roots(Thread *thread, RootBatch *batch);
 /* NULL unless the java.lang.Thread is alive. */
 static inline Thread *thread_of_object(const Object *object) { return FIELD(Thread *volatile, object, Thread, eetop); }
 
-static inline void thread_set_status(Thread *thread, ThreadStatus status) {
-    if (thread->object)
-        FIELD(volatile int32_t, thread->object, Thread, threadStatus) = status;
+extern atomic_bool threads_time_delays;
+
+/* Also counts and times delays. The caller is the thread itself, or holds the lock of the queue that it is in. */
+void thread_set_status(Thread *thread, ThreadStatus status);
+
+/* The one way to replace or drop an allocation buffer. The caller is the thread itself, or has stopped it. */
+void thread_set_buffer(Thread *thread, Range buffer);
+
+/* Counts an object that lies in no buffer. The caller is the thread itself. */
+static inline void thread_count_allocation(Thread *thread, size_t bytes) {
+    size_t before = atomic_load_explicit(&thread->allocated.bytes, memory_order_relaxed);
+    atomic_store_explicit(&thread->allocated.bytes, before + bytes, memory_order_relaxed);
 }
+
+/* Another thread may call these if it holds threads_lock. A time is -1 if the pthread has ended without detaching. */
+size_t thread_allocated_bytes(Thread *thread);
+int64_t thread_cpu_ns(const Thread *thread, bool includes_system);
 
 /* Removes and returns the pending exception. */
 static inline Object *thread_take_exception(Thread *thread) {

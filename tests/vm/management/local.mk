@@ -1,0 +1,1 @@
+TESTS += tests/vm/management/beans.test
