@@ -12,24 +12,6 @@ void card_table_destroy(CardTable *table) {
     object_starts_destroy(&table->starts);
 }
 
-typedef struct Fill {
-    Job job;
-    CardTable *table;
-    Stripes stripes;
-    Card value;
-} Fill;
-
-static void fill_stripe(Job *job, unsigned worker, size_t task) {
-    const Fill *fill = CONTAINER_OF(job, Fill, job);
-    side_table_fill(&fill->table->cards, stripes_at(&fill->stripes, task), sizeof(Card), fill->value);
-}
-
-void card_table_fill(CardTable *table, Range range, Card value, Gang *gang) {
-    Stripes stripes = stripes_divide(range, gang);
-    Fill fill = {{.task_count = stripes.count, .do_task = fill_stripe}, table, stripes, value};
-    gang_run(gang, &fill.job);
-}
-
 /* The start of the range's first dirty card, or NULL. The C library searches with the widest vectors there are. */
 static char *find_dirty(const CardTable *table, Range range) {
     const Card *first = card_table_card(table, range.start);

@@ -26,7 +26,9 @@ ALWAYS_INLINE Card *card_table_card(const CardTable *table, const char *address)
 }
 ALWAYS_INLINE void card_dirty(Card *card) { __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELAXED); }
 
-void card_table_fill(CardTable *table, Range range, Card value, Gang *gang);
+static inline void card_table_fill(CardTable *table, Range range, Card value, Gang *gang) {
+    side_table_fill_together(&table->cards, range, sizeof(Card), value, gang);
+}
 
 /* ---- Scanning. Workers may scan different cards at once, while nothing is being put in their gaps. ---- */
 
@@ -49,14 +51,14 @@ typedef struct CardBatch {
  * reaches beyond its end stays dirty, for the sake of what may be put there. False if there were none. */
 bool card_table_take_dirty(CardTable *table, Range *unsearched, CardBatch *batch);
 
-/* Scans the slots that lie in the run, but for those of dead objects. */
+/* Scans the slots that lie in the run, but for those of dead objects, whose memory it does not read. */
 ALWAYS_INLINE void card_run_scan(Scanner scanner, CardRun run, Unswept unswept) {
     for (char *address = (char *)run.first; address < run.range.end;) {
         Object *object = (Object *)address;
-        if (UNLIKELY(mark_is_gap(object_mark(object)))) {
-            address += mark_gap_bytes(object_mark(object));
-        } else if (unswept_is_dead(unswept, object)) {
+        if (unswept_is_dead(unswept, object)) {
             address = mark_bitmap_next(unswept.marks, (Range){address, address_min(run.range.end, unswept.range.end)});
+        } else if (UNLIKELY(mark_is_gap(object_mark(object)))) {
+            address += mark_gap_bytes(object_mark(object));
         } else {
             Window window = {(size_t)(address_max(run.range.start, address) - address),
                              (size_t)(run.range.end - address)};

@@ -23,6 +23,9 @@ static inline void mark_bitmap_destroy(MarkBitmap *bitmap) { side_table_destroy(
 static inline void mark_bitmap_clear(MarkBitmap *bitmap, Range range) {
     side_table_fill(&bitmap->words, range, sizeof(uint64_t), 0);
 }
+static inline void mark_bitmap_clear_together(MarkBitmap *bitmap, Range range, Gang *gang) {
+    side_table_fill_together(&bitmap->words, range, sizeof(uint64_t), 0, gang);
+}
 
 ALWAYS_INLINE uint64_t *mark_bitmap_word(const MarkBitmap *bitmap, const void *address) {
     return side_table_entry(&bitmap->words, address, sizeof(uint64_t));

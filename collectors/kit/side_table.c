@@ -27,3 +27,27 @@ void side_table_fill(SideTable *table, Range range, size_t entry_bytes, uint8_t 
     size_t blocks = range_bytes((Range){block_start(range.start), block_ceiling(range.end)}) / BLOCK_BYTES;
     memset(side_table_entry(table, range.start, entry_bytes), value, blocks * entry_bytes);
 }
+
+/* Filling less than this takes no longer than waking a worker. */
+#define LEAST_SHARED_FILL_BYTES (256 * KIB)
+
+typedef struct Fill {
+    Job job;
+    SideTable *table;
+    Stripes stripes;
+    size_t entry_bytes;
+    uint8_t value;
+} Fill;
+
+static void fill_stripe(Job *job, unsigned worker, size_t task) {
+    const Fill *fill = CONTAINER_OF(job, Fill, job);
+    side_table_fill(fill->table, stripes_at(&fill->stripes, task), fill->entry_bytes, fill->value);
+}
+
+void side_table_fill_together(SideTable *table, Range range, size_t entry_bytes, uint8_t value, Gang *gang) {
+    if (range_bytes(range) / BLOCK_BYTES * entry_bytes < LEAST_SHARED_FILL_BYTES)
+        gang = NO_GANG;
+    Stripes stripes = stripes_divide(range, gang);
+    Fill fill = {{.task_count = stripes.count, .do_task = fill_stripe}, table, stripes, entry_bytes, value};
+    gang_run(gang, &fill.job);
+}

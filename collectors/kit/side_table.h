@@ -2,6 +2,8 @@
  * Entries start as zeros, and take memory only where they are used, so a large maximum heap costs nothing. */
 #pragma once
 
+#include "kit/gang.h"
+
 #include <midden/barriers.h>
 
 #define BLOCK_BYTES CARD_BYTES
@@ -19,6 +21,8 @@ void side_table_destroy(SideTable *table);
 
 /* Sets each byte of the entries for the blocks that the range touches. */
 void side_table_fill(SideTable *table, Range range, size_t entry_bytes, uint8_t value);
+/* The same by a gang, for a range that starts on a block. */
+void side_table_fill_together(SideTable *table, Range range, size_t entry_bytes, uint8_t value, Gang *gang);
 
 ALWAYS_INLINE void *side_table_entry(const SideTable *table, const void *address, size_t entry_bytes) {
     return (void *)(table->base + (uintptr_t)address / BLOCK_BYTES * entry_bytes);
