@@ -129,11 +129,11 @@ void trace_team_gather(TraceTeam *team, TraceSource *source) {
 /* ---- Ending a trace ---- */
 
 /* The host wants one list, which is the caller's. */
-static void pool_discoveries(TraceTeam *team) {
+void trace_team_take_discoveries(TraceTeam *team, TraceTeam *from) {
     ReferenceList *pool = &team->tracers[0]->discovered;
-    for (unsigned worker = 1; worker < team->size; worker++) {
-        ReferenceList *list = &team->tracers[worker]->discovered;
-        for (; list->count > 0; list->count--)
+    for (unsigned worker = 0; worker < from->size; worker++) {
+        ReferenceList *list = &from->tracers[worker]->discovered;
+        for (; list != pool && list->count > 0; list->count--)
             reference_list_add(pool, list->references[list->count - 1]);
     }
 }
@@ -146,11 +146,11 @@ typedef struct TeamClosure {
 static void trace_together(Closure *closure, Tracer *tracer) {
     TraceTeam *team = CONTAINER_OF(closure, TeamClosure, base)->team;
     trace_team_trace(team, NULL);
-    pool_discoveries(team);
+    trace_team_take_discoveries(team, team);
 }
 
 void trace_team_process_weak(TraceTeam *team) {
-    pool_discoveries(team);
+    trace_team_take_discoveries(team, team);
     TeamClosure closure = {{trace_together}, team};
     tracer_process_weak_with(team->tracers[0], &closure.base);
 }

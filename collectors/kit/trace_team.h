@@ -32,6 +32,9 @@ bool trace_team_trace(TraceTeam *team, TraceSource *source);
 /* Only runs the source's tasks, which must not drain. What they add waits for the next trace. */
 void trace_team_gather(TraceTeam *team, TraceSource *source);
 
+/* Takes over the references that a team has discovered, as a pause does from a concurrent trace. */
+void trace_team_take_discoveries(TraceTeam *team, TraceTeam *from);
+
 /* References of every strength, then the weak roots. The caller judges them, and the team traces what they retain. */
 void trace_team_process_weak(TraceTeam *team);
 
