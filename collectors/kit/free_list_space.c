@@ -27,6 +27,7 @@ void free_list_space_begin_sweep(FreeListSpace *space, Unswept unswept) {
         space->shards[i].lists = (FreeLists){0};
     }
     space->unswept = unswept;
+    space->expected_bytes = 0;
 }
 
 static Shard *shard_for(const FreeListSpace *space, size_t thread) {
@@ -103,19 +104,38 @@ static void reclaim_around_pages(const FreeListSpace *space, Shard *shard, Range
     reclaim(space, shard, hole);
 }
 
+static bool is_all_claimed(const FreeListSpace *space) {
+    return range_bytes(free_list_space_unswept(space).range) == 0;
+}
+
 bool free_list_space_sweep_stripe(FreeListSpace *space, size_t thread) {
-    if (__atomic_load_n(&space->unswept.range.start, __ATOMIC_RELAXED) == space->unswept.range.end)
+    if (is_all_claimed(space))
         return false;
     Shard *shard = shard_for(space, thread);
     mutex_lock(&shard->lock);
     Range rest = claim_stripe(&space->unswept);
+    size_t found_bytes = 0;
     while (rest.start < rest.end) {
         Range hole = mark_bitmap_next_hole(space->unswept.marks, rest);
         reclaim_around_pages(space, shard, hole);
+        found_bytes += range_bytes(hole);
         rest.start = hole.end;
     }
+    if (space->expected_bytes)
+        space->expected_bytes -= found_bytes;
     mutex_unlock(&shard->lock);
     return rest.end != NULL;
+}
+
+/* A stripe is claimed and swept under some shard's lock. */
+bool free_list_space_is_swept(FreeListSpace *space) {
+    if (!is_all_claimed(space))
+        return false;
+    for (unsigned i = 0; i < space->config.shard_count; i++) {
+        mutex_lock(&space->shards[i].lock);
+        mutex_unlock(&space->shards[i].lock);
+    }
+    return true;
 }
 
 /* ---- Taking ---- */

@@ -22,6 +22,7 @@ typedef struct FreeListSpace {
     FreeListConfig config;
     struct FreeListShard *shards;
     Unswept unswept;
+    _Atomic size_t expected_bytes; /* what the sweep is known to have left to find */
 } FreeListSpace;
 
 /* It has no holes yet. */
@@ -31,6 +32,11 @@ void free_list_space_destroy(FreeListSpace *space);
 /* Forgets every hole, and starts to sweep a range, which may be empty. No other thread may be using the space.
  * The marks must stay as they are until it is swept, or the next sweep begins. */
 void free_list_space_begin_sweep(FreeListSpace *space, Unswept unswept);
+
+/* Optional, straight after that: exactly how much of the range is unmarked, so that it can count as free at once. */
+static inline void free_list_space_expect(FreeListSpace *space, size_t dead_bytes) {
+    space->expected_bytes = dead_bytes;
+}
 
 /* ---- For any thread, at any time. `thread` is any number that tends to differ between threads. ---- */
 
@@ -47,6 +53,15 @@ void free_list_space_add(FreeListSpace *space, size_t thread, Range hole);
 
 /* False if nothing was left to sweep. */
 bool free_list_space_sweep_stripe(FreeListSpace *space, size_t thread);
+
+/* What no thread has begun to sweep. */
+static inline Unswept free_list_space_unswept(const FreeListSpace *space) {
+    char *start = __atomic_load_n(&space->unswept.range.start, __ATOMIC_RELAXED);
+    return (Unswept){space->unswept.marks, {start, space->unswept.range.end}};
+}
+
+/* Waits for the stripes that are being swept, if they are the last. After true, no thread reads the marks. */
+bool free_list_space_is_swept(FreeListSpace *space);
 
 typedef struct FreeListUsage {
     size_t listed_bytes;

@@ -5,8 +5,13 @@ static size_t young_used_bytes(const Generations *heap) {
     return space_used_bytes(&heap->eden) + space_used_bytes(&heap->from) + space_used_bytes(&heap->to);
 }
 
-static size_t hole_bytes(const Generations *heap) {
-    return heap->holes ? free_list_space_usage(heap->holes).listed_bytes : 0;
+/* A sweep may count a hole twice for a moment. */
+HeapUsage generational_old_usage(const GenerationalHeap *self) {
+    const FreeListSpace *holes = self->spaces.holes;
+    HeapUsage usage = space_usage(&self->spaces.old);
+    size_t free_bytes = holes ? holes->expected_bytes + free_list_space_usage(holes).listed_bytes : 0;
+    usage.used_bytes -= size_min(free_bytes, usage.used_bytes);
+    return usage;
 }
 
 /* ---- Allocation ---- */
@@ -61,6 +66,22 @@ void generational_resize_young_by_ratio(GenerationalHeap *self) {
     generational_resize_young(self, young_bytes, generation_survivor_bytes(young_bytes));
 }
 
+void generational_fit_old(GenerationalHeap *self, size_t live_bytes) {
+    Space *old = &self->spaces.old;
+    if (!self->crowded)
+        space_resize(old, size_max(host_target_capacity(live_bytes, space_capacity(old)), self->sizes.initial_old));
+}
+
+/* By no less than eden, so that objects which are born old cause no more pauses than young ones would. */
+bool generational_grow_for(GenerationalHeap *self, size_t waiting_bytes) {
+    Generations *heap = &self->spaces;
+    if (!is_born_old(heap, waiting_bytes))
+        return true;
+    if (waiting_bytes > space_free_bytes(&heap->old))
+        space_resize(&heap->old, space_used_bytes(&heap->old) + size_max(waiting_bytes, space_capacity(&heap->eden)));
+    return waiting_bytes <= space_free_bytes(&heap->old);
+}
+
 static void resize_after_compaction(GenerationalHeap *self, size_t waiting_bytes) {
     Generations *heap = &self->spaces;
     if (waiting_bytes > size_max(space_max_free_bytes(&heap->old), generation_eden_bytes(self->sizes.max_young)))
@@ -78,10 +99,8 @@ bool generational_should_scavenge(const GenerationalHeap *self, const Collection
     const Generations *heap = &self->spaces;
     if (request->effort != EFFORT_USUAL || is_born_old(heap, request->failed_bytes) || space_used_bytes(&heap->to) > 0)
         return false;
-    /* What has yet to be swept may well be free. */
-    size_t room = space_max_free_bytes(&heap->old) + hole_bytes(heap) +
-                  (heap->holes ? range_bytes(heap->holes->unswept.range) : 0);
-    return size_min(self->promotions.bytes, young_used_bytes(heap)) <= room;
+    HeapUsage old = generational_old_usage(self);
+    return size_min(self->promotions.bytes, young_used_bytes(heap)) <= old.limit_bytes - old.used_bytes;
 }
 
 Scavenge generational_scavenge(GenerationalHeap *self) {
@@ -92,6 +111,7 @@ Scavenge generational_scavenge(GenerationalHeap *self) {
     forecast_observe(&self->promotions, result.work.promoted_bytes);
     self->tenuring_threshold = age_table_threshold(&result.ages, space_capacity(&heap->to));
     self->crowded = false;
+    self->scavenges++;
     return (Scavenge){result, !result.work.promotion_failed && space_used_bytes(&heap->old) <= old_capacity};
 }
 
@@ -192,9 +212,9 @@ void generational_destroy(Collector *collector) {
 HeapUsage generational_usage(const Collector *collector) {
     const GenerationalHeap *self = generational_heap(collector);
     const Generations *heap = &self->spaces;
-    size_t overflow = space_used_bytes(&heap->to), free_bytes = hole_bytes(heap);
+    size_t overflow = space_used_bytes(&heap->to);
     return (HeapUsage){
-        space_used_bytes(&heap->old) - free_bytes + young_used_bytes(heap),
+        generational_old_usage(self).used_bytes + young_used_bytes(heap),
         space_capacity(&heap->old) + space_capacity(&heap->eden) + space_capacity(&heap->from) + overflow,
         self->sizes.max_old + self->sizes.max_young - generation_survivor_bytes(self->sizes.max_young) + overflow,
     };
@@ -204,14 +224,13 @@ size_t generational_pools(const Collector *collector, HeapPool pools[MOST_HEAP_P
     const Generations *heap = &generational_heap(collector)->spaces;
     pools[0] = (HeapPool){"Eden Space", true, space_usage(&heap->eden)};
     pools[1] = (HeapPool){"Survivor Space", true, space_usage(&heap->from)};
-    pools[2] = (HeapPool){"Old Gen", false, space_usage(&heap->old)};
-    pools[2].usage.used_bytes -= size_min(hole_bytes(heap), pools[2].usage.used_bytes);
+    pools[2] = (HeapPool){"Old Gen", false, generational_old_usage(generational_heap(collector))};
     return 3;
 }
 
 bool generational_holds(const Collector *collector, const Object *object) {
     const Generations *heap = &generational_heap(collector)->spaces;
-    if (heap->holes && unswept_is_dead(heap->holes->unswept, object))
+    if (heap->holes && unswept_is_dead(free_list_space_unswept(heap->holes), object))
         return false;
     return space_holds(&heap->old, object) || space_holds(&heap->eden, object) || space_holds(&heap->from, object) ||
            space_holds(&heap->to, object);

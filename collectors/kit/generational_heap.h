@@ -19,6 +19,7 @@ typedef struct GenerationalHeap {
     Compactor compactor;
     unsigned tenuring_threshold; /* for the next young collection. Each sets it by TargetSurvivorRatio */
     Forecast survivors, promotions;
+    uint64_t scavenges;
     bool crowded; /* the last collection could not make room in the usual place, so objects go wherever they fit */
 } GenerationalHeap;
 
@@ -63,6 +64,14 @@ Scavenge generational_scavenge(GenerationalHeap *self);
 
 /* Also sizes the old generation. If the heap is then `crowded` it is at its maximum, and should be left so. */
 CollectionWork generational_compact(GenerationalHeap *self, size_t waiting_bytes);
+
+/* Holes count as free. Callable at any time. */
+HeapUsage generational_old_usage(const GenerationalHeap *self);
+
+/* These size an old generation that has not been compacted: to suit what a marking has found live in it; and so that
+ * an allocation fits, if it is of an object that is born old. The second is false if it cannot grow that far. */
+void generational_fit_old(GenerationalHeap *self, size_t live_bytes);
+bool generational_grow_for(GenerationalHeap *self, size_t waiting_bytes);
 
 /* As nearly as the contents allow. A survivor space may be up to a third of the young generation's maximum. */
 void generational_resize_young(GenerationalHeap *self, size_t young_bytes, size_t survivor_bytes);

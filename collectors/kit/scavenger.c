@@ -110,7 +110,10 @@ static Range take_promotion_buffer(Destination *destination, unsigned worker, si
 }
 
 static void retire_promotion_buffer(Destination *destination, unsigned worker, Range filled, Range unused) {
-    Generations *heap = CONTAINER_OF(destination, Scavenger, old)->heap;
+    const Scavenger *scavenger = CONTAINER_OF(destination, Scavenger, old);
+    Generations *heap = scavenger->heap;
+    if (scavenger->observer)
+        scavenger->observer->observe(scavenger->observer, worker, filled);
     if (heap->holes)
         free_list_space_add(heap->holes, worker, unused);
     else if (!space_take_back(&heap->old, unused))

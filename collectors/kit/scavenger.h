@@ -26,10 +26,16 @@ ALWAYS_INLINE bool generations_is_young(const Generations *heap, const void *add
 /* For any thread: a hole, or else the top of `old`. The taker records what it puts there. */
 Range generations_take_old(Generations *heap, size_t thread, size_t least, size_t wanted);
 
+/* Workers call it at once, with each run of objects that they have promoted. These may not have been scanned yet. */
+typedef struct PromotionObserver {
+    void (*observe)(struct PromotionObserver *self, unsigned worker, Range objects);
+} PromotionObserver;
+
 typedef struct Scavenger {
     Generations *heap;
     TraceTeam team;
-    Destination survivors, old; /* a collector may wrap their functions, to mark what is promoted for instance */
+    Destination survivors, old;
+    PromotionObserver *observer; /* optional */
 } Scavenger;
 
 Scavenger scavenger_create(Generations *heap, Gang *gang);

@@ -33,6 +33,8 @@ static void mark_and_begin_sweep(Swept *self) {
     self->marked[2] = space_used(&spaces->eden);
     self->marked[3] = space_used(&spaces->to);
     free_list_space_begin_sweep(&self->holes, (Unswept){&self->heap.marker.bitmap, self->marked[0]});
+    free_list_space_expect(&self->holes, range_bytes(self->marked[0]) -
+                                             mark_bitmap_count_bytes(&self->heap.marker.bitmap, self->marked[0]));
     card_table_fill(&spaces->cards, self->marked[0], CARD_DIRTY, self->heap.gang); /* for the pending references */
     host_collection_end(&(CollectionWork){0});
 }
