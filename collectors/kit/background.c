@@ -30,6 +30,7 @@ static void serve_requests(Task *task) {
         self->run_cycle(self);
         mutex_lock(&self->lock);
         self->is_busy = self->is_abandoned = false;
+        self->cycles_ended++;
         leave(self);
     }
     self->has_thread = false;
@@ -37,8 +38,8 @@ static void serve_requests(Task *task) {
     mutex_unlock(&self->lock);
 }
 
-void background_request(Background *self) {
-    mutex_lock(&self->lock);
+/* Requires the lock. */
+static void request(Background *self) {
     if (!self->is_busy) {
         self->is_busy = self->is_requested = true;
         condition_broadcast(&self->changed);
@@ -50,6 +51,22 @@ void background_request(Background *self) {
         if (error)
             fatal("cannot start a collector's thread: %s", strerror(error));
     }
+}
+
+void background_request(Background *self) {
+    mutex_lock(&self->lock);
+    request(self);
+    mutex_unlock(&self->lock);
+}
+
+void background_await_cycle(Background *self) {
+    mutex_lock(&self->lock);
+    self->awaiting_count++;
+    for (uint64_t goal = self->cycles_ended + self->is_busy + 1; self->cycles_ended < goal;) {
+        request(self);
+        condition_wait(&self->changed, &self->lock);
+    }
+    self->awaiting_count--;
     mutex_unlock(&self->lock);
 }
 

@@ -18,11 +18,17 @@ typedef struct Background {
     unsigned inside_count;
     _Atomic bool is_suspended, is_abandoned;
     _Atomic bool is_busy; /* from a request until its cycle has returned */
+    _Atomic unsigned awaiting_count;
+    uint64_t cycles_ended;
     bool has_thread, is_requested, is_closing;
 } Background;
 
 /* Starts a cycle, unless one is under way. Callable by any thread at any time. */
 void background_request(Background *self);
+
+/* Returns once a cycle that started after the call has ended. For a thread that keeps no pause waiting. */
+void background_await_cycle(Background *self);
+static inline bool background_is_awaited(const Background *self) { return self->awaiting_count > 0; }
 
 /* Around all that `collect` does. Between them, a full collection may abandon the cycle. */
 void background_suspend(Background *self);

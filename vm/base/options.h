@@ -38,6 +38,8 @@
     X(PrintGCDetails, FLAG, .flag = false, "the same as -Xlog:gc*")                                                    \
     X(PrintCommandLineFlags, FLAG, .flag = false, "print the options that were given or worked out")                   \
     X(PrintFlagsFinal, FLAG, .flag = false, "print every option's value")                                              \
+    X(ExplicitGCInvokesConcurrent, FLAG, .flag = false,                                                                \
+      "make System.gc() await a concurrent cycle, where there is one")                                                 \
     X(DisableExplicitGC, FLAG, .flag = false, "make System.gc() do nothing")                                           \
     X(SoftRefLRUPolicyMSPerMB, NUMBER, .number = 1000, "how long an unused soft reference lives, per free MB of heap") \
     X(ExitOnOutOfMemoryError, FLAG, .flag = false, "exit with status 3 when the heap is full")                         \

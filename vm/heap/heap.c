@@ -153,6 +153,16 @@ void heap_collect(Thread *thread, Effort effort, const char *cause) {
     threads_unlock();
 }
 
+void heap_collect_explicitly(Thread *thread) {
+    if (!options.ExplicitGCInvokesConcurrent.flag || !collector->type->run_whole_cycle || thread->critical_depth) {
+        heap_collect(thread, EFFORT_FULL, "System.gc()");
+        return;
+    }
+    thread_enter_safe(thread);
+    collector->type->run_whole_cycle(collector);
+    thread_leave_safe(thread);
+}
+
 /* ---- References that await Java's handler ---- */
 
 void heap_await_pending_references(Thread *thread) {

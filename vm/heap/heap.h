@@ -33,6 +33,9 @@ Outcome pause_collect(CollectionRequest request);
 /* A pause with one collection, if the collector collects at all. */
 void heap_collect(Thread *thread, Effort effort, const char *cause);
 
+/* System.gc(). */
+void heap_collect_explicitly(Thread *thread);
+
 /* All that mutators have been given, counting whole buffers. */
 extern _Atomic uint64_t heap_allocated_bytes;
 

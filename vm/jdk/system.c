@@ -50,7 +50,7 @@ JNIEXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass unused, jlong offs
 JNIEXPORT void JVM_GC(void) {
     ENTER_THREAD(current_thread);
     if (!options.DisableExplicitGC.flag)
-        heap_collect(thread, EFFORT_FULL, "System.gc()");
+        heap_collect_explicitly(thread);
 }
 
 static HeapUsage usage_between_pauses(void) {

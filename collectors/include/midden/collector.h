@@ -79,6 +79,10 @@ typedef struct CollectorType {
      * A collector without it never reclaims, and the VM exits when the heap is full. */
     Outcome (*collect)(Collector *self, const CollectionRequest *request);
 
+    /* Optional, for -XX:+ExplicitGCInvokesConcurrent: runs a concurrent cycle from start to end, and then returns.
+     * The caller is a mutator that counts as stopped meanwhile. */
+    void (*run_whole_cycle)(Collector *self);
+
     /* Callable at any time. `pools` is optional, and returns how many it filled in: always the same ones. */
     HeapUsage (*usage)(const Collector *self);
     size_t (*pools)(const Collector *self, HeapPool pools[MOST_HEAP_POOLS]);
