@@ -77,9 +77,11 @@ bool generational_grow_for(GenerationalHeap *self, size_t waiting_bytes) {
     Generations *heap = &self->spaces;
     if (!is_born_old(heap, waiting_bytes))
         return true;
+    if (waiting_bytes > space_max_free_bytes(&heap->old))
+        return false;
     if (waiting_bytes > space_free_bytes(&heap->old))
         space_resize(&heap->old, space_used_bytes(&heap->old) + size_max(waiting_bytes, space_capacity(&heap->eden)));
-    return waiting_bytes <= space_free_bytes(&heap->old);
+    return true;
 }
 
 static void resize_after_compaction(GenerationalHeap *self, size_t waiting_bytes) {
