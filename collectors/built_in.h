@@ -4,7 +4,8 @@
 #include <midden/collector.h>
 #include <stdio.h>
 
-extern const CollectorType epsilon_type, semispace_type, marksweep_type, markcompact_type, serial_type, parallel_type;
+extern const CollectorType epsilon_type, semispace_type, marksweep_type, markcompact_type, serial_type, parallel_type,
+    cms_type;
 
 /* All of them, ending with NULL. */
 extern const CollectorType *const built_in_collectors[];

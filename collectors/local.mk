@@ -3,6 +3,13 @@ noinst_LTLIBRARIES += libcollectors.la
 libcollectors_la_SOURCES = \
     collectors/built_in.c \
     collectors/built_in.h \
+    collectors/cms/cms.c \
+    collectors/cms/cycle.c \
+    collectors/cms/cycle.h \
+    collectors/cms/marking.c \
+    collectors/cms/marking.h \
+    collectors/cms/pacer.c \
+    collectors/cms/pacer.h \
     collectors/epsilon/epsilon.c \
     collectors/kit/added_barrier.c \
     collectors/kit/background.c \

@@ -34,6 +34,7 @@ EXTRA_DIST += tests/collectors/plug_ins.test
 tests_collectors_collectors_test_CPPFLAGS = $(libconformance_la_CPPFLAGS)
 tests_collectors_collectors_test_LDADD = libconformance.la libcollectors.la libhostcore.la $(CUNIT_LIBS)
 tests_collectors_collectors_test_SOURCES = \
+    tests/collectors/cms_test.c \
     tests/collectors/generational_test.c \
     tests/collectors/host_test.c \
     tests/collectors/kit_test.c \
@@ -43,7 +44,6 @@ tests_collectors_collectors_test_SOURCES = \
     tests/collectors/scrambled.c \
     tests/collectors/scrambled_test.c \
     tests/collectors/sizing_test.c \
-    tests/collectors/swept_test.c \
     tests/collectors/team_test.c \
     tests/collectors/verifier_test.c
 

@@ -1,4 +1,5 @@
 /* main.c: tests the kit and the built-in collectors. Arguments, if any, select the subjects whose names start so. */
+#include "cms/pacer.h"
 #include "parallel/ergonomics.h"
 #include "tests/collectors/subject.h"
 
@@ -8,6 +9,8 @@
 #define SIZED_AND_VERIFIED sizing_tests, verifier_tests
 #define COMPACTING SIZED_AND_VERIFIED, compaction_tests
 #define GENERATIONAL COMPACTING, generational_tests, card_verifier_tests
+
+#define NEVER_OCCUPIED 101
 
 static void set_workers(unsigned count) { mock_set_option(&option_parallel_gc_threads, count); }
 
@@ -21,6 +24,19 @@ static void one_steady_worker(void) { set_steady_workers(1); }
 static void two_steady_workers(void) { set_steady_workers(2); }
 static void many_steady_workers(void) { set_steady_workers(64); }
 static void adaptive_workers(void) { set_workers(8); }
+
+/* A test that counts collections, or holds a cycle at some point, must have no cycle start unbidden. */
+static void set_cms(unsigned workers, unsigned concurrent_workers, unsigned initiating_occupancy) {
+    set_workers(workers);
+    mock_set_option(&option_conc_gc_threads, concurrent_workers);
+    mock_set_option(&option_cms_initiating_occupancy_fraction, initiating_occupancy);
+    mock_set_option(&option_use_cms_initiating_occupancy_only, true);
+}
+
+static void one_reluctant_worker(void) { set_cms(1, 1, NEVER_OCCUPIED); }
+static void many_reluctant_workers(void) { set_cms(64, 16, NEVER_OCCUPIED); }
+static void one_eager_worker(void) { set_cms(1, 1, 0); }
+static void eager_workers(void) { set_cms(4, 3, 0); }
 
 static bool is_selected(const Subject *subject, char *const prefixes[]) {
     for (char *const *prefix = prefixes; *prefix; prefix++)
@@ -37,7 +53,6 @@ int main(int argc, char *argv[]) {
          NULL,
          true,
          {epsilon_tests, kit_tests, team_tests, host_tests, ergonomics_tests}},
-        {"kit, swept old generation", &swept_type, ENCODING_NARROW, adaptive_workers, true, {swept_tests}},
         {"semispace, narrow", &semispace_type, ENCODING_NARROW, NULL, true, {COMPACTING}},
         {"semispace, wide", &semispace_type, ENCODING_WIDE, NULL, true, {COMPACTING}},
         {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, true, {COMPACTING, scrambled_tests}},
@@ -57,6 +72,10 @@ int main(int argc, char *argv[]) {
          adaptive_workers,
          true,
          {compaction_tests, adaptive_tests}},
+        {"cms, 1 worker", &cms_type, ENCODING_NARROW, one_reluctant_worker, true, {GENERATIONAL, cms_tests}},
+        {"cms, 64 workers, wide", &cms_type, ENCODING_WIDE, many_reluctant_workers, true, {GENERATIONAL, cms_tests}},
+        {"cms, always cycling, 1 worker", &cms_type, ENCODING_NARROW, one_eager_worker, true, {NULL}},
+        {"cms, always cycling, custom", &cms_type, ENCODING_CUSTOM, eager_workers, true, {NULL}},
     };
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(subjects); i++)

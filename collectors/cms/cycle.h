@@ -1,0 +1,39 @@
+/* cycle.h: one concurrent collection of the old generation after another.
+ *
+ *     INITIAL MARK   mark   preclean   abortable preclean   REMARK   sweep   reset        (pauses in capitals)
+ *
+ * Invariant: between cycles the marks and the mod-union table are clear, and every hole is listed. */
+#pragma once
+
+#include "cms/marking.h"
+#include "cms/pacer.h"
+
+typedef enum Stage {
+    STAGE_IDLE,
+    STAGE_MARKING,
+    STAGE_REMARKING, /* all that was found has been traced, and the mutators have stopped */
+    STAGE_SWEEPING,
+    STAGE_RESETTING,
+} Stage;
+
+typedef struct Cycle {
+    Background background;
+    GenerationalHeap *heap;
+    Gang *gang; /* works beside the mutators */
+    FreeListSpace holes;
+    Marking marking;
+    Pacer pacer;
+    _Atomic Stage stage;
+    Range uncleared; /* from remark on: where marks may still be set */
+} Cycle;
+
+/* `self` starts as zeroed memory. Gives the heap its holes. */
+void cycle_init(Cycle *self, GenerationalHeap *heap);
+void cycle_destroy(Cycle *self);
+
+/* For any thread, after something has entered the old generation. */
+void cycle_start_if_due(Cycle *self);
+
+/* Clears the way for a full collection. Requires that the background is suspended. True if this cut short a cycle that
+ * had yet to finish its sweep. */
+bool cycle_abandon(Cycle *self);
