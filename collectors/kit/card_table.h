@@ -24,7 +24,10 @@ static inline Barriers card_table_barriers(const CardTable *table) {
 ALWAYS_INLINE Card *card_table_card(const CardTable *table, const char *address) {
     return card_for(table->cards.base, address);
 }
-ALWAYS_INLINE void card_dirty(Card *card) { __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELAXED); }
+ALWAYS_INLINE void card_dirty(Card *card) {
+    _Atomic Card *shared = (_Atomic Card *)card;
+    atomic_store_explicit(shared, CARD_DIRTY, memory_order_relaxed);
+}
 
 static inline void card_table_fill(CardTable *table, Range range, Card value, Gang *gang) {
     side_table_fill_together(&table->cards, range, sizeof(Card), value, gang);

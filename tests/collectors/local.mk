@@ -26,10 +26,10 @@ midden_conform_LDFLAGS = -export-dynamic
 midden_conform_DEPENDENCIES = libconformance.la $(libcollectors_la_OBJECTS) $(libhostcore_la_OBJECTS)
 midden_conform_LDADD = $(midden_conform_DEPENDENCIES) $(libhostcore_la_LIBADD) $(CUNIT_LIBS)
 
-COLLECTORS_TESTS = tests/collectors/collectors_test tests/collectors/address_test tests/collectors/thread_test
-check_PROGRAMS += $(COLLECTORS_TESTS)
-TESTS += $(COLLECTORS_TESTS) tests/collectors/plug_ins.test
-EXTRA_DIST += tests/collectors/plug_ins.test
+check_PROGRAMS += tests/collectors/collectors_test tests/collectors/address_test tests/collectors/thread_test
+COLLECTORS_SHELL_TESTS = tests/collectors/threads.test tests/collectors/plug_ins.test
+TESTS += $(COLLECTORS_SHELL_TESTS) tests/collectors/address_test tests/collectors/collectors_test
+EXTRA_DIST += $(COLLECTORS_SHELL_TESTS)
 
 tests_collectors_collectors_test_CPPFLAGS = $(libconformance_la_CPPFLAGS)
 tests_collectors_collectors_test_LDADD = libconformance.la libcollectors.la libhostcore.la $(CUNIT_LIBS)

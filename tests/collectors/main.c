@@ -1,4 +1,5 @@
-/* main.c: tests the kit and the built-in collectors. Arguments, if any, select the subjects whose names start so. */
+/* main.c: tests the kit and the built-in collectors. Arguments select the subjects whose names start so,
+ * or, after --except, all the others. */
 #include "cms/pacer.h"
 #include "parallel/ergonomics.h"
 #include "tests/collectors/subject.h"
@@ -39,6 +40,8 @@ static void one_eager_worker(void) { set_cms(1, 1, 0); }
 static void eager_workers(void) { set_cms(4, 3, 0); }
 
 static bool is_selected(const Subject *subject, char *const prefixes[]) {
+    if (*prefixes && strcmp(*prefixes, "--except") == 0)
+        return !is_selected(subject, prefixes + 1);
     for (char *const *prefix = prefixes; *prefix; prefix++)
         if (strncmp(subject->name, *prefix, strlen(*prefix)) == 0)
             return true;

@@ -6,7 +6,7 @@
 #define MOCK_MUTATOR_LIMIT 16
 
 /* Attaches the caller to a new collector, and detaches it. */
-void mock_threads_start(Collector *collector);
+void mock_threads_start(Collector *started);
 void mock_threads_stop(void);
 
 /* Runs `body` on `count` new mutators, numbered from 1, and waits for them. The caller counts as stopped meanwhile. */

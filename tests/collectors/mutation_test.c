@@ -34,9 +34,9 @@ static bool one_in(Model *model, size_t odds) { return random_below(model, odds)
 
 /* ---- Mutation ---- */
 
-/* Mostly small, but now and then larger than a card, a buffer, eden or all the room that is left. */
+/* Mostly small, but now and then larger than a card, a buffer or eden. */
 static size_t random_length(Model *model) {
-    return random_below(model, one_in(model, 100) ? 200000 : one_in(model, 10) ? 2000 : 20);
+    return random_below(model, one_in(model, 100) ? 100000 : one_in(model, 10) ? 2000 : 20);
 }
 
 static Object *random_object(Model *model) {

@@ -6,6 +6,7 @@
 
 #define MOST_TEST_LISTS 8
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of a table to be read */
 typedef struct Subject {
     const char *name;
     const CollectorType *type;
