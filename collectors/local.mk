@@ -23,9 +23,11 @@ libcollectors_la_SOURCES = \
     collectors/kit/generational_heap.c \
     collectors/kit/generations.c \
     collectors/kit/large_space.c \
+    collectors/kit/log_queue.c \
     collectors/kit/marker.c \
     collectors/kit/page_pool.c \
     collectors/kit/pages.c \
+    collectors/kit/remembered_set.c \
     collectors/kit/scavenger.c \
     collectors/kit/side_table.c \
     collectors/kit/space.c \
@@ -68,12 +70,15 @@ kit_HEADERS = \
     collectors/kit/generational_heap.h \
     collectors/kit/generations.h \
     collectors/kit/large_space.h \
+    collectors/kit/log_queue.h \
+    collectors/kit/logging_barriers.h \
     collectors/kit/mark_bitmap.h \
     collectors/kit/marker.h \
     collectors/kit/moving.h \
     collectors/kit/object_starts.h \
     collectors/kit/page_pool.h \
     collectors/kit/pages.h \
+    collectors/kit/remembered_set.h \
     collectors/kit/scan.h \
     collectors/kit/scavenger.h \
     collectors/kit/side_table.h \

@@ -20,10 +20,11 @@ ALWAYS_INLINE StartDistance *object_starts_entry(const ObjectStarts *starts, con
     return side_table_entry(&starts->distances, card_start, sizeof(StartDistance));
 }
 
-/* Threads may record different objects at once: each entry belongs to one object. */
+/* Threads may record different objects at once: each entry belongs to one object. Others may be finding. */
 ALWAYS_INLINE void object_starts_record(ObjectStarts *starts, const char *object, size_t bytes) {
     for (const char *card = block_ceiling(object); UNLIKELY(card < object + bytes); card += CARD_BYTES)
-        *object_starts_entry(starts, card) = (StartDistance)((size_t)(card - object) / OBJECT_ALIGNMENT);
+        __atomic_store_n(object_starts_entry(starts, card), (StartDistance)((size_t)(card - object) / OBJECT_ALIGNMENT),
+                         __ATOMIC_RELAXED);
 }
 
 /* Makes a gap of unused memory, unless it is empty. `starts` is optional. */
@@ -36,5 +37,6 @@ static inline void gap_format(Range gap, ObjectStarts *starts) {
 }
 
 ALWAYS_INLINE Object *object_starts_find(const ObjectStarts *starts, char *card_start) {
-    return (Object *)(card_start - (size_t)*object_starts_entry(starts, card_start) * OBJECT_ALIGNMENT);
+    size_t distance = __atomic_load_n(object_starts_entry(starts, card_start), __ATOMIC_RELAXED);
+    return (Object *)(card_start - distance * OBJECT_ALIGNMENT);
 }

@@ -329,11 +329,15 @@ static Object *load(Object *holder, Slot slot) {
 static void store(Object *holder, Slot slot, Object *value) {
     const Barriers *barriers = &mock_vm.collector->barriers;
     Object *old_value = slot_load(slot);
-    if (barriers->pre_store == PRE_STORE_CALL)
+    if (barriers->pre_store == PRE_STORE_SNAPSHOT)
+        snapshot_barrier(barriers, old_value);
+    else if (barriers->pre_store == PRE_STORE_CALL)
         barriers->before_store(holder, slot, old_value, value);
     slot_publish(slot, value);
     if (barriers->post_store == POST_STORE_CARD)
         __atomic_store_n(card_for(barriers->card_base, slot.address), CARD_DIRTY, __ATOMIC_RELEASE);
+    else if (barriers->post_store == POST_STORE_REGION)
+        region_barrier(barriers, slot, value);
     else if (barriers->post_store == POST_STORE_CALL)
         barriers->after_store(holder, slot, old_value, value);
 }
@@ -371,7 +375,10 @@ Object *mock_new_reference(Strength strength, Handle referent) {
 Object *mock_referent(Object *reference) {
     const Barriers *barriers = &mock_vm.collector->barriers;
     Slot slot = referent_slot(reference);
-    return barriers->on_weak_load ? barriers->on_weak_load(reference, slot, true) : load(reference, slot);
+    Object *referent = barriers->on_weak_load ? barriers->on_weak_load(reference, slot, true) : load(reference, slot);
+    if (barriers->pre_store == PRE_STORE_SNAPSHOT)
+        snapshot_barrier(barriers, referent);
+    return referent;
 }
 
 void mock_set_timestamp(Object *soft_reference, int64_t timestamp) {

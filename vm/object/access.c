@@ -35,16 +35,25 @@ Object *reference_exchange(Object *holder, size_t offset, Object *expected, Obje
     }
 }
 
+/* What was only weakly reachable when a snapshot was taken is not in it, unless it is added now. */
+static Object *weakly_loaded(Object *object, bool keep_alive) {
+    if (keep_alive && access_mode.pre_store == PRE_STORE_SNAPSHOT)
+        snapshot_barrier(&access_barriers, object);
+    return object;
+}
+
 Object *referent_load(Object *reference, bool keep_alive) {
     size_t offset = object_shape(reference)->referent_offset;
     if (!access_barriers.on_weak_load)
-        return reference_load(reference, offset);
+        return weakly_loaded(reference_load(reference, offset), keep_alive);
     return access_barriers.on_weak_load(reference, slot_in(reference, offset, access_mode.encoding), keep_alive);
 }
 
 Object *weak_root_load(Object **root, bool keep_alive) {
     Slot slot = slot_of_root(root);
-    return access_barriers.on_weak_load ? access_barriers.on_weak_load(NULL, slot, keep_alive) : slot_load(slot);
+    if (!access_barriers.on_weak_load)
+        return weakly_loaded(slot_load(slot), keep_alive);
+    return access_barriers.on_weak_load(NULL, slot, keep_alive);
 }
 
 void referent_clear(Object *reference) {
@@ -70,7 +79,7 @@ static bool copies_in_bulk(void) {
     if (access_barriers.before_copy && access_barriers.after_copy)
         return true;
     return access_mode.encoding != ENCODING_CUSTOM && access_mode.load == LOAD_BARRIER_NONE &&
-           access_mode.pre_store == PRE_STORE_NONE && access_mode.post_store != POST_STORE_CALL;
+           access_mode.pre_store != PRE_STORE_CALL && access_mode.post_store != POST_STORE_CALL;
 }
 
 /* memmove may tear an element, and another thread would then load half of an address. */
@@ -83,7 +92,24 @@ ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
             slot_store_bits(slot_advance(to, count), slot_load_bits(slot_advance(from, count)));
 }
 
+static void keep_overwritten(Slot to, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        snapshot_barrier(&access_barriers, slot_load(slot_advance(to, i)));
+}
+
+static void dirty_cards(Slot to, size_t count) {
+    Card *last = card_for(access_barriers.card_base, slot_advance(to, count - 1).address);
+    for (Card *card = card_for(access_barriers.card_base, to.address); card <= last; card++) {
+        if (access_mode.post_store == POST_STORE_CARD)
+            __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELEASE);
+        else if (!card_is_young(card))
+            access_barriers.remember(card);
+    }
+}
+
 static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
+    if (access_mode.pre_store == PRE_STORE_SNAPSHOT && *access_barriers.is_marking)
+        keep_overwritten(to, count);
     if (access_barriers.before_copy)
         access_barriers.before_copy(holder, to, from, count);
     atomic_thread_fence(memory_order_release);
@@ -93,12 +119,8 @@ static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
         move_slots((Slot){to.address, ENCODING_WIDE}, (Slot){from.address, ENCODING_WIDE}, count);
     if (access_barriers.after_copy)
         access_barriers.after_copy(holder, to, count);
-    if (access_mode.post_store == POST_STORE_CARD) {
-        Card *first = card_for(access_barriers.card_base, to.address);
-        Card *last = card_for(access_barriers.card_base, slot_advance(to, count - 1).address);
-        for (Card *card = first; card <= last; card++)
-            __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELEASE);
-    }
+    if (access_mode.post_store == POST_STORE_CARD || access_mode.post_store == POST_STORE_REGION)
+        dirty_cards(to, count);
 }
 
 void elements_copy(Object *to, size_t to_index, Object *from, size_t from_index, size_t count) {

@@ -38,13 +38,17 @@ ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset
 }
 
 ALWAYS_INLINE void access_before_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
-    if (mode.pre_store == PRE_STORE_CALL)
+    if (mode.pre_store == PRE_STORE_SNAPSHOT)
+        snapshot_barrier(&access_barriers, old_value);
+    else if (mode.pre_store == PRE_STORE_CALL)
         access_barriers.before_store(holder, slot, old_value, value);
 }
 
 ALWAYS_INLINE void access_after_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
     if (mode.post_store == POST_STORE_CARD)
         __atomic_store_n(card_for(access_barriers.card_base, slot.address), CARD_DIRTY, __ATOMIC_RELEASE);
+    else if (mode.post_store == POST_STORE_REGION)
+        region_barrier(&access_barriers, slot, value);
     else if (mode.post_store == POST_STORE_CALL)
         access_barriers.after_store(holder, slot, old_value, value);
 }
@@ -52,7 +56,8 @@ ALWAYS_INLINE void access_after_store(AccessMode mode, Object *holder, Slot slot
 /* The store releases, so a thread that finds an object through a race still sees its header and final fields. */
 ALWAYS_INLINE void access_store(AccessMode mode, Object *holder, size_t offset, Object *value) {
     Slot slot = slot_in(holder, offset, mode.encoding);
-    bool wants_old_value = mode.pre_store != PRE_STORE_NONE || mode.post_store == POST_STORE_CALL;
+    bool wants_old_value = mode.pre_store == PRE_STORE_CALL || mode.post_store == POST_STORE_CALL ||
+                           (mode.pre_store == PRE_STORE_SNAPSHOT && UNLIKELY(*access_barriers.is_marking));
     Object *old_value = wants_old_value ? slot_load(slot) : NULL;
     access_before_store(mode, holder, slot, old_value, value);
     atomic_thread_fence(memory_order_release);

@@ -6,21 +6,31 @@
 #include <midden/object.h>
 
 typedef enum LoadBarrier { LOAD_BARRIER_NONE, LOAD_BARRIER_CALL } LoadBarrier;
-typedef enum PreStoreBarrier { PRE_STORE_NONE, PRE_STORE_CALL } PreStoreBarrier;
-typedef enum PostStoreBarrier { POST_STORE_NONE, POST_STORE_CARD, POST_STORE_CALL } PostStoreBarrier;
+typedef enum PreStoreBarrier { PRE_STORE_NONE, PRE_STORE_SNAPSHOT, PRE_STORE_CALL } PreStoreBarrier;
+typedef enum PostStoreBarrier { POST_STORE_NONE, POST_STORE_CARD, POST_STORE_REGION, POST_STORE_CALL } PostStoreBarrier;
 
-/* POST_STORE_CARD dirties the card that holds the slot, not the one that holds the object's header. */
+/* A barrier dirties the card that holds the slot, not the one that holds the object's header. */
 #define CARD_SHIFT 9
 #define CARD_BYTES ((size_t)1 << CARD_SHIFT)
 typedef uint8_t Card;
-enum { CARD_CLEAN = 0, CARD_DIRTY = 1 };
+enum { CARD_CLEAN = 0, CARD_DIRTY = 1, CARD_YOUNG = 2 /* POST_STORE_REGION ignores stores here */ };
 
 typedef struct Barriers {
     LoadBarrier load;
     PreStoreBarrier pre_store;
     PostStoreBarrier post_store;
 
-    uintptr_t card_base; /* POST_STORE_CARD: an address's card is at card_base + (address >> CARD_SHIFT) */
+    uintptr_t card_base; /* POST_STORE_CARD and _REGION: an address's card is at card_base + (address >> CARD_SHIFT) */
+
+    /* PRE_STORE_SNAPSHOT. While the flag is set, `keep` gets each reference that is overwritten, and each that a weak
+     * load gives a mutator to hold. The flag changes only in pauses. */
+    const bool *is_marking;
+    void (*keep)(Object *object);
+
+    /* POST_STORE_REGION. `remember` gets the card of each slot that has been pointed into another region. Regions are
+     * aligned to their size. */
+    unsigned region_shift;
+    void (*remember)(Card *card);
 
     /* The _CALL kinds. `on_load` returns the reference that the mutator gets, and may heal the slot. */
     Object *(*on_load)(Object *holder, Slot slot);
@@ -41,4 +51,23 @@ typedef struct Barriers {
 
 ALWAYS_INLINE Card *card_for(uintptr_t card_base, const char *address) {
     return (Card *)(card_base + ((uintptr_t)address >> CARD_SHIFT));
+}
+
+/* ---- The fast paths, for a host to inline ---- */
+
+ALWAYS_INLINE void snapshot_barrier(const Barriers *barriers, Object *object) {
+    if (UNLIKELY(*barriers->is_marking) && object)
+        barriers->keep(object);
+}
+
+ALWAYS_INLINE bool card_is_young(const Card *card) { return __atomic_load_n(card, __ATOMIC_RELAXED) == CARD_YOUNG; }
+ALWAYS_INLINE bool crosses_regions(Slot slot, const Object *value, unsigned region_shift) {
+    return ((uintptr_t)slot.address ^ (uintptr_t)value) >> region_shift;
+}
+
+/* The card is tested first, because most stores are to young objects and that branch is the easiest to predict. */
+ALWAYS_INLINE void region_barrier(const Barriers *barriers, Slot slot, const Object *value) {
+    Card *card = card_for(barriers->card_base, slot.address);
+    if (UNLIKELY(!card_is_young(card)) && value && crosses_regions(slot, value, barriers->region_shift))
+        barriers->remember(card);
 }

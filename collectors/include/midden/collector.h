@@ -110,7 +110,7 @@ struct Collector {
 /* ---- Plug-ins ---- */
 
 /* Goes up with each change to these headers or to the kit that breaks a plug-in built before it. */
-#define MIDDEN_INTERFACE_VERSION 2
+#define MIDDEN_INTERFACE_VERSION 3
 
 /* What the VM looks up in the library that -XX:GC=path names. It reads the version first. */
 extern const unsigned midden_interface_version;

@@ -1,0 +1,49 @@
+/* logging_barriers.h: the collector's side of the two barriers that keep logs. Their fast paths are in barriers.h.
+ * A collector gives each thread a Log for each, and its `keep` and `remember` call the functions here with them. */
+#pragma once
+
+#include "kit/log_queue.h"
+
+#include <midden/barriers.h>
+
+/* ---- PRE_STORE_SNAPSHOT (Yuasa, 1990) ----
+ * Invariant: while it is active, whatever was reachable when it became so is reachable from a marked object, from the
+ * marker's work, or from a log. */
+
+typedef struct Snapshot {
+    bool is_active;
+    LogQueue kept; /* of Object pointers */
+} Snapshot;
+
+static inline void snapshot_install(const Snapshot *snapshot, Barriers *barriers, void (*keep)(Object *object)) {
+    barriers->pre_store = PRE_STORE_SNAPSHOT;
+    barriers->is_marking = &snapshot->is_active;
+    barriers->keep = keep;
+}
+
+ALWAYS_INLINE void snapshot_keep(Snapshot *snapshot, Log *log, Object *object) {
+    if (UNLIKELY(log_append(log, object)))
+        log_queue_add(&snapshot->kept, log);
+}
+
+/* ---- POST_STORE_REGION (Detlefs, Flood, Heller and Printezis, 2004) ----
+ * Invariant: each dirty card is in a log. The mutator that dirties a card and the thread that cleans it both do so by
+ * an exchange. So either the cleaner sees the store, or the mutator sees a clean card and logs it again. */
+
+static inline void region_barrier_install(Barriers *barriers, uintptr_t card_base, unsigned region_shift,
+                                          void (*remember)(Card *card)) {
+    barriers->post_store = POST_STORE_REGION;
+    barriers->card_base = card_base;
+    barriers->region_shift = region_shift;
+    barriers->remember = remember;
+}
+
+/* True if the log, of Card pointers, is now full. */
+ALWAYS_INLINE bool logged_card_dirty(Card *card, Log *log) {
+    return __atomic_exchange_n(card, CARD_DIRTY, __ATOMIC_ACQ_REL) != CARD_DIRTY && log_append(log, card);
+}
+
+/* True if the card was dirty, in which case the caller must now scan it. */
+ALWAYS_INLINE bool logged_card_clean(Card *card) {
+    return __atomic_exchange_n(card, CARD_CLEAN, __ATOMIC_ACQ_REL) == CARD_DIRTY;
+}

@@ -1,0 +1,52 @@
+/* remembered_set.c: see remembered_set.h. The table is probed linearly, and is at most half full. */
+#include "kit/remembered_set.h"
+
+#define LEAST_CAPACITY 16
+#define GOLDEN_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
+static CardGroup group_of(size_t card) {
+    return (CardGroup){(uint32_t)(card / CARDS_PER_GROUP), UINT32_C(1) << card % CARDS_PER_GROUP};
+}
+
+/* The group's entry, or the unused one where it belongs. */
+static CardGroup *find(const RememberedSet *set, uint32_t number) {
+    for (size_t i = number * GOLDEN_MULTIPLIER >> 32;; i++) {
+        CardGroup *entry = &set->groups[i & (set->capacity - 1)];
+        if (!entry->members || entry->number == number)
+            return entry;
+    }
+}
+
+static void grow(RememberedSet *set) {
+    CardGroup *former = set->groups;
+    size_t former_capacity = set->capacity;
+    set->capacity = size_max(2 * former_capacity, LEAST_CAPACITY);
+    set->groups = native_allocate(MEMORY_COLLECTOR, set->capacity * sizeof(CardGroup));
+    for (size_t i = 0; i < former_capacity; i++)
+        if (former[i].members)
+            *find(set, former[i].number) = former[i];
+    native_free(former);
+}
+
+void remembered_set_add(RememberedSet *set, size_t card) {
+    CardGroup added = group_of(card);
+    mutex_lock(&set->lock);
+    if (2 * set->group_count >= set->capacity)
+        grow(set);
+    CardGroup *entry = find(set, added.number);
+    set->group_count += !entry->members;
+    set->card_count += !(entry->members & added.members);
+    *entry = (CardGroup){added.number, entry->members | added.members};
+    mutex_unlock(&set->lock);
+}
+
+bool remembered_set_contains(const RememberedSet *set, size_t card) {
+    CardGroup sought = group_of(card);
+    return set->capacity && (find(set, sought.number)->members & sought.members);
+}
+
+void remembered_set_clear(RememberedSet *set) {
+    native_free(set->groups);
+    set->groups = NULL;
+    set->capacity = set->group_count = set->card_count = 0;
+}
