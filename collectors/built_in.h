@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 extern const CollectorType epsilon_type, semispace_type, marksweep_type, markcompact_type, serial_type, parallel_type,
-    cms_type;
+    g1_type, cms_type;
 
 /* All of them, ending with NULL. */
 extern const CollectorType *const built_in_collectors[];

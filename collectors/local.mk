@@ -11,6 +11,24 @@ libcollectors_la_SOURCES = \
     collectors/cms/pacer.c \
     collectors/cms/pacer.h \
     collectors/epsilon/epsilon.c \
+    collectors/g1/card_roots.c \
+    collectors/g1/card_roots.h \
+    collectors/g1/cycle.c \
+    collectors/g1/cycle.h \
+    collectors/g1/evacuation.c \
+    collectors/g1/evacuation.h \
+    collectors/g1/full.c \
+    collectors/g1/full.h \
+    collectors/g1/g1.c \
+    collectors/g1/g1.h \
+    collectors/g1/marking.c \
+    collectors/g1/marking.h \
+    collectors/g1/policy.c \
+    collectors/g1/policy.h \
+    collectors/g1/refinement.c \
+    collectors/g1/refinement.h \
+    collectors/g1/regions.c \
+    collectors/g1/regions.h \
     collectors/kit/added_barrier.c \
     collectors/kit/background.c \
     collectors/kit/card_table.c \

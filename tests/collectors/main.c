@@ -24,6 +24,8 @@ static void set_steady_workers(unsigned count) {
 static void one_steady_worker(void) { set_steady_workers(1); }
 static void two_steady_workers(void) { set_steady_workers(2); }
 static void many_steady_workers(void) { set_steady_workers(64); }
+static void one_worker(void) { set_workers(1); }
+static void two_workers(void) { set_workers(2); }
 static void adaptive_workers(void) { set_workers(8); }
 
 /* A test that counts collections, or holds a cycle at some point, must have no cycle start unbidden. */
@@ -38,6 +40,11 @@ static void one_reluctant_worker(void) { set_cms(1, 1, NEVER_OCCUPIED); }
 static void many_reluctant_workers(void) { set_cms(64, 16, NEVER_OCCUPIED); }
 static void one_eager_worker(void) { set_cms(1, 1, 0); }
 static void eager_workers(void) { set_cms(4, 3, 0); }
+
+static void many_busy_g1_workers(void) {
+    set_workers(64);
+    g1_keep_busy();
+}
 
 static bool is_selected(const Subject *subject, char *const prefixes[]) {
     if (*prefixes && strcmp(*prefixes, "--except") == 0)
@@ -55,7 +62,7 @@ int main(int argc, char *argv[]) {
          ENCODING_NARROW,
          NULL,
          true,
-         {epsilon_tests, kit_tests, team_tests, host_tests, ergonomics_tests}},
+         {epsilon_tests, kit_tests, team_tests, host_tests, ergonomics_tests, logging_barrier_tests}},
         {"semispace, narrow", &semispace_type, ENCODING_NARROW, NULL, true, {COMPACTING}},
         {"semispace, wide", &semispace_type, ENCODING_WIDE, NULL, true, {COMPACTING}},
         {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, true, {COMPACTING, scrambled_tests}},
@@ -79,6 +86,9 @@ int main(int argc, char *argv[]) {
         {"cms, 64 workers, wide", &cms_type, ENCODING_WIDE, many_reluctant_workers, true, {GENERATIONAL, cms_tests}},
         {"cms, always cycling, 1 worker", &cms_type, ENCODING_NARROW, one_eager_worker, true, {NULL}},
         {"cms, always cycling, custom", &cms_type, ENCODING_CUSTOM, eager_workers, true, {NULL}},
+        {"g1, 1 worker", &g1_type, ENCODING_NARROW, one_worker, false, {SIZED_AND_VERIFIED, g1_tests}},
+        {"g1, 2 workers, custom", &g1_type, ENCODING_CUSTOM, two_workers, false, {SIZED_AND_VERIFIED, g1_tests}},
+        {"g1, 64 workers, wide, always marking", &g1_type, ENCODING_WIDE, many_busy_g1_workers, false, {NULL}},
     };
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(subjects); i++)
