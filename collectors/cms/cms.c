@@ -47,11 +47,7 @@ static bool collect_young(Cms *self, size_t waiting_bytes) {
 
 static void collect_full(Cms *self, const CollectionRequest *request) {
     host_collection_begin(COLLECTION_FULL);
-    bool is_out_of_room = request->effort == EFFORT_USUAL;
-    if (is_out_of_room && self->cycle.stage == STAGE_MARKING)
-        pacer_observe_failure(&self->cycle.pacer);
-    if (cycle_abandon(&self->cycle))
-        host_note(is_out_of_room ? "Concurrent Mode Failure" : "Concurrent Mode Interrupted");
+    cycle_abandon(&self->cycle, request->effort == EFFORT_USUAL);
     CollectionWork work = generational_compact(&self->heap, request->failed_bytes);
     generational_resize_young_by_ratio(&self->heap);
     host_collection_end(&work);

@@ -11,7 +11,6 @@ static Cycle *cycle_of(Background *background) { return CONTAINER_OF(background,
 static void initial_mark(Background *background) {
     Cycle *self = cycle_of(background);
     host_cycle_step_begin("Initial Mark");
-    pacer_observe_start(&self->pacer);
     marking_begin(&self->marking);
     self->stage = STAGE_MARKING;
     host_collection_end(&(CollectionWork){0});
@@ -119,14 +118,17 @@ void cycle_start_if_due(Cycle *self) {
         background_request(&self->background);
 }
 
-bool cycle_abandon(Cycle *self) {
+void cycle_abandon(Cycle *self, bool is_out_of_room) {
     Stage stage = atomic_exchange(&self->stage, STAGE_IDLE);
+    bool is_under_way = self->background.is_busy && !self->background.is_abandoned;
+    if (is_under_way && stage != STAGE_RESETTING)
+        host_note(is_out_of_room ? "Concurrent Mode Failure" : "Concurrent Mode Interrupted");
+    if (is_under_way && is_out_of_room && stage < STAGE_SWEEPING)
+        pacer_observe_failure(&self->pacer);
     background_abandon(&self->background);
-    if (stage == STAGE_IDLE)
-        return false;
     marking_abandon(&self->marking);
-    mark_bitmap_clear_together(self->marking.marks, space_used(&self->heap->spaces.old), self->heap->gang);
-    return stage != STAGE_RESETTING;
+    if (stage != STAGE_IDLE)
+        mark_bitmap_clear_together(self->marking.marks, space_used(&self->heap->spaces.old), self->heap->gang);
 }
 
 void cycle_init(Cycle *self, GenerationalHeap *heap) {

@@ -9,7 +9,7 @@
 #include "cms/pacer.h"
 
 typedef enum Stage {
-    STAGE_IDLE,
+    STAGE_IDLE, /* a cycle may have been asked for */
     STAGE_MARKING,
     STAGE_REMARKING, /* all that was found has been traced, and the mutators have stopped */
     STAGE_SWEEPING,
@@ -34,6 +34,6 @@ void cycle_destroy(Cycle *self);
 /* For any thread, after something has entered the old generation. */
 void cycle_start_if_due(Cycle *self);
 
-/* Clears the way for a full collection. Requires that the background is suspended. True if this cut short a cycle that
- * had yet to finish its sweep. */
-bool cycle_abandon(Cycle *self);
+/* Clears the way for a full collection, which has begun, and notes in it any cycle that this cuts short.
+ * Requires that the background is suspended. */
+void cycle_abandon(Cycle *self, bool is_out_of_room);

@@ -6,6 +6,9 @@
 /* Room is kept for the young collection that is next to come, and for one more while the cycle gets under way. */
 #define SCAVENGES_IN_RESERVE 2
 
+/* How long a cycle takes is up to the scheduler, and starting too late costs far more than starting too soon. */
+#define INTAKE_MARGIN_PERCENT 150
+
 Option option_cms_initiating_occupancy_fraction = {"CMSInitiatingOccupancyFraction",
                                                    "percentage of the old generation in use that starts a cycle",
                                                    .kind = OPTION_NUMBER, .most = 100, .number = 92};
@@ -36,7 +39,8 @@ static bool reaches(size_t bytes, const Option *percentage, size_t whole_bytes) 
     return bytes * 100 >= whole_bytes * percentage->number;
 }
 
-bool pacer_should_start(const Pacer *self) {
+bool pacer_should_start(Pacer *self) {
+    size_t room_left = self->room_at_start = room(self);
     HeapUsage old = generational_old_usage(self->heap);
     if (reaches(old.used_bytes, &option_cms_initiating_occupancy_fraction, old.capacity_bytes))
         return true;
@@ -44,17 +48,15 @@ bool pacer_should_start(const Pacer *self) {
         return false;
     if (!self->has_history && reaches(old.used_bytes, &option_cms_bootstrap_occupancy, old.limit_bytes))
         return true;
-    return room(self) < self->intake.bytes + reserve(self);
+    return room_left < self->intake.bytes * INTAKE_MARGIN_PERCENT / 100 + reserve(self);
 }
 
 /* Objects that are born old can use up the room without any young collection. */
 bool pacer_should_delay_remark(const Pacer *self, uint64_t waited_ns) {
     return space_used_bytes(&self->heap->spaces.eden) >= option_cms_schedule_remark_eden_size_threshold.number &&
            waited_ns / NANOSECONDS_PER_MILLISECOND < option_cms_max_abortable_preclean_time.number &&
-           room(self) > size_max(reserve(self), intake_so_far(self));
+           room(self) > reserve(self) + intake_so_far(self);
 }
-
-void pacer_observe_start(Pacer *self) { self->room_at_start = room(self); }
 
 void pacer_observe_finish(Pacer *self) {
     forecast_observe(&self->intake, intake_so_far(self));

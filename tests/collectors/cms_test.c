@@ -37,11 +37,6 @@ static void finish_cycle(void) {
     mock_await_tally(MOCK_CYCLE, ended + 1);
 }
 
-static bool fault_mentions(const char *text) {
-    Verdict verdict = mock_verify();
-    return strstr(verdict.fault, text) != NULL;
-}
-
 /* ---- An undisturbed cycle ---- */
 
 static void test_cycle_frees_old_garbage_and_moves_nothing(void) {
@@ -187,7 +182,6 @@ static void test_remark_goes_through_objects_that_are_young_or_promoted_or_born_
 }
 
 static void test_old_instance_keeps_a_class_whose_anchor_is_young(void) {
-    mock_set_option(&option_pretenure_size_threshold, KIB);
     start_with_old(4 * MIB);
     Handle instance = mock_root(NULL), loader = mock_root(mock_new_node());
     const Shape *shape = mock_define_class(*loader);
@@ -211,14 +205,14 @@ static void test_reference_that_the_program_clears_is_not_queued(void) {
     CU_ASSERT_PTR_NULL(mock_take_pending());
 }
 
-/* The verifier would stop the test in the pause, so this asks the collector about the slot itself. */
-static void test_verifier_catches_a_live_object_that_a_dropped_barrier_left_unmarked(void) {
+static void test_verifier_catches_a_dropped_barrier_before_remark_and_after(void) {
     Hiding hiding = hide_a_list();
-    mock_vm.verifies = false;
+    Verdict verdicts[2];
+    mock_vm.next_verdict = verdicts;
     slot_store(mock_field(*hiding.scanned, 0), *hiding.unmarked);
     finish_cycle();
-    CU_ASSERT_PTR_NULL(*hiding.unmarked);
-    CU_ASSERT_TRUE(fault_mentions("dangling reference"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(verdicts[0].fault, "missing card for a store into a marked object"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(verdicts[1].fault, "live object unmarked"));
 }
 
 /* ---- The old generation's holes, and failures ---- */
@@ -317,7 +311,7 @@ const CU_TestInfo cms_tests[] = {
     TEST(remark_goes_through_objects_that_are_young_or_promoted_or_born_old),
     TEST(old_instance_keeps_a_class_whose_anchor_is_young),
     TEST(reference_that_the_program_clears_is_not_queued),
-    TEST(verifier_catches_a_live_object_that_a_dropped_barrier_left_unmarked),
+    TEST(verifier_catches_a_dropped_barrier_before_remark_and_after),
     TEST(promotion_fills_holes_among_objects_whose_cards_are_being_scanned),
     TEST(cycle_that_falls_behind_gives_way_to_compaction),
     TEST(requested_full_collection_interrupts_a_cycle),

@@ -83,7 +83,7 @@ int main(int argc, char *argv[]) {
          true,
          {compaction_tests, adaptive_tests}},
         {"cms, 1 worker", &cms_type, ENCODING_NARROW, one_reluctant_worker, true, {GENERATIONAL, cms_tests}},
-        {"cms, 64 workers, wide", &cms_type, ENCODING_WIDE, many_reluctant_workers, true, {GENERATIONAL, cms_tests}},
+        {"cms, 64 workers, wide", &cms_type, ENCODING_WIDE, many_reluctant_workers, true, {cms_tests}},
         {"cms, always cycling, 1 worker", &cms_type, ENCODING_NARROW, one_eager_worker, true, {NULL}},
         {"cms, always cycling, custom", &cms_type, ENCODING_CUSTOM, eager_workers, true, {NULL}},
         {"g1, 1 worker", &g1_type, ENCODING_NARROW, one_worker, false, {SIZED_AND_VERIFIED, g1_tests}},

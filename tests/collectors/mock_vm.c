@@ -220,7 +220,9 @@ static void require_sound_heap(const char *when) {
     if (!mock_vm.verifies)
         return;
     Verdict verdict = mock_verify();
-    if (verdict.fault[0])
+    if (mock_vm.next_verdict)
+        *mock_vm.next_verdict++ = verdict;
+    else if (verdict.fault[0])
         fatal("%s a collection: %s", when, verdict.fault);
     HeapUsage usage = mock_usage();
     if (usage.used_bytes > usage.capacity_bytes || usage.capacity_bytes > usage.limit_bytes)

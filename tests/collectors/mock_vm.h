@@ -18,6 +18,7 @@ typedef struct MockVm {
     bool hit_overhead_limit;   /* why the last allocation that failed did so */
     Handle overlooked_root;    /* a planted fault: collections are not shown this root, though the verifier is */
     bool verifies;             /* a fault found around a collection is fatal */
+    Verdict *next_verdict;     /* if set, the verdicts before and after each collection go here instead */
 } MockVm;
 
 extern MockVm mock_vm;
