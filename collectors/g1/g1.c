@@ -197,7 +197,7 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
         return "live object unmarked after remark";
     Roles roles = roles_at(&regions->map, target);
     if (!(roles & ROLE_TRACKED) || (roles & ROLE_REBUILDING) || (roles_at(&regions->map, holder) & ROLE_YOUNG) ||
-        !crosses_regions(slot, target, regions->map.shift))
+        !crosses_regions(slot, target, regions->map.shift) || refinement_is_under_way(&g1_of(collector)->refinement))
         return NULL;
     bool is_remembered =
         *card_table_card(&regions->cards, slot.address) == CARD_DIRTY ||

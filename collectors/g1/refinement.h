@@ -27,6 +27,11 @@ void refinement_remember(Refinement *self, Log *log, Card *card);
 /* Sets the refining thread to work, if enough cards are waiting. */
 void refinement_consider(Refinement *self);
 
+/* Whether the thread may be between cleaning a card and adding it to a set, where the invariant does not hold. */
+static inline bool refinement_is_under_way(const Refinement *self) {
+    return self->background.is_busy && !self->background.is_suspended;
+}
+
 /* Adds the cards of a range to the remembered sets of the regions with `role` that they point into.
  * The range lies in one tenured region, and starts on a card. For any thread that keeps pauses out. */
 void refinement_scan(const Refinement *self, Range range, Roles role);
