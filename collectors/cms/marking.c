@@ -9,6 +9,7 @@ typedef struct MarkingWorker {
     char *old_end;
     bool defers_old; /* old objects are not entered, but put in `deferred` */
     WorkStack deferred;
+    WorkStack passed_anchors; /* the cells of marked objects' anchors that were out of scope */
     size_t marked_old_bytes, rescanned_cards;
 } MarkingWorker;
 
@@ -26,6 +27,13 @@ ALWAYS_INLINE bool is_wanted(void *tracer, Object *target) {
     return range_contains(self->scope, target) && !mark_bitmap_test(&self->marks, target);
 }
 
+/* No card leads back to an anchor, so one that is young must be remembered for the last pause. */
+static NEVER_INLINE void note_anchor(MarkingWorker *self, Object **cell) {
+    WorkStack *cells = &self->passed_anchors;
+    if (!range_contains(self->scope, *cell) && (work_stack_is_empty(cells) || cells->top[-1].address != (char *)cell))
+        work_stack_push(cells, (Work){.address = (char *)cell});
+}
+
 ALWAYS_INLINE Object *mark(Tracer *tracer, Slot slot, Object *target) {
     MarkingWorker *self = worker_of(tracer);
     bool is_old = (char *)target < self->old_end;
@@ -41,6 +49,8 @@ ALWAYS_INLINE Object *mark(Tracer *tracer, Slot slot, Object *target) {
     else if (!mark_bitmap_set_range(&self->marks, extent, SHARED))
         return NULL;
     self->marked_old_bytes += is_old ? range_bytes(extent) : 0;
+    if (UNLIKELY(object_shape(target)->anchor))
+        note_anchor(self, object_shape(target)->anchor);
     return target;
 }
 
@@ -237,18 +247,11 @@ void marking_begin(Marking *self) {
     spaces_of(self)->cards.mod_union = &self->mod_union;
 }
 
-typedef struct YoungWeakRoots {
-    RootVisitor visitor;
-    Tracer *tracer;
-} YoungWeakRoots;
-
-/* Concurrent marking passes over a young anchor, and no card leads back to it. So no class dies while its anchor is
- * young, and the host does not tell anchors from the other weak roots. */
-static void retain_young_weak_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
-    Tracer *tracer = CONTAINER_OF(visitor, YoungWeakRoots, visitor)->tracer;
-    for (size_t i = 0; i < count; i++)
-        if ((char *)*roots[i] >= worker_of(tracer)->old_end)
-            add_object(tracer, *roots[i]);
+/* The anchors may have been promoted since, or moved: their cells say where they are now. */
+static void add_passed_anchors(Marking *self, Tracer *tracer) {
+    for (unsigned i = 0; i < self->concurrent.size; i++)
+        for (WorkStack *cells = &worker_of(self->concurrent.tracers[i])->passed_anchors; !work_stack_is_empty(cells);)
+            add_object(tracer, *(Object **)work_stack_pop(cells).address);
 }
 
 static size_t marked_old_bytes(const TraceTeam *team) {
@@ -264,7 +267,7 @@ size_t marking_finish(Marking *self) {
     set_scope(team, whole_heap(self), false);
     rescan_cards(self, team, true);
     host_weaken_classes();
-    host_visit_weak_roots(&(YoungWeakRoots){{retain_young_weak_roots}, team->tracers[0]}.visitor);
+    add_passed_anchors(self, team->tracers[0]);
     TraceSource promotions = promotions_of(self);
     trace_team_trace_roots(team, &promotions);
     trace_team_take_discoveries(team, &self->concurrent);
@@ -288,6 +291,8 @@ void marking_abandon(Marking *self) {
     trace_team_abandon(&self->concurrent);
     for (unsigned i = 0; i < self->in_pause.size; i++)
         work_stack_clear(&self->promotions[i]);
+    for (unsigned i = 0; i < self->concurrent.size; i++)
+        work_stack_clear(&worker_of(self->concurrent.tracers[i])->passed_anchors);
 }
 
 bool marking_would_miss(const Marking *self, Object *holder, Slot slot) {
@@ -319,6 +324,8 @@ void marking_destroy(Marking *self) {
         work_stack_destroy(&self->promotions[i]);
         work_stack_destroy(&worker_of(self->in_pause.tracers[i])->deferred);
     }
+    for (unsigned i = 0; i < self->concurrent.size; i++)
+        work_stack_destroy(&worker_of(self->concurrent.tracers[i])->passed_anchors);
     native_free(self->promotions);
     trace_team_destroy(&self->concurrent);
     trace_team_destroy(&self->in_pause);

@@ -192,6 +192,9 @@ static void test_old_instance_keeps_a_class_whose_anchor_is_young(void) {
     CU_ASSERT_EQUAL(mock_vm.promoted_bytes, object_bytes(*instance));
     run_cycle();
     CU_ASSERT_FALSE(mock_class_is_freed(shape));
+    *instance = NULL;
+    run_cycle();
+    CU_ASSERT_TRUE(mock_class_is_freed(shape));
 }
 
 static void test_reference_that_the_program_clears_is_not_queued(void) {
