@@ -113,7 +113,7 @@ static TraceSource promotions_of(const Marking *self) { return (TraceSource){sel
 typedef struct Rescan {
     TraceSource source;
     Stripes stripes;
-    bool skips_unmarked;
+    Unswept skipped;
 } Rescan;
 
 /* Cleans the word's worth of mod-union cards that starts here. Returns those that were dirty in either table. */
@@ -125,10 +125,9 @@ static uint64_t take_dirty_word(Marking *self, const char *address) {
     return dirty | __atomic_load_n((const uint64_t *)cards, __ATOMIC_RELAXED);
 }
 
-/* Unmarked memory may be in a mutator's hands, so with `skips_unmarked` not even its record of starts is read. */
-ALWAYS_INLINE void rescan_card(Encoding encoding, Tracer *tracer, Range card, bool skips_unmarked) {
+/* Skipped memory may be in a mutator's hands, so not even its record of starts is read. */
+ALWAYS_INLINE void rescan_card(Encoding encoding, Tracer *tracer, Range card, Unswept skipped) {
     MarkingWorker *self = worker_of(tracer);
-    Unswept skipped = skips_unmarked ? (Unswept){&self->marks, old_generation(self->marking)} : (Unswept){0};
     Object *first = unswept_is_dead(skipped, card.start)
                         ? (Object *)card.start
                         : object_starts_find(&spaces_of(self->marking)->cards.starts, card.start);
@@ -137,7 +136,7 @@ ALWAYS_INLINE void rescan_card(Encoding encoding, Tracer *tracer, Range card, bo
     self->rescanned_cards++;
 }
 
-ALWAYS_INLINE void rescan_span(Encoding encoding, Tracer *tracer, Range span, bool skips_unmarked) {
+ALWAYS_INLINE void rescan_span(Encoding encoding, Tracer *tracer, Range span, Unswept skipped) {
     for (char *address = span.start; address < span.end; address += CARDS_PER_WORD * CARD_BYTES) {
         union {
             uint64_t word;
@@ -146,8 +145,7 @@ ALWAYS_INLINE void rescan_span(Encoding encoding, Tracer *tracer, Range span, bo
         for (size_t i = 0; dirty.word && i < CARDS_PER_WORD; i++) {
             char *start = address + i * CARD_BYTES;
             if (dirty.cards[i] && start < span.end)
-                rescan_card(encoding, tracer, (Range){start, address_min(start + CARD_BYTES, span.end)},
-                            skips_unmarked);
+                rescan_card(encoding, tracer, (Range){start, address_min(start + CARD_BYTES, span.end)}, skipped);
         }
     }
 }
@@ -157,15 +155,17 @@ static void rescan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     Range stripe = stripes_at(&self->stripes, task);
     for (char *start = stripe.start; start < stripe.end && !tracer_is_interrupted(tracer); start += SPAN_BYTES) {
         Range span = {start, address_min(start + SPAN_BYTES, stripe.end)};
-        WITH_CONSTANT_ENCODING(tracer->encoding, rescan_span, tracer, span, self->skips_unmarked);
+        WITH_CONSTANT_ENCODING(tracer->encoding, rescan_span, tracer, span, self->skipped);
     }
 }
 
-/* Only adds to the team's work: the marks show where objects start only while nobody is halfway through setting some.
- */
-static void rescan_cards(Marking *self, TraceTeam *team, bool skips_unmarked) {
+/* They need no rescanning: any that is marked later is scanned then. */
+static Unswept unmarked_objects(const Marking *self) { return (Unswept){self->marks, old_generation(self)}; }
+
+/* Only adds to the team's work, since an object that is half marked would seem to start in its middle. */
+static void rescan_cards(Marking *self, TraceTeam *team, Unswept skipped) {
     Stripes stripes = stripes_divide(space_used(&spaces_of(self)->old), team->gang);
-    trace_team_gather(team, &(Rescan){{stripes.count, rescan_stripe}, stripes, skips_unmarked}.source);
+    trace_team_gather(team, &(Rescan){{stripes.count, rescan_stripe}, stripes, skipped}.source);
 }
 
 /* ---- Concurrent work ---- */
@@ -193,7 +193,7 @@ static void drop_settled_references(TraceSource *source, Tracer *tracer, size_t 
 
 /* What a young collection keeps it from doing is left for the pause. */
 bool marking_preclean(Marking *self) {
-    rescan_cards(self, &self->concurrent, true);
+    rescan_cards(self, &self->concurrent, unmarked_objects(self));
     if (!marking_trace(self))
         return false;
     trace_team_gather(&self->concurrent, &(TraceSource){self->concurrent.size, drop_settled_references});
@@ -233,7 +233,7 @@ void marking_begin(Marking *self) {
     TraceTeam *team = &self->in_pause;
     begin_team(self, &self->concurrent, &concurrent, old_generation(self));
     begin_team(self, team, &in_pause, young_generation(self));
-    rescan_cards(self, team, false);
+    rescan_cards(self, team, (Unswept){0});
     set_scope(team, whole_heap(self), true);
     host_weaken_classes();
     trace_team_trace_roots(team, NULL);
@@ -265,7 +265,7 @@ size_t marking_finish(Marking *self) {
     TraceTeam *team = &self->in_pause;
     spaces_of(self)->cards.mod_union = NULL;
     set_scope(team, whole_heap(self), false);
-    rescan_cards(self, team, true);
+    rescan_cards(self, team, unmarked_objects(self));
     host_weaken_classes();
     add_passed_anchors(self, team->tracers[0]);
     TraceSource promotions = promotions_of(self);

@@ -40,7 +40,7 @@ static bool reaches(size_t bytes, const Option *percentage, size_t whole_bytes) 
 }
 
 bool pacer_should_start(Pacer *self) {
-    size_t room_left = self->room_at_start = room(self);
+    self->room_at_start = room(self);
     HeapUsage old = generational_old_usage(self->heap);
     if (reaches(old.used_bytes, &option_cms_initiating_occupancy_fraction, old.capacity_bytes))
         return true;
@@ -48,7 +48,7 @@ bool pacer_should_start(Pacer *self) {
         return false;
     if (!self->has_history && reaches(old.used_bytes, &option_cms_bootstrap_occupancy, old.limit_bytes))
         return true;
-    return room_left < self->intake.bytes * INTAKE_MARGIN_PERCENT / 100 + reserve(self);
+    return self->room_at_start < self->intake.bytes * INTAKE_MARGIN_PERCENT / 100 + reserve(self);
 }
 
 /* Objects that are born old can use up the room without any young collection. */
