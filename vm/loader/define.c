@@ -37,7 +37,7 @@ static bool parse(Thread *thread, Definition *definition) {
         return false;
     }
     if (source->name && source->name != file->name && !source->is_hidden)
-        return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", file->name->text, source->name->text);
+        return THROW(thread, NoClassDefFoundError, "%s (wrong name: %s)", source->name->text, file->name->text);
     if (text_after(file->name->text, "java/") && !loader_is_builtin(source->loader)) {
         OWNED char *package =
             text_format("%.*s", (int)(strrchr(file->name->text, '/') - file->name->text), file->name->text);
