@@ -3,6 +3,8 @@ noinst_LTLIBRARIES += libhostcore.la
 libhostcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HWLOC_CFLAGS)
 libhostcore_la_LIBADD = $(HWLOC_LIBS) -lm
 libhostcore_la_SOURCES = \
+    vm/base/fault_stack.c \
+    vm/base/fault_stack.h \
     vm/base/machine.c \
     vm/base/machine.h \
     vm/base/native_memory.c \

@@ -1,6 +1,8 @@
 /* platform.c: the threads, locks, clocks and random numbers of <midden/platform.h>, on POSIX. */
 #include <midden/platform.h>
 
+#include "vm/base/fault_stack.h"
+
 #include <errno.h>
 #include <sched.h>
 #include <stdarg.h>
@@ -39,6 +41,7 @@ bool condition_wait_until(Condition *condition, Mutex *mutex, uint64_t deadline_
 
 static void *run_task(void *argument) {
     Task *task = argument;
+    fault_stack_prepare();
     task->run(task);
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "vm/boot/arguments.h"
 
+#include "vm/base/embedder.h"
 #include "vm/base/machine.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
@@ -29,20 +30,20 @@ typedef VECTOR(const char *) Texts;
 void exit_during_initialization(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    puts("Error occurred during initialization of VM");
-    vprintf(format, arguments);
+    const char *reason = text_format_list(format, arguments);
     va_end(arguments);
-    putchar('\n');
+    fprintf(embedder_stream(stdout), "Error occurred during initialization of VM\n%s\n", reason);
     fflush(stdout);
+    embedder_note_abort();
     _exit(1);
 }
 
 static PRINTF_LIKE(1) bool complain(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vfprintf(embedder_stream(stderr), format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    fputc('\n', embedder_stream(stderr));
     return false;
 }
 
@@ -305,7 +306,7 @@ static bool add_from_environment(Texts *all, const char *variable) {
     const char *text = getenv(variable);
     if (!text || !*text)
         return true;
-    fprintf(stderr, "Picked up %s: %s\n", variable, text);
+    fprintf(embedder_stream(stderr), "Picked up %s: %s\n", variable, text);
     for (char *to = text_format("%s", text); *(text += strspn(text, " \t\r\n")); *to++ = '\0') {
         VECTOR_PUSH(all, to);
         char quote = '\0';
@@ -383,7 +384,8 @@ static bool parse_all(const Texts *all, bool ignore_unknown) {
             VECTOR_PUSH(&options.arguments, *option);
     }
     if (options.ThreadStackSize.number < LEAST_STACK_KIB) {
-        printf("\nThe Java thread stack size specified is too small. Specify at least %uk\n", LEAST_STACK_KIB);
+        fprintf(embedder_stream(stdout), "\nThe Java thread stack size specified is too small. Specify at least %uk\n",
+                LEAST_STACK_KIB);
         fflush(stdout);
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "built_in.h"
 #include "kit/added_barrier.h"
+#include "vm/base/embedder.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/boot/arguments.h"
@@ -104,7 +105,7 @@ static bool is_inert(const char *name, size_t length) {
 }
 
 static FlagOutcome reject(const char *problem, const char *name) {
-    fprintf(stderr, "%s VM option '%s'\n", problem, name);
+    fprintf(embedder_stream(stderr), "%s VM option '%s'\n", problem, name);
     return FLAG_INVALID;
 }
 
@@ -113,8 +114,8 @@ static FlagOutcome parse_number(Option *option, const char *name, const char *va
     if (!parse_size(value, &number))
         return reject("Improperly specified", name);
     if (number < option->least || number > most) {
-        fprintf(stderr, "uintx %s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]\n", name, option->least,
-                most);
+        fprintf(embedder_stream(stderr), "uintx %s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]\n",
+                name, option->least, most);
         return reject("Improperly specified", name);
     }
     option->number = number;
@@ -174,7 +175,8 @@ void flag_report_unknown(const char *text) {
     }
     reject("Unrecognized", name);
     if (best)
-        fprintf(stderr, best_is_flag ? "Did you mean '(+/-)%s'? " : "Did you mean '%s=<value>'? ", best);
+        fprintf(embedder_stream(stderr), best_is_flag ? "Did you mean '(+/-)%s'? " : "Did you mean '%s=<value>'? ",
+                best);
 }
 
 /* ---- Reports ---- */

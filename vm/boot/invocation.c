@@ -1,18 +1,22 @@
 /* invocation.c: JNI's invocation interface: creating the VM, attaching to it, and destroying it. */
+#include "vm/base/embedder.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/startup.h"
 #include "vm/jdk/threads.h"
 
-typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_DESTROYED } VmState;
+typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
 
 static _Atomic VmState state;
 
+/* Version 1.1's arguments were other structures. */
+static bool has_present_layout(jint version) { return version != JNI_VERSION_1_1 && jni_version_is_supported(version); }
+
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon) {
     if (!current_thread) {
-        if (state == VM_DESTROYED)
+        if (state == VM_ENDED)
             return JNI_ERR;
-        if (arguments && !jni_version_is_supported(arguments->version))
-            return JNI_EVERSION;
+        if (arguments && !has_present_layout(arguments->version))
+            arguments = NULL;
         Thread *thread = thread_attach_current(is_daemon);
         if (!thread)
             return JNI_ENOMEM;
@@ -53,7 +57,7 @@ static jint DestroyJavaVM(JavaVM *vm) {
     void *env;
     jint attached = attach(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_10, .name = "DestroyJavaVM"}, false);
     /* A full heap leaves no room for a Thread object, or for shutdown hooks; the VM must still end in order. */
-    Thread *thread = attached == JNI_OK ? current_thread : state == VM_DESTROYED ? NULL : thread_attach_current(false);
+    Thread *thread = attached == JNI_OK ? current_thread : state == VM_ENDED ? NULL : thread_attach_current(false);
     if (!thread)
         return JNI_ERR;
     thread_leave_safe(thread);
@@ -61,7 +65,7 @@ static jint DestroyJavaVM(JavaVM *vm) {
     threads_await_last(thread);
     if (thread->object)
         CALL(thread, Shutdown, "shutdown", "()V", NO_VALUE);
-    state = VM_DESTROYED;
+    state = VM_ENDED;
     heap_shut_down(thread);
     current_thread = NULL;
     return JNI_OK;
@@ -79,19 +83,31 @@ static JavaVM the_vm = &invocation_functions;
 
 /* The launcher asks with version 1.1, for a default stack size; refusing leaves it the system's. */
 JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
-    jint version = ((JavaVMInitArgs *)arguments)->version;
-    return version != JNI_VERSION_1_1 && jni_version_is_supported(version) ? JNI_OK : JNI_ERR;
+    return has_present_layout(((JavaVMInitArgs *)arguments)->version) ? JNI_OK : JNI_ERR;
 }
 
+/* The hooks come first, so that they see the complaints about other options. */
+static const CollectorType *read_options(JavaVMInitArgs given) {
+    OWNED JavaVMOption *others = native_allocate(MEMORY_RUNTIME, given.nOptions * sizeof *others);
+    jint count = 0;
+    for (jint i = 0; i < given.nOptions; i++)
+        if (!embedder_take_hook(given.options[i].optionString, given.options[i].extraInfo))
+            others[count++] = given.options[i];
+    return arguments_parse(&(JavaVMInitArgs){given.version, count, others, given.ignoreUnrecognized});
+}
+
+/* A process has one attempt: options that have been read cannot be taken back. */
 JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
-    VmState absent = VM_ABSENT;
+    VmState before = VM_ABSENT;
     if (JNI_GetDefaultJavaVMInitArgs(arguments) != JNI_OK)
         return JNI_EVERSION;
-    if (!atomic_compare_exchange_strong(&state, &absent, VM_STARTING))
-        return JNI_EEXIST;
-    const CollectorType *type = arguments_parse(arguments);
-    if (!type)
+    if (!atomic_compare_exchange_strong(&state, &before, VM_STARTING))
+        return before == VM_ENDED ? JNI_ERR : JNI_EEXIST;
+    const CollectorType *type = read_options(*(JavaVMInitArgs *)arguments);
+    if (!type) {
+        state = VM_ENDED;
         return JNI_EINVAL;
+    }
     Thread *thread = vm_start(type, &the_vm);
     state = VM_RUNNING;
     thread_enter_safe(thread);

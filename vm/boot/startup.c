@@ -1,7 +1,9 @@
 #include "vm/boot/startup.h"
 
+#include "vm/base/embedder.h"
 #include "vm/base/options.h"
 #include "vm/boot/arguments.h"
+#include "vm/boot/crash.h"
 #include "vm/boot/flags.h"
 #include "vm/interpreter/backtrace.h"
 #include "vm/interpreter/frames.h"
@@ -20,6 +22,7 @@
 Upcalls upcalls;
 
 static void start_heap(const CollectorType *type) {
+    crash_reports_start();
     gc_log_start();
     management_start();
     if (options.GCTrace.text && !trace_open(options.GCTrace.text))
@@ -112,8 +115,10 @@ static void start_java(Thread *thread) {
                KNOWN_ArithmeticException, KNOWN_IllegalMonitorStateException, KNOWN_IllegalArgumentException);
     signals_start(thread);
     require(thread);
-    if (CALL(thread, System, "initPhase2", "(ZZ)I", int_value(false), int_value(false)).i != 0)
+    if (CALL(thread, System, "initPhase2", "(ZZ)I", int_value(false), int_value(false)).i != 0) {
+        embedder_note_abort();
         _exit(1); /* Java has said why */
+    }
     require(thread);
     CALL(thread, System, "initPhase3", "()V", NO_VALUE);
     require(thread);

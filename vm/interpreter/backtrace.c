@@ -1,5 +1,6 @@
 #include "vm/interpreter/backtrace.h"
 
+#include "vm/base/embedder.h"
 #include "vm/base/options.h"
 #include "vm/interpreter/frames.h"
 #include "vm/loader/calls.h"
@@ -117,7 +118,7 @@ void backtrace_reserve_errors(Thread *thread) {
 }
 
 static _Noreturn void print_and_exit(int status, const char *lead, const char *message) {
-    printf("%s%s\n", lead, message);
+    fprintf(embedder_stream(stdout), "%s%s\n", lead, message);
     fflush(stdout);
     _exit(status);
 }

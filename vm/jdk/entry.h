@@ -36,13 +36,32 @@ static inline void entry_end(Entry *entry) {
     thread_enter_safe(entry->thread);
 }
 
+/* A cell that DeleteLocalRef has emptied in the present frame of local references, or NULL. No live local reference is
+ * null, so a note of a cell that has since been freed or refilled is easy to tell. */
+static inline Handle take_deleted_local(Thread *thread) {
+    while (UNLIKELY(thread->deleted_locals.count)) {
+        Handle cell = thread->deleted_locals.items[thread->deleted_locals.count - 1];
+        bool is_hole = cell < thread->handle_top && !*cell;
+        if (is_hole && cell < thread->local_floor)
+            break;
+        thread->deleted_locals.count--;
+        if (is_hole)
+            return cell;
+    }
+    return NULL;
+}
+
 static inline jobject entry_result(Entry *entry, Object *object) {
     Thread *thread = entry->thread;
     if (!object || thread->exception)
         return NULL;
     entry_restore_exception(entry);
-    thread->handle_top = entry->handle_top++;
-    return (jobject)handle_new(thread, object);
+    thread->handle_top = entry->handle_top;
+    Handle cell = take_deleted_local(thread);
+    cell = cell ? cell : handle_new(thread, NULL);
+    *cell = object;
+    entry->handle_top = thread->handle_top;
+    return (jobject)cell;
 }
 
 /* Declares `thread`, which runs until the function returns. Its handles are then freed, but for a LOCAL result. */

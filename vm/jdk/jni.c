@@ -1,11 +1,11 @@
 /* jni.c: JNI's classes, exceptions, references, monitors and direct buffers; and the function table. */
+#include "vm/base/embedder.h"
 #include "vm/interpreter/frames.h"
 #include "vm/jdk/classes.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
+#include "vm/jdk/threads.h"
 #include "vm/thread/monitor.h"
-
-#include <stdio.h>
 
 static JavaVM *the_vm;
 
@@ -43,7 +43,8 @@ static jclass FindClass(JNIEnv *env, const char *name) {
         return NULL;
     size_t length = strlen(name);
     bool is_descriptor = name[0] == 'L' && name[length - 1] == ';';
-    Class *cls = class_load(thread, loader, is_descriptor ? symbol_intern(name + 1, length - 2) : symbol_of(name));
+    HELD Symbol *symbol = is_descriptor ? symbol_intern(name + 1, length - 2) : symbol_of(name);
+    Class *cls = class_load(thread, loader, symbol);
     return cls && class_initialize(thread, cls) ? LOCAL(class_mirror(cls)) : NULL;
 }
 
@@ -110,17 +111,17 @@ static void ExceptionClear(JNIEnv *env) {
 static void ExceptionDescribe(JNIEnv *env) {
     ENTER(env);
     Handle exception = entry.earlier_exception;
-    if (!exception)
+    entry.earlier_exception = NULL;
+    if (!exception || IS_A(*exception, ThreadDeath))
         return;
-    OWNED char *name = string_text(GET_OBJECT(thread->object, Thread, name));
-    fprintf(stderr, "Exception in thread \"%s\" ", name);
+    OWNED char *name = thread_object_name(thread->object);
+    fprintf(embedder_stream(stderr), "Exception in thread \"%s\" ", name);
     CALL_VIRTUAL(thread, Throwable, "printStackTrace", "()V", object_value(*exception));
     thread->exception = NULL;
-    entry.earlier_exception = NULL;
 }
 
 static void FatalError(JNIEnv *env, const char *message) {
-    printf("FATAL ERROR in native method: %s\n", message);
+    fprintf(embedder_stream(stdout), "FATAL ERROR in native method: %s\n", message);
     fflush(stdout);
     abort();
 }
@@ -161,10 +162,14 @@ static jobject PopLocalFrame(JNIEnv *env, jobject result) {
 /* An argument's reference is a frame's slot, which lasts until the method returns anyway. */
 static void DeleteLocalRef(JNIEnv *env, jobject reference) {
     Thread *thread = begin_running(env);
-    if (range_contains(thread->handle_stack, reference))
-        *(Handle)reference = NULL;
-    while (thread->handle_top > thread->local_floor && !thread->handle_top[-1])
-        thread->handle_top--;
+    Handle cell = (Handle)reference;
+    if (range_contains(thread->handle_stack, cell)) {
+        *cell = NULL;
+        if (cell + 1 == thread->handle_top && cell >= thread->local_floor)
+            thread->handle_top = cell;
+        else
+            VECTOR_PUSH(&thread->deleted_locals, cell);
+    }
     thread_enter_safe(thread);
 }
 
@@ -191,15 +196,23 @@ static jweak NewWeakGlobalRef(JNIEnv *env, jobject reference) {
     return object ? (jweak)((uintptr_t)root_table_add(&weak_roots, object) | WEAK_REFERENCE_TAG) : NULL;
 }
 
+static Handle weak_cell(jweak reference) { return (Handle)((uintptr_t)reference - WEAK_REFERENCE_TAG); }
+
 static void DeleteWeakGlobalRef(JNIEnv *env, jweak reference) {
     ENTER(env);
     if (reference)
-        root_table_remove(&weak_roots, (Handle)((uintptr_t)reference - WEAK_REFERENCE_TAG));
+        root_table_remove(&weak_roots, weak_cell(reference));
+}
+
+/* Asking whether a weak reference has been cleared must not keep its object alive. */
+static const Object *peek(jobject reference) {
+    return (uintptr_t)reference & WEAK_REFERENCE_TAG ? weak_root_load(weak_cell(reference), false)
+                                                     : jni_object(reference);
 }
 
 static jboolean IsSameObject(JNIEnv *env, jobject a, jobject b) {
     ENTER(env);
-    return jni_object(a) == jni_object(b);
+    return peek(a) == peek(b);
 }
 
 static jobjectRefType GetObjectRefType(JNIEnv *env, jobject reference) {
@@ -215,11 +228,13 @@ static jobjectRefType GetObjectRefType(JNIEnv *env, jobject reference) {
 
 static jint MonitorEnter(JNIEnv *env, jobject object) {
     ENTER(env);
-    if (jni_object(object))
-        monitor_enter(thread, jni_handle(thread, object));
-    else
+    if (!jni_object(object)) {
         throw_new(thread, KNOWN_NullPointerException, NULL);
-    return thread->exception ? JNI_ERR : JNI_OK;
+        return JNI_ERR;
+    }
+    monitor_enter(thread, jni_handle(thread, object));
+    thread->locks.items[thread->locks.count - 1].frame = NULL;
+    return JNI_OK;
 }
 
 static jint MonitorExit(JNIEnv *env, jobject object) {

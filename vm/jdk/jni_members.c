@@ -10,11 +10,22 @@ static jfieldID find_field(JNIEnv *env, jclass owner, const char *name, const ch
     Class *cls = jni_class(owner);
     if (!class_initialize(thread, cls))
         return NULL;
-    Field *field = lookup_field(cls, (NameAndType){symbol_of(name), symbol_of(descriptor)});
-    if (field && field_is_static(field) == is_static)
-        return (jfieldID)field;
+    HELD Symbol *name_symbol = symbol_of(name);
+    HELD Symbol *type = symbol_of(descriptor);
+    /* A static field does not hide an instance field from JNI, nor the other way round. */
+    for (const Class *from = cls; from; from = from->super) {
+        Field *field = lookup_field(from, (NameAndType){name_symbol, type});
+        if (field && field_is_static(field) == is_static)
+            return (jfieldID)field;
+    }
     return is_static ? THROW(thread, NoSuchFieldError, "%s", name)
                      : THROW(thread, NoSuchFieldError, "%s.%s %s", class_name(cls), name, descriptor);
+}
+
+static Method *method_named(const Class *cls, const char *name, const char *descriptor) {
+    HELD Symbol *name_symbol = symbol_of(name);
+    HELD Symbol *type = symbol_of(descriptor);
+    return method_descriptor_is_valid(descriptor) ? lookup_method(cls, (NameAndType){name_symbol, type}) : NULL;
 }
 
 static jmethodID find_method(JNIEnv *env, jclass owner, const char *name, const char *descriptor, bool is_static) {
@@ -23,12 +34,11 @@ static jmethodID find_method(JNIEnv *env, jclass owner, const char *name, const 
     if (!class_initialize(thread, cls))
         return NULL;
     name = name ? name : "<init>";
-    Method *method = method_descriptor_is_valid(descriptor)
-                         ? lookup_method(cls, (NameAndType){symbol_of(name), symbol_of(descriptor)})
-                         : NULL;
+    Method *method = method_named(cls, name, descriptor);
     if (method && method_is_static(method) == is_static && (name[0] != '<' || method->holder == cls))
         return (jmethodID)method;
-    return THROW(thread, NoSuchMethodError, "%s", name);
+    OWNED char *owner_name = class_descriptor(cls);
+    return THROW(thread, NoSuchMethodError, "%s%s.%s%s", is_static ? "static " : "", owner_name, name, descriptor);
 }
 
 static jfieldID GetFieldID(JNIEnv *env, jclass cls, const char *name, const char *descriptor) {
@@ -71,8 +81,7 @@ static jint RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod *na
     Class *cls = jni_class(owner);
     for (const JNINativeMethod *native = natives; native < natives + count; native++) {
         bool is_valid = method_descriptor_is_valid(native->signature);
-        Method *method =
-            is_valid ? lookup_method(cls, (NameAndType){symbol_of(native->name), symbol_of(native->signature)}) : NULL;
+        Method *method = method_named(cls, native->name, native->signature);
         if (!method || !(method->flags & ACC_NATIVE)) {
             OWNED char *description = is_valid ? describe_method(class_name(cls), native->name, native->signature)
                                                : text_format("%s", native->name);
@@ -107,13 +116,18 @@ static Object *field_holder(const Field *field, jobject object) {
 static jvalue get_field(JNIEnv *env, jobject object, jfieldID id) {
     ENTER(env);
     const Field *field = (Field *)id;
-    return jvalue_of(&entry, value_load(field_holder(field, object), field->offset, field->type), field->type);
+    Value value = value_load(field_holder(field, object), field->offset, field->type);
+    fence_after_volatile_load();
+    return jvalue_of(&entry, value, field->type);
 }
 
 static void set_field(JNIEnv *env, jobject object, jfieldID id, jvalue value) {
     ENTER(env);
     const Field *field = (Field *)id;
+    fence_before_volatile_store();
     value_store(field_holder(field, object), field->offset, field->type, value_of_jvalue(value, field->type));
+    if (field->flags & ACC_VOLATILE)
+        fence_after_volatile_store();
 }
 
 /* ---- Calls ---- */

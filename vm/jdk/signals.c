@@ -1,5 +1,7 @@
 #include "vm/jdk/signals.h"
 
+#include "vm/base/options.h"
+#include "vm/jdk/thread_dump.h"
 #include "vm/jdk/threads.h"
 
 #include <errno.h>
@@ -36,7 +38,10 @@ static void dispatch_signals(Thread *thread) {
         thread_leave_safe(thread);
         for (int signal_number = 1; signal_number < NSIG; signal_number++) {
             for (; pending_counts[signal_number]; pending_counts[signal_number]--) {
-                CALL(thread, Signal, "dispatch", "(I)V", int_value(signal_number));
+                if (signal_number == SIGQUIT)
+                    thread_dump_print(thread);
+                else
+                    CALL(thread, Signal, "dispatch", "(I)V", int_value(signal_number));
                 thread->exception = NULL;
             }
         }
@@ -47,18 +52,29 @@ bool signals_start(Thread *thread) {
     /* A handler, unlike SIG_IGN, is not inherited by the programs that Java starts. */
     install(SIGPIPE, ignore_signal);
     install(SIGXFSZ, ignore_signal);
+    if (!options.ReduceSignalUsage.flag)
+        install(SIGQUIT, note_signal);
     return thread_start_service(thread, "Signal Dispatcher", dispatch_signals);
+}
+
+static bool is_shutdown_signal(int signal_number) {
+    return signal_number == SIGHUP || signal_number == SIGINT || signal_number == SIGTERM;
+}
+
+static bool is_left_alone(int signal_number) {
+    return options.ReduceSignalUsage.flag && (is_shutdown_signal(signal_number) || signal_number == SIGQUIT);
 }
 
 /* Under nohup, for instance: the process must go on ignoring it. */
 static bool is_ignored_shutdown_signal(int signal_number) {
     struct sigaction present;
-    return (signal_number == SIGHUP || signal_number == SIGINT || signal_number == SIGTERM) &&
-           sigaction(signal_number, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
+    return is_shutdown_signal(signal_number) && sigaction(signal_number, NULL, &present) == 0 &&
+           present.sa_handler == SIG_IGN;
 }
 
 JNIEXPORT sighandler_t JVM_RegisterSignal(jint signal_number, sighandler_t handler) {
-    if (signal_number == SIGFPE || signal_number == SIGILL || signal_number == SIGSEGV || signal_number == SIGQUIT)
+    if (signal_number == SIGFPE || signal_number == SIGILL || signal_number == SIGSEGV || signal_number == SIGQUIT ||
+        is_left_alone(signal_number))
         return REFUSED;
     if (is_ignored_shutdown_signal(signal_number))
         return SIG_IGN;
@@ -67,7 +83,7 @@ JNIEXPORT sighandler_t JVM_RegisterSignal(jint signal_number, sighandler_t handl
 }
 
 JNIEXPORT jboolean JVM_RaiseSignal(jint signal_number) {
-    return !is_ignored_shutdown_signal(signal_number) && raise(signal_number) == 0;
+    return !is_left_alone(signal_number) && !is_ignored_shutdown_signal(signal_number) && raise(signal_number) == 0;
 }
 
 JNIEXPORT jint JVM_FindSignal(const char *name) {

@@ -1,7 +1,6 @@
 /* stack_traces.c: the natives that look at the stack: traces, StackWalker, callers and access-control contexts. */
 #include "vm/jdk/stack_traces.h"
 
-#include "vm/interpreter/frames.h"
 #include "vm/jdk/classes.h"
 #include "vm/jdk/method_handles.h"
 #include "vm/loader/dynamic.h"
@@ -23,10 +22,12 @@ char *traced_frame_describe(TracedFrame frame) {
     const Method *method = traced_method(frame);
     Symbol *file = method_source_file(method);
     int32_t line = method_line_number(method, frame.bytecode_index);
-    char *text = text_format("%s.%s(%s", class_name(method->holder), method->name->text,
-                             method->flags & ACC_NATIVE ? "Native Method"
-                             : file                     ? file->text
-                                                        : "Unknown Source");
+    const Module *module = method->holder->package->module;
+    char *text = text_format("%s.%s(", class_name(method->holder), method->name->text);
+    if (module->name)
+        text_append(&text, "%s%s%s/", module->name->text, module->version ? "@" : "",
+                    module->version ? module->version->text : "");
+    text_append(&text, "%s", method->flags & ACC_NATIVE ? "Native Method" : file ? file->text : "Unknown Source");
     text_append(&text, line >= 0 ? ":%d)" : ")", line);
     return text;
 }
@@ -58,8 +59,7 @@ void stack_snapshot_take(Thread *thread, StackSnapshot *snapshot, const Thread *
             break;
         if (method->is_hidden)
             continue;
-        VECTOR_PUSH(snapshot,
-                    (TracedFrame){.method = (uintptr_t)method, .bytecode_index = frame_bytecode_index(frame)});
+        VECTOR_PUSH(snapshot, traced_frame(frame));
         if (method->holder->metaspace->is_mortal && method->holder->metaspace != kept) {
             handle_new(thread, class_mirror(method->holder));
             kept = method->holder->metaspace;

@@ -2,6 +2,11 @@
 #pragma once
 
 #include "vm/interpreter/backtrace.h"
+#include "vm/interpreter/frames.h"
+
+static inline TracedFrame traced_frame(const Frame *frame) {
+    return (TracedFrame){.method = (uintptr_t)frame->method, .bytecode_index = frame_bytecode_index(frame)};
+}
 
 typedef VECTOR(TracedFrame) StackSnapshot;
 
@@ -12,7 +17,7 @@ void stack_snapshot_take(Thread *thread, StackSnapshot *snapshot, const Thread *
 /* A StackTraceElement[]. */
 Object *stack_snapshot_elements(Thread *thread, const StackSnapshot *snapshot);
 
-/* "java.lang.Thread.run(Thread.java:840)", without running Java code. The caller frees it. */
+/* "java.lang.Thread.run(java.base@17/Thread.java:840)", without running Java code. The caller frees it. */
 char *traced_frame_describe(TracedFrame frame);
 
 /* Reflection.getCallerClass, whose frame is on top. */

@@ -1,4 +1,5 @@
 /* system.c: the natives about the process: properties, time, memory, libraries and exit. */
+#include "vm/base/embedder.h"
 #include "vm/base/options.h"
 #include "vm/jdk/entry.h"
 #include "vm/loader/boot_path.h"
@@ -81,6 +82,7 @@ JNIEXPORT void JVM_BeforeHalt(void) {}
 JNIEXPORT void JVM_Halt(jint status) {
     thread_leave_safe(current_thread);
     heap_shut_down(current_thread);
+    embedder_note_exit(status);
     exit(status);
 }
 
@@ -130,13 +132,13 @@ PRINTF_LIKE(3) JNIEXPORT int jio_snprintf(char *buffer, size_t size, const char 
 }
 
 __attribute__((format(printf, 2, 0))) JNIEXPORT int jio_vfprintf(FILE *file, const char *format, va_list arguments) {
-    return vfprintf(file, format, arguments);
+    return vfprintf(embedder_stream(file), format, arguments);
 }
 
 PRINTF_LIKE(2) JNIEXPORT int jio_fprintf(FILE *file, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vfprintf(file, format, arguments);
+    int length = jio_vfprintf(file, format, arguments);
     va_end(arguments);
     return length;
 }
@@ -174,7 +176,7 @@ static Value attach_to_counters(Thread *thread, Value *arguments) {
 static Value read_counter_clock(Thread *thread, Value *arguments) { return long_value((int64_t)uptime_ns()); }
 static Value counter_clock_frequency(Thread *thread, Value *arguments) { return long_value(NS_PER_SECOND); }
 static Value close_shared_scope(Thread *thread, Value *arguments) {
-    unsupported("jdk.incubator.foreign's shared scope");
+    return object_value(THROW(thread, UnsupportedOperationException, "Midden does not support closing a shared scope"));
 }
 
 const BuiltinClass system_builtins[] = {

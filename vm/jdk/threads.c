@@ -1,5 +1,6 @@
 #include "vm/jdk/threads.h"
 
+#include "vm/base/embedder.h"
 #include "vm/base/options.h"
 #include "vm/jdk/stack_traces.h"
 #include "vm/thread/blocking.h"
@@ -101,9 +102,9 @@ static bool construct_own_object(Thread *thread, Handle group, const char *name)
     if (!object)
         return false;
     FIELD(int32_t, object, Thread, priority) = NORMAL_PRIORITY;
-    FIELD(bool, object, Thread, daemon) = thread->is_daemon;
     bind(thread, object);
     construct_thread(thread, &thread->object, group, name);
+    FIELD(bool, thread->object, Thread, daemon) = thread->is_daemon;
     thread_set_status(thread, STATUS_RUNNABLE);
     return !thread->exception;
 }
@@ -146,7 +147,7 @@ static void report_uncaught(Thread *thread) {
     if (!thread->exception)
         return;
     OWNED char *name = thread_object_name(thread->object);
-    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+    fprintf(embedder_stream(stderr), "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
             class_name(class_of(thread_take_exception(thread))), name);
 }
 

@@ -1,5 +1,6 @@
 #include "vm/observe/log.h"
 
+#include "vm/base/embedder.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/observe/events.h"
@@ -136,7 +137,8 @@ static bool start_file(Output *output) {
 /* ---- Configuration ---- */
 
 static bool reject(const char *what, const char *text) {
-    printf("[%.3fs][error][logging] %s '%s'\n", (double)uptime_ns() / NS_PER_SECOND, what, text);
+    fprintf(embedder_stream(stdout), "[%.3fs][error][logging] %s '%s'\n", (double)uptime_ns() / NS_PER_SECOND, what,
+            text);
     fflush(stdout);
     return false;
 }
@@ -282,13 +284,14 @@ static char *decoration(Decorator decorator, LogLevel level, TagSet tags, uint64
 }
 
 static void write_line(Output *output, LogLevel level, TagSet tags, uint64_t time_ns, const char *message) {
+    FILE *stream = embedder_stream(output->stream);
     for (Decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++) {
         if (!(output->decorators >> decorator & 1))
             continue;
         OWNED char *text = decoration(decorator, level, tags, time_ns);
-        output->widths[decorator] = fprintf(output->stream, "[%-*s]", output->widths[decorator], text) - 2;
+        output->widths[decorator] = fprintf(stream, "[%-*s]", output->widths[decorator], text) - 2;
     }
-    fprintf(output->stream, "%s%s\n", output->decorators ? " " : "", message);
+    fprintf(stream, "%s%s\n", output->decorators ? " " : "", message);
     bool written = fflush(output->stream) == 0;
     if (!output->path)
         return;

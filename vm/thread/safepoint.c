@@ -41,21 +41,25 @@ bool thread_deliver_stop(Thread *thread) {
     return true;
 }
 
-static void await_safe(const Thread *thread) {
+static bool is_safe(const Thread *thread) { return thread->state == THREAD_SAFE; }
+static bool is_outside_critical(const Thread *thread) { return !thread->critical_depth; }
+
+/* The thread notes its arrival once `has_arrived` holds. */
+static void await(const Thread *thread, bool (*has_arrived)(const Thread *thread)) {
     for (unsigned spins = 0; spins < SPINS_BEFORE_SLEEPING; spins++) {
-        if (thread->state == THREAD_SAFE)
+        if (has_arrived(thread))
             return;
         spin_pause();
     }
     mutex_lock(&lock);
-    while (thread->state != THREAD_SAFE)
+    while (!has_arrived(thread))
         condition_wait(&arrived, &lock);
     mutex_unlock(&lock);
 }
 
 void thread_enter_critical(Thread *thread) {
     while (thread->critical_depth++ == 0 && pause_is_wanted) {
-        thread->critical_depth--;
+        thread_leave_critical(thread);
         thread_enter_safe(thread);
         mutex_lock(&lock);
         while (pause_is_wanted)
@@ -65,17 +69,22 @@ void thread_enter_critical(Thread *thread) {
     }
 }
 
+void thread_leave_critical(Thread *thread) {
+    if (--thread->critical_depth == 0 && pause_is_wanted)
+        safepoint_note_arrival();
+}
+
 void safepoint_begin(Thread *self) {
     pause_is_wanted = true;
     FOR_EACH_THREAD(thread)
-        while (thread != self && thread->critical_depth)
-            yield_processor();
+        if (thread != self)
+            await(thread, is_outside_critical);
     FOR_EACH_THREAD(thread)
         if (thread != self)
             thread->poll |= POLL_PAUSE;
     FOR_EACH_THREAD(thread)
         if (thread != self)
-            await_safe(thread);
+            await(thread, is_safe);
 }
 
 void safepoint_end(void) {

@@ -41,7 +41,7 @@ bool thread_deliver_stop(Thread *thread);
 /* JNI critical sections, which nest. No pause begins while a thread is in one, and a thread that would enter its first
  * waits for a pause that is wanted. */
 void thread_enter_critical(Thread *thread);
-static inline void thread_leave_critical(Thread *thread) { thread->critical_depth--; }
+void thread_leave_critical(Thread *thread);
 
 /* Both require threads_lock. Between them, no thread but `self` (which may be NULL) is running. */
 void safepoint_begin(Thread *self);

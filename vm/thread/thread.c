@@ -1,5 +1,6 @@
 #include "vm/thread/thread.h"
 
+#include "vm/base/fault_stack.h"
 #include "vm/thread/safepoint.h"
 
 #include <sys/mman.h>
@@ -78,6 +79,7 @@ void thread_make_current(Thread *thread) {
     pthread_attr_destroy(&attributes);
     thread->native_stack_limit = (char *)lowest + size_min(NATIVE_STACK_MARGIN, bytes / 2);
     thread->system_id = gettid();
+    fault_stack_prepare();
     current_thread = thread;
 }
 
