@@ -1,1 +1,5 @@
 TESTS += tests/vm/management/beans.test
+
+include tests/vm/crashes/local.mk
+include tests/vm/jni/local.mk
+include tests/vm/threads/local.mk

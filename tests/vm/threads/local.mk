@@ -1,0 +1,1 @@
+TESTS += tests/vm/threads/signals.test tests/vm/threads/threads.test
