@@ -82,14 +82,24 @@ static bool copies_in_bulk(void) {
            access_mode.pre_store != PRE_STORE_CALL && access_mode.post_store != POST_STORE_CALL;
 }
 
-/* memmove may tear an element, and another thread would then load half of an address. */
+/* A processor moves each aligned slot of one of these whole. */
+typedef uint32_t __attribute__((vector_size(16), aligned(4))) SlotVector;
+
+/* memmove may tear a slot, and another thread would then load half of an address. */
 ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
-    if ((uintptr_t)to.address - (uintptr_t)from.address >= count << encoding_shift(to.encoding))
-        for (size_t i = 0; i < count; i++)
+    size_t lanes = sizeof(SlotVector) >> encoding_shift(to.encoding), vectors = count / lanes;
+    volatile SlotVector *to_vectors = (SlotVector *)to.address, *from_vectors = (SlotVector *)from.address;
+    if ((uintptr_t)to.address - (uintptr_t)from.address >= count << encoding_shift(to.encoding)) {
+        for (size_t i = 0; i < vectors; i++)
+            to_vectors[i] = from_vectors[i];
+        for (size_t i = vectors * lanes; i < count; i++)
             slot_store_bits(slot_advance(to, i), slot_load_bits(slot_advance(from, i)));
-    else
-        while (count--)
-            slot_store_bits(slot_advance(to, count), slot_load_bits(slot_advance(from, count)));
+    } else {
+        for (size_t i = count; i-- > vectors * lanes;)
+            slot_store_bits(slot_advance(to, i), slot_load_bits(slot_advance(from, i)));
+        for (size_t i = vectors; i--;)
+            to_vectors[i] = from_vectors[i];
+    }
 }
 
 static void keep_overwritten(Slot to, size_t count) {

@@ -73,6 +73,11 @@ public class Shortcuts {
             System.arraycopy(array(), random.nextInt(5) - 1, to, random.nextInt(5) - 1, random.nextInt(5) - 1);
             return to;
         });
+        digest("overlapping arraycopy", () -> {
+            Object[] array = random.ints(43, 0, 1000).boxed().toArray();
+            System.arraycopy(array, random.nextInt(10), array, random.nextInt(10), random.nextInt(34));
+            return array;
+        });
         double[] special = {Double.NaN, 0.0, -0.0, 1, -1, 2, -2, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
         digest("pow", () -> Math.pow(special[random.nextInt(special.length)], special[random.nextInt(special.length)]));
     }
