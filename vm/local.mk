@@ -25,9 +25,8 @@ libjvm_la_LIBADD = libinterpreter.la libcollectors.la libhostcore.la $(FFI_LIBS)
 EXTRA_libjvm_la_DEPENDENCIES = vm/boot/libjvm.map
 EXTRA_DIST += vm/boot/libjvm.map
 libjvm_la_SOURCES = \
-    vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/options.c vm/base/options.h \
-    vm/base/symbol.c vm/base/symbol.h vm/base/text.c vm/base/text.h vm/base/upcalls.h vm/base/utf8.h \
-    vm/base/vector.h \
+    vm/base/arena.c vm/base/arena.h vm/base/options.c vm/base/options.h vm/base/symbol.c vm/base/symbol.h \
+    vm/base/text.c vm/base/text.h vm/base/upcalls.h vm/base/utf8.h vm/base/vector.h \
     vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h vm/classfile/bytes.h \
     vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h vm/classfile/format_check.c \
     vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \
@@ -52,16 +51,14 @@ libjvm_la_SOURCES = \
     vm/interpreter/op_arithmetic.h vm/interpreter/op_calls.h vm/interpreter/op_control.h \
     vm/interpreter/op_objects.h vm/interpreter/opcodes.h vm/interpreter/runtime.c vm/interpreter/runtime.h \
     vm/interpreter/superinstructions.h vm/interpreter/translate.c \
-    vm/jdk/census.c vm/jdk/census.h vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h \
-    vm/jdk/constant_pool.c vm/jdk/entry.h vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c \
-    vm/jdk/method_handles.c vm/jdk/method_handles.h vm/jdk/null_pointer_message.c vm/jdk/objects.c \
-    vm/jdk/old_verifier.c vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/shortcuts.c \
-    vm/jdk/signals.c vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c \
-    vm/jdk/thread_dump.c vm/jdk/thread_dump.h vm/jdk/threads.c vm/jdk/threads.h vm/jdk/unsafe.c \
-    vm/jdk/unsupported.c \
-    vm/boot/arguments.c vm/boot/arguments.h vm/boot/c_stack.c vm/boot/c_stack.h vm/boot/crash.c vm/boot/crash.h \
-    vm/boot/flags.c vm/boot/flags.h vm/boot/help.c vm/boot/help.h vm/boot/invocation.c vm/boot/startup.c \
-    vm/boot/startup.h
+    vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h vm/jdk/constant_pool.c vm/jdk/entry.h \
+    vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c vm/jdk/method_handles.c \
+    vm/jdk/method_handles.h vm/jdk/null_pointer_message.c vm/jdk/objects.c vm/jdk/old_verifier.c \
+    vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/shortcuts.c vm/jdk/signals.c \
+    vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c vm/jdk/threads.c vm/jdk/threads.h \
+    vm/jdk/unsafe.c vm/jdk/unsupported.c \
+    vm/boot/arguments.c vm/boot/arguments.h vm/boot/flags.c vm/boot/flags.h vm/boot/help.c vm/boot/help.h \
+    vm/boot/invocation.c vm/boot/startup.c vm/boot/startup.h
 
 include vm/loader/verifier/local.mk
 include vm/jdk/management/local.mk
