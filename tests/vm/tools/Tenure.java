@@ -1,4 +1,4 @@
-/** Usage: Tenure cycles|overrun|fragment. Each is a way to use an old generation of 28 MB, with 4 MB for the young. */
+/** Usage: Tenure replace|overlap|overrun|fragment. Most suit a young generation of 4 MB and an old one of 28 MB. */
 public class Tenure {
     record Node(Node left, Node right) {}
 
@@ -10,24 +10,30 @@ public class Tenure {
         return depth == 0 ? null : new Node(tree(depth - 1), tree(depth - 1));
     }
 
-    /** Replaces 6 MB many times over, and asks for a collection each time, while another thread allocates. */
-    static void cycles() {
-        Thread busy = new Thread(() -> {
-            while (true) garbage = new byte[100];
-        });
-        busy.setDaemon(true);
-        busy.start();
+    /** Replaces 6 MB many times over, and asks for a collection each time. */
+    static void replace() {
         for (int round = 0; round < 20; round++) {
             kept = tree(18);
             System.gc();
         }
     }
 
+    /** Asks for collections of 96 MB while another thread allocates. Each outlasts many of the scheduler's turns. */
+    static void overlap() {
+        kept = tree(22);
+        Thread busy = new Thread(() -> {
+            while (true) garbage = new byte[100];
+        });
+        busy.setDaemon(true);
+        busy.start();
+        for (int round = 0; round < 8; round++) System.gc();
+    }
+
     /** Keeps much that is slow to mark, and promotes garbage as fast as it can. */
     static void overrun() {
         kept = new Node[] {tree(19), tree(18)};
         byte[][] recent = new byte[400][];
-        for (int i = 0; i < 50_000; i++) recent[i % recent.length] = new byte[10_000];
+        for (int i = 0; i < 30_000; i++) recent[i % recent.length] = new byte[10_000];
     }
 
     /** Leaves the old generation half free, in holes too small for what it promotes next. */
@@ -43,7 +49,8 @@ public class Tenure {
 
     public static void main(String[] arguments) {
         switch (arguments[0]) {
-            case "cycles" -> cycles();
+            case "replace" -> replace();
+            case "overlap" -> overlap();
             case "overrun" -> overrun();
             case "fragment" -> fragment();
             default -> throw new IllegalArgumentException(arguments[0]);
