@@ -2,6 +2,7 @@
 #include "g1/card_roots.h"
 
 #define STRIPES_PER_REGION 8
+#define LEAST_CARDS_TO_SHARE 8192 /* waking the workers takes longer than merging fewer */
 
 /* ---- Merging ---- */
 
@@ -43,9 +44,6 @@ static void merge_task(Job *job, unsigned worker, size_t task) {
         for (size_t i = 0; i < log->count; i++)
             merge_card(merge, regions_logged_card(merge->regions, log->entries[i]));
 }
-
-/* Waking the workers takes longer than merging this many. */
-#define LEAST_CARDS_TO_SHARE 8192
 
 void card_roots_merge(CardRoots *self, const RegionList *targets, Gang *gang) {
     size_t cards = self->refinement->dirty.entry_count;

@@ -43,15 +43,22 @@ static void detach(Collector *collector, Mutator *mutator) {
 
 /* ---- Allocation ---- */
 
-/* Through the second half of eden, each new region also pays for some of the pages that the pause will copy to. */
+/* Each new eden region does a little for the next pause. The first is left out, as it is taken inside the last one,
+ * where a thread that was woken might take the pause's processor. */
+static void prepare_for_pause(G1 *self) {
+    size_t taken = self->eden.taken.count, planned = self->policy.eden_regions;
+    if (taken > 1)
+        refinement_consider(&self->refinement);
+    if (2 * taken > planned)
+        regions_prepare_to_receive(&self->regions, &self->preparation,
+                                   self->policy.expected_regions * (2 * taken - planned) / planned);
+}
+
 static Range take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
     G1 *self = g1_of(collector);
     Range buffer = region_cursor_take(&self->eden, least, wanted);
-    if (buffer.start && buffer.start == region_start(region_at(&self->regions, buffer.start))) {
-        size_t taken = self->eden.taken.count, planned = self->policy.eden_regions;
-        if (2 * taken > planned)
-            regions_prepare_to_receive(&self->regions, self->policy.expected_regions * (2 * taken - planned) / planned);
-    }
+    if (buffer.start && buffer.start == region_start(region_at(&self->regions, buffer.start)))
+        prepare_for_pause(self);
     return buffer;
 }
 
@@ -135,7 +142,7 @@ static void run_pause(G1 *self, const CollectionRequest *request, bool starts_cy
         collect_full(self, request);
     region_cursor_reset(&self->eden, self->policy.eden_regions);
     self->promised_bytes = request->failed_bytes;
-    refinement_consider(&self->refinement);
+    self->preparation = (Preparation){0};
     background_resume(&self->refinement.background);
 }
 
@@ -158,7 +165,7 @@ static void run_whole_cycle(Collector *collector) { background_await_cycle(&g1_o
 static HeapUsage usage(const Collector *collector) {
     const Regions *regions = &g1_of(collector)->regions;
     size_t used_bytes = 0;
-    for (RegionKind kind = REGION_EDEN; kind < REGION_KIND_COUNT; kind++)
+    for (unsigned kind = REGION_EDEN; kind < REGION_KIND_COUNT; kind++)
         used_bytes += regions->used_bytes[kind];
     size_t capacity_bytes = regions_bytes(regions, regions->capacity);
     return (HeapUsage){size_min(used_bytes, capacity_bytes), capacity_bytes, range_bytes(collector->heap)};

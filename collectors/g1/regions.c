@@ -195,24 +195,28 @@ char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles) {
     return memory;
 }
 
-/* One of the lowest `count` free regions whose pages are the caller's to touch, or NULL. */
-static Region *claim_untouched(Regions *regions, size_t count) {
+/* The next of the lowest `count` free regions whose pages are the caller's to touch, or NULL. */
+static Region *claim_untouched(Regions *regions, Preparation *preparation, size_t count) {
+    Region *claimed = NULL;
     mutex_lock(&regions->lock);
-    Region *region = regions_next(regions, REGION_FREE, regions->all);
-    while (region && region->is_touched)
-        region = --count ? regions_next(regions, REGION_FREE, region + 1) : NULL;
-    if (region)
+    for (; !claimed && preparation->count < count; preparation->count++) {
+        Region *region = regions_next(regions, REGION_FREE, preparation->last ? preparation->last + 1 : regions->all);
+        if (!region)
+            break;
+        claimed = region->is_touched ? NULL : region;
         region->is_touched = true;
+        preparation->last = region;
+    }
     mutex_unlock(&regions->lock);
-    return region;
+    return claimed;
 }
 
-void regions_prepare_to_receive(Regions *regions, size_t count) {
-    for (Region *region; count && (region = claim_untouched(regions, count)) != NULL;)
+void regions_prepare_to_receive(Regions *regions, Preparation *preparation, size_t count) {
+    for (Region *region; (region = claim_untouched(regions, preparation, count)) != NULL;)
         pages_touch(region->space.extent);
 }
 
-/* ---- In a pause ---- */
+/* ---- Changing regions ---- */
 
 void region_end_on_card(Regions *regions, Region *region) {
     Range rest = {region->space.top, block_ceiling(region->space.top)};

@@ -180,10 +180,16 @@ void region_cursor_take_back(RegionCursor *cursor, Range unused);
 /* The lowest run of free regions that will hold the object and is within the capacity, or NULL. */
 char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles);
 
-/* Takes, ahead of the pause, the page faults of the next `count` regions that evacuation would fill. */
-void regions_prepare_to_receive(Regions *regions, size_t count);
+/* The free regions that have been made ready since the last pause. It starts as zeroed memory. */
+typedef struct Preparation {
+    size_t count;
+    const Region *last;
+} Preparation;
 
-/* ---- In a pause. Workers may change different regions at once. ---- */
+/* Takes, ahead of the pause, the page faults of the first `count` regions that evacuation would fill. */
+void regions_prepare_to_receive(Regions *regions, Preparation *preparation, size_t count);
+
+/* ---- Changing regions, in a pause. Workers may change different ones at once. ---- */
 
 /* Makes it an old region with clean cards and no role, whose objects end at `top`. */
 void region_make_old(Regions *regions, Region *region, char *top);
@@ -191,7 +197,7 @@ void region_make_old(Regions *regions, Region *region, char *top);
 /* Fills the rest of an old region's last card with a gap. */
 void region_end_on_card(Regions *regions, Region *region);
 
-/* Makes a gap of dead objects in an old region. */
+/* Makes a gap of dead objects in an old region. Also between pauses, if the marks show that they are dead. */
 void region_bury(Regions *regions, Range dead);
 
 /* Drops its roles and its remembered set. */

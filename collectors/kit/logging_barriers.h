@@ -38,12 +38,15 @@ static inline void region_barrier_install(Barriers *barriers, uintptr_t card_bas
     barriers->remember = remember;
 }
 
+ALWAYS_INLINE Card card_exchange(Card *card, Card value) {
+    _Atomic Card *shared = (_Atomic Card *)card;
+    return atomic_exchange_explicit(shared, value, memory_order_acq_rel);
+}
+
 /* True if the log, of Card pointers, is now full. */
 ALWAYS_INLINE bool logged_card_dirty(Card *card, Log *log) {
-    return __atomic_exchange_n(card, CARD_DIRTY, __ATOMIC_ACQ_REL) != CARD_DIRTY && log_append(log, card);
+    return card_exchange(card, CARD_DIRTY) != CARD_DIRTY && log_append(log, card);
 }
 
 /* True if the card was dirty, in which case the caller must now scan it. */
-ALWAYS_INLINE bool logged_card_clean(Card *card) {
-    return __atomic_exchange_n(card, CARD_CLEAN, __ATOMIC_ACQ_REL) == CARD_DIRTY;
-}
+ALWAYS_INLINE bool logged_card_clean(Card *card) { return card_exchange(card, CARD_CLEAN) == CARD_DIRTY; }
