@@ -3,7 +3,6 @@
 
 #include "vm/jdk/classes.h"
 #include "vm/jdk/reflection.h"
-#include "vm/loader/access_check.h"
 #include "vm/loader/dynamic.h"
 
 enum {
@@ -100,14 +99,13 @@ static Symbol *descriptor_of(Object *type) {
     return symbol_of(text);
 }
 
+/* Java has checked that the lookup may name the class, by rules of its own: a lookup need not read its module. */
 static void resolve_member(Thread *thread, Handle member_name, Class *user) {
     Class *owner = mirror_class(GET_OBJECT(*member_name, MemberName, clazz));
     HELD Symbol *simple_name = string_symbol(GET_OBJECT(*member_name, MemberName, name));
     HELD Symbol *descriptor = descriptor_of(GET_OBJECT(*member_name, MemberName, type));
     NameAndType name = {simple_name, descriptor};
     ReferenceKind kind = member_kind(*member_name);
-    if (user && !check_class_access(thread, user, owner))
-        return;
     if (member_flags(*member_name) & MEMBER_IS_FIELD) {
         Field *field = link_field(thread, NULL, owner, name); /* Java checks a field's access itself */
         if (field)
@@ -124,8 +122,10 @@ static void resolve_member(Thread *thread, Handle member_name, Class *user) {
         member_name_set_method(*member_name, owner, callee);
 }
 
+/* The public lookup speaks for no class, so it must not add constraints to the loader of Object, its stand-in. */
 static Value resolve(Thread *thread, Value *arguments) {
-    Object *caller = arguments[1].object;
+    enum { LOOKUP_UNCONDITIONAL = 0x20 };
+    Object *caller = arguments[2].i & LOOKUP_UNCONDITIONAL ? NULL : arguments[1].object;
     bool is_speculative = arguments[3].i;
     if (!member_name_method(arguments[0].object))
         resolve_member(thread, &arguments[0].object, caller ? mirror_class(caller) : NULL);
