@@ -67,7 +67,8 @@ typedef struct Walk {
     bool keeps_steps; /* without it, `steps` is a stack and holders' indexes mean nothing */
     Step *steps;
     size_t step_count, step_capacity, steps_taken;
-    ObjectVisitor *visitor; /* or NULL */
+    ObjectVisitor *visitor;                                       /* or NULL */
+    const char *(*check_slot)(const Collector *, Object *, Slot); /* or NULL */
     size_t root_kind;
     size_t object_count, object_bytes;
     const char *broken; /* the first invariant found broken, and where */
@@ -137,7 +138,7 @@ ALWAYS_INLINE void check_field(Walk *walk, Object *holder, size_t holder_index, 
     Step step = {slot_load(slot), slot.address, holder_index};
     if (!step.object)
         return;
-    const char *broken = collector->type->check_slot ? collector->type->check_slot(collector, holder, slot) : NULL;
+    const char *broken = walk->check_slot ? walk->check_slot(collector, holder, slot) : NULL;
     if (UNLIKELY(broken))
         fail(walk, step, broken);
     reach(walk, step);
@@ -210,6 +211,8 @@ static bool walk_heap(const Collector *collector, Range shapes, bool keeps_steps
                       Verdict *verdict) {
     Walk walk = {.root_visitor = {reach_roots}, .collector = collector, .shapes = shapes, .keeps_steps = keeps_steps};
     walk.visitor = visitor;
+    walk.check_slot =
+        visitor ? NULL : collector->type->check_slot; /* a visit may come with barriers' buffers unflushed */
     walk.root_kind = FROM_STRONG_ROOT;
     for (size_t part = 0, parts = host_root_part_count(); part < parts; part++)
         host_visit_root_part(part, &walk.root_visitor);

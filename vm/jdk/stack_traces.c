@@ -98,7 +98,7 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
 JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {
     ENTER(env);
     Object *info = jni_object(frame_info);
-    fill_element(thread, jni_handle(thread, element), member_name_method(GET_OBJECT(info, StackFrameInfo, memberName)),
+    fill_element(thread, (Handle)element, member_name_method(GET_OBJECT(info, StackFrameInfo, memberName)),
                  FIELD(int32_t, info, StackFrameInfo, bci));
 }
 

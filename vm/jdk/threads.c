@@ -164,6 +164,8 @@ void thread_finish(Thread *thread) {
     if (thread->object) {
         if (thread->exception)
             report_uncaught(thread);
+        thread_deliver_stop(thread); /* one that came too late must not cut the clean-up short */
+        thread->exception = NULL;
         CALL(thread, Thread, "exit", "()V", object_value(thread->object));
         thread->exception = NULL;
         announce_death(thread);

@@ -421,7 +421,8 @@ static void *visit(void *argument) {
     require((*vm)->AttachCurrentThread(vm, (void **)&again, NULL) == JNI_OK && again == env);
     if (guest->body)
         run(env, guest->body);
-    require((*vm)->DetachCurrentThread(vm) == JNI_OK && (*vm)->DetachCurrentThread(vm) == JNI_OK);
+    require((*vm)->DetachCurrentThread(vm) == JNI_OK);
+    require((*vm)->DetachCurrentThread(vm) == JNI_OK); /* the second does nothing */
     return NULL;
 }
 
