@@ -207,6 +207,7 @@ static const struct {
     bool (*parse)(const char *option, const char *rest);
     const char *form, *help; /* absent for another spelling of the one before */
 } plain_options[] = {
+    {"-Dcom.sun.management.*", refuse}, /* on HotSpot, any of these starts the remote management agent */
     {"-D*", parse_property, "-DKEY=VALUE", "set a system property"},
     {"-Xms*", parse_initial_heap, "-XmsSIZE", "the heap's initial size"},
     {"-Xmx*", parse_max_heap, "-XmxSIZE", "the heap's maximum size, copy reserves included"},
@@ -234,6 +235,7 @@ static const struct {
     {"-Xcomp", accept},
     {"-Xbatch", accept},
     {"-Xdebug", accept},
+    {"-Xshare:dump", refuse},
     {"-Xshare:*", accept},
     {"--illegal-access=*", accept},
     {"-agentlib:*", refuse, "-agentlib, -agentpath, -javaagent, -Xrun", "refused: there is no JVMTI"},

@@ -175,8 +175,17 @@ static Value attach_to_counters(Thread *thread, Value *arguments) {
 
 static Value read_counter_clock(Thread *thread, Value *arguments) { return long_value((int64_t)uptime_ns()); }
 static Value counter_clock_frequency(Thread *thread, Value *arguments) { return long_value(NS_PER_SECOND); }
-static Value close_shared_scope(Thread *thread, Value *arguments) {
-    return object_value(THROW(thread, UnsupportedOperationException, "Midden does not support closing a shared scope"));
+
+/* ---- The incubator modules' natives ---- */
+
+/* Errors, since most of these run in static initialisers, which would wrap anything else. */
+static Value refuse_vectors(Thread *thread, Value *arguments) {
+    return object_value(THROW(thread, UnsatisfiedLinkError, "Midden does not support jdk.incubator.vector"));
+}
+
+static Value refuse_foreign(Thread *thread, Value *arguments) {
+    return object_value(
+        THROW(thread, UnsatisfiedLinkError, "Midden does not support jdk.incubator.foreign's linker or shared scopes"));
 }
 
 const BuiltinClass system_builtins[] = {
@@ -186,6 +195,9 @@ const BuiltinClass system_builtins[] = {
               {"detach", NULL, do_nothing}, {"highResCounter", NULL, read_counter_clock},
               {"highResFrequency", NULL, counter_clock_frequency}, {"registerNatives", NULL, do_nothing})},
     {"jdk/internal/misc/ScopedMemoryAccess",
-     BUILTINS({"registerNatives", NULL, do_nothing}, {"closeScope0", NULL, close_shared_scope})},
+     BUILTINS({"registerNatives", NULL, do_nothing}, {"closeScope0", NULL, refuse_foreign})},
+    {"jdk/internal/foreign/abi/ProgrammableInvoker", BUILTINS({"registerNatives", NULL, refuse_foreign})},
+    {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", BUILTINS({"registerNatives", NULL, refuse_foreign})},
+    {"jdk/internal/vm/vector/VectorSupport", BUILTINS({"registerNatives", NULL, refuse_vectors})},
     {0},
 };
