@@ -27,6 +27,7 @@ EXTRA_DIST += vm/boot/libjvm.map
 libjvm_la_SOURCES = \
     vm/base/arena.c vm/base/arena.h vm/base/options.c vm/base/options.h vm/base/symbol.c vm/base/symbol.h \
     vm/base/text.c vm/base/text.h vm/base/upcalls.h vm/base/utf8.h vm/base/vector.h \
+    vm/classfile/attribute_check.c \
     vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h vm/classfile/bytes.h \
     vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h vm/classfile/format_check.c \
     vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \

@@ -8,7 +8,7 @@
 #include "vm/classfile/descriptor.h"
 
 /* Major versions. */
-enum { JAVA_1 = 45, JAVA_5 = 49, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11 = 55, JAVA_12, JAVA_16 = 60, JAVA_17 };
+enum { JAVA_1 = 45, JAVA_4 = 48, JAVA_5, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11 = 55, JAVA_12, JAVA_16 = 60, JAVA_17 };
 #define NEWEST_CLASS_VERSION JAVA_17
 
 typedef uint16_t AccessFlags;
@@ -51,6 +51,8 @@ typedef enum __attribute__((packed)) ConstantTag {
     CONSTANT_METHOD_TYPE,
     CONSTANT_DYNAMIC,
     CONSTANT_INVOKE_DYNAMIC,
+    CONSTANT_MODULE,
+    CONSTANT_PACKAGE,
 } ConstantTag;
 
 /* What a method handle does (JVMS 5.4.3.5). Also names the four ways to invoke a method. */
@@ -97,8 +99,10 @@ typedef struct ClassFile {
     Bytes attributes;
 } ClassFile;
 
+typedef enum ParseFailure { PARSE_MALFORMED, PARSE_UNSUPPORTED_VERSION, PARSE_NOT_A_CLASS } ParseFailure;
+
 typedef struct ParseError {
-    bool unsupported_version; /* otherwise a format error */
+    ParseFailure failure;
     char message[512];
 } ParseError;
 

@@ -1,5 +1,6 @@
 /* parser.c: splits a class file into its parts. */
 #include "vm/base/options.h"
+#include "vm/base/text.h"
 #include "vm/classfile/format_check.h"
 
 #include <stdarg.h>
@@ -8,52 +9,61 @@
 #define CLASS_FILE_MAGIC 0xcafebabe
 #define PREVIEW_MINOR_VERSION 0xffff
 
-bool parser_reject(Parser *parser, const char *format, ...) {
-    ParseError *error = parser->error;
+bool parser_fail(Parser *parser, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t length = vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(parser->error->message, sizeof parser->error->message, format, arguments);
     va_end(arguments);
-    if (length < sizeof error->message)
-        snprintf(error->message + length, sizeof error->message - length, " in class file %s", parser->source_name);
     return false;
 }
 
-static bool is_whole(Parser *parser) {
-    if (parser->reader.overrun)
-        snprintf(parser->error->message, sizeof parser->error->message, "Truncated class file");
-    return !parser->reader.overrun;
+bool parser_reject(Parser *parser, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    OWNED char *problem = text_format_list(format, arguments);
+    va_end(arguments);
+    return parser_fail(parser, "%s in class file %s", problem, parser->source_name);
+}
+
+static bool is_whole(Parser *parser) { return !parser->reader.overrun || parser_fail(parser, "Truncated class file"); }
+
+static bool check_version(Parser *parser, unsigned major, unsigned minor) {
+    const char *name = parser->source_name;
+    if (major > NEWEST_CLASS_VERSION)
+        return parser_fail(
+            parser,
+            "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), this "
+            "version of the Java Runtime only recognizes class file versions up to %u.0",
+            name, major, minor, NEWEST_CLASS_VERSION);
+    if (major >= JAVA_1 && (major < JAVA_12 || !minor))
+        return true;
+    if (major < JAVA_1 || minor != PREVIEW_MINOR_VERSION)
+        return parser_fail(parser, "%s (class file version %u.%u) was compiled with an invalid %s version", name, major,
+                           minor, major < JAVA_1 ? "major" : "non-zero minor");
+    if (major != NEWEST_CLASS_VERSION)
+        return parser_fail(
+            parser,
+            "%s (class file version %u.%u) was compiled with preview features that are unsupported. This "
+            "version of the Java Runtime only recognizes preview features for class file version %u.%u",
+            name, major, minor, NEWEST_CLASS_VERSION, minor);
+    return options.preview_features || parser_fail(parser,
+                                                   "Preview features are not enabled for %s (class file version "
+                                                   "%u.%u). Try running with '--enable-preview'",
+                                                   name, major, minor);
 }
 
 static bool read_version(Parser *parser) {
     ClassFile *file = parser->file;
     uint32_t magic = read_u4(&parser->reader);
-    unsigned minor = file->minor_version = read_u2(&parser->reader);
-    unsigned major = file->major_version = read_u2(&parser->reader);
+    file->minor_version = read_u2(&parser->reader);
+    file->major_version = read_u2(&parser->reader);
     if (!is_whole(parser))
         return false;
     if (magic != CLASS_FILE_MAGIC)
         return parser_reject(parser, "Incompatible magic value %u", magic);
-    ParseError *error = parser->error;
-    if (major > NEWEST_CLASS_VERSION)
-        snprintf(error->message, sizeof error->message,
-                 "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), this "
-                 "version of the Java Runtime only recognizes class file versions up to %u.0",
-                 parser->source_name, major, minor, NEWEST_CLASS_VERSION);
-    else if (major == NEWEST_CLASS_VERSION && minor == PREVIEW_MINOR_VERSION && options.preview_features)
+    if (check_version(parser, file->major_version, file->minor_version))
         return true;
-    else if (major == NEWEST_CLASS_VERSION && minor == PREVIEW_MINOR_VERSION)
-        snprintf(
-            error->message, sizeof error->message,
-            "Preview features are not enabled for %s (class file version %u.%u). Try running with '--enable-preview'",
-            parser->source_name, major, minor);
-    else if (major < JAVA_1 || (major >= JAVA_12 && minor != 0))
-        snprintf(error->message, sizeof error->message, "%s (class file version %u.%u) was compiled with %s",
-                 parser->source_name, major, minor,
-                 minor == PREVIEW_MINOR_VERSION ? "preview features that are unsupported" : "an invalid version");
-    else
-        return true;
-    error->unsupported_version = true;
+    parser->error->failure = PARSE_UNSUPPORTED_VERSION;
     return false;
 }
 
@@ -85,6 +95,8 @@ static bool read_constants(Parser *parser) {
             break;
         case CONSTANT_CLASS:
         case CONSTANT_STRING:
+        case CONSTANT_MODULE:
+        case CONSTANT_PACKAGE:
         case CONSTANT_METHOD_TYPE: constant->first = read_u2(reader); break;
         case CONSTANT_METHOD_HANDLE:
         case CONSTANT_FIELD:
@@ -113,6 +125,10 @@ static bool name_class(Parser *parser, ConstantIndex index, Symbol **name) {
 static bool read_supertypes(Parser *parser) {
     ClassFile *file = parser->file;
     file->flags = read_u2(&parser->reader);
+    if (file->flags & ACC_MODULE && file->major_version >= JAVA_9) {
+        parser->error->failure = PARSE_NOT_A_CLASS;
+        return parser_fail(parser, "%s is not a class because access_flag ACC_MODULE is set", parser->source_name);
+    }
     file->this_class = read_u2(&parser->reader);
     ConstantIndex super_class = read_u2(&parser->reader);
     file->interfaces = read_table(&parser->reader, 1);
@@ -146,7 +162,7 @@ static bool read_members(Parser *parser, MemberInfo **members, uint16_t *count) 
 
 static bool index_bootstrap_methods(Parser *parser) {
     ClassFile *file = parser->file;
-    Reader reader = reader_of(attribute_find(file, file->attributes, SYMBOL("BootstrapMethods")));
+    Reader reader = reader_of(classfile_attribute(file, SYMBOL("BootstrapMethods"), JAVA_7));
     if (!reader.rest.data)
         return true;
     file->bootstrap_count = read_u2(&reader);
@@ -161,7 +177,7 @@ static bool index_bootstrap_methods(Parser *parser) {
 bool classfile_parse(ClassFile *file, Bytes bytes, Arena *arena, const char *source_name, bool trusted,
                      ParseError *error) {
     *file = (ClassFile){0};
-    error->unsupported_version = false;
+    error->failure = PARSE_MALFORMED;
     Parser parser = {file, arena, reader_of(bytes), source_name, trusted, error};
     if (!read_version(&parser) || !read_constants(&parser) || !read_supertypes(&parser) ||
         !read_members(&parser, &file->fields, &file->field_count) ||
@@ -171,6 +187,6 @@ bool classfile_parse(ClassFile *file, Bytes bytes, Arena *arena, const char *sou
     if (!is_whole(&parser))
         return false;
     if (parser.reader.rest.length)
-        return parser_reject(&parser, "Extra bytes at the end");
+        return parser_fail(&parser, "Extra bytes at the end of class file %s", parser.source_name);
     return index_bootstrap_methods(&parser) && (trusted || check_format(&parser));
 }

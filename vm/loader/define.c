@@ -32,8 +32,11 @@ static bool parse(Thread *thread, Definition *definition) {
         metaspace_parse(definition->metaspace, source->bytes, source->name ? source->name->text : "<Unknown>",
                         source->loader == &boot_loader, &error);
     if (!file) {
-        throw_new(thread, error.unsupported_version ? KNOWN_UnsupportedClassVersionError : KNOWN_ClassFormatError, "%s",
-                  error.message);
+        throw_new(thread,
+                  error.failure == PARSE_MALFORMED     ? KNOWN_ClassFormatError
+                  : error.failure == PARSE_NOT_A_CLASS ? KNOWN_NoClassDefFoundError
+                                                       : KNOWN_UnsupportedClassVersionError,
+                  "%s", error.message);
         return false;
     }
     if (source->name && source->name != file->name && !source->is_hidden)
