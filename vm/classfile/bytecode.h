@@ -1,8 +1,7 @@
 /* bytecode.h: the instruction set (JVMS 6), and how to step through it. */
 #pragma once
 
-#include "vm/classfile/bytes.h"
-#include "vm/classfile/descriptor.h"
+#include "vm/classfile/classfile.h"
 
 /* Where a run of opcodes differs only by type or constant, just its ends are named. */
 typedef enum Bytecode {
@@ -199,15 +198,17 @@ typedef struct StackEffect {
 
 StackEffect bytecode_effect(Bytecode code);
 
-/* What swap and the dup family do: they put the top `moved` slots below `skipped` more. */
-typedef struct Shuffle {
-    uint8_t moved, skipped;
-    bool keeps_original;
-} Shuffle;
+typedef struct SlotCounts {
+    uint32_t popped, pushed;
+} SlotCounts;
 
-static inline Shuffle bytecode_shuffle(Bytecode code) {
-    return code == BC_SWAP ? (Shuffle){1, 1, false} : (Shuffle){1 + (code - BC_DUP) / 3, (code - BC_DUP) % 3, true};
-}
+/* Requires a shuffle, or an instruction that has been verified. */
+SlotCounts bytecode_slots(const ClassFile *file, const Decoded *decoded);
+
+/* Swap and the dup family push only slots that they have popped. This is which, counting both from the deepest. */
+#define MOST_SHUFFLED_SLOTS 4
+static inline bool bytecode_is_shuffle(Bytecode code) { return code >= BC_DUP && code <= BC_SWAP; }
+unsigned shuffle_source(Bytecode code, unsigned pushed);
 
 /* TYPE_VOID for an operand that names no type. */
 static inline Type newarray_type(size_t operand) {

@@ -1,6 +1,8 @@
 /* instruction_set.c: the name of each opcode, and what it does to the operand stack. */
 #include "vm/classfile/bytecode.h"
 
+#include <string.h>
+
 static const struct {
     char name[16];
     StackEffect effect;
@@ -212,3 +214,45 @@ static const struct {
 const char *bytecode_name(uint8_t opcode) { return opcode < COUNT_OF(opcodes) ? opcodes[opcode].name : "<illegal>"; }
 
 StackEffect bytecode_effect(Bytecode code) { return opcodes[code].effect; }
+
+/* In the order of DUP. */
+static const struct {
+    uint8_t popped;
+    char sources[7];
+} shuffles[] = {{1, "00"}, {2, "101"}, {3, "2012"}, {2, "0101"}, {3, "12012"}, {4, "230123"}, {2, "10"}};
+
+unsigned shuffle_source(Bytecode code, unsigned pushed) { return shuffles[code - BC_DUP].sources[pushed] - '0'; }
+
+static SlotCounts field_slots(Bytecode code, const char *descriptor) {
+    unsigned value = type_slots(descriptor_type(descriptor)), object = code >= BC_GETFIELD;
+    return code == BC_GETSTATIC || code == BC_GETFIELD ? (SlotCounts){object, value} : (SlotCounts){object + value, 0};
+}
+
+static SlotCounts call_slots(Bytecode code, const char *descriptor) {
+    bool has_receiver = code != BC_INVOKESTATIC && code != BC_INVOKEDYNAMIC;
+    return (SlotCounts){has_receiver + descriptor_parameter_slots(descriptor),
+                        type_slots(descriptor_type(descriptor_result(descriptor)))};
+}
+
+static SlotCounts effect_slots(StackEffect effect) {
+    SlotCounts counts = {0, effect.pushes ? type_slots(effect.pushes) : 0};
+    for (const char *type = effect.pops; *type; type++)
+        counts.popped += type_slots(*type);
+    return counts;
+}
+
+SlotCounts bytecode_slots(const ClassFile *file, const Decoded *decoded) {
+    Bytecode code = decoded->code;
+    switch ((uint8_t)code) {
+    case BC_LDC: return (SlotCounts){0, 1};
+    case BC_LDC2_W: return (SlotCounts){0, 2};
+    case BC_POP ... BC_POP2: return (SlotCounts){1 + code - BC_POP, 0};
+    case BC_DUP ... BC_SWAP:
+        return (SlotCounts){shuffles[code - BC_DUP].popped, strlen(shuffles[code - BC_DUP].sources)};
+    case BC_GETSTATIC ... BC_PUTFIELD: return field_slots(code, constant_member(file, decoded->index).descriptor->text);
+    case BC_INVOKEVIRTUAL ... BC_INVOKEDYNAMIC:
+        return call_slots(code, constant_member(file, decoded->index).descriptor->text);
+    case BC_MULTIANEWARRAY: return (SlotCounts){decoded->number, 1};
+    default: return effect_slots(bytecode_effect(code));
+    }
+}

@@ -39,26 +39,39 @@ static void copy_out(const Emitter *emitter, const Code *code, uint32_t start, u
     }
 }
 
-static void list_catches(const Emitter *emitter, Code *code) {
-    const Class *holder = emitter->method->holder;
-    VECTOR(Catch) catches = {0};
-    const Block *previous = NULL;
-    FOR_EACH(entry, &emitter->flow.blocks) {
+/* The blocks under one cover lie together, because each copy's are in the order of the bytecode. */
+static void measure_covers(const Flow *flow) {
+    FOR_EACH(entry, &flow->blocks) {
         const Block *block = *entry;
-        if (!is_emitted(block))
-            continue;
-        if (!previous || !blocks_have_same_catches(previous, block))
-            for (const BlockCatch *catch = block->catches; catch != block->catches + block->catch_count; catch ++)
-                VECTOR_PUSH(&catches, (Catch){block->position, 0, catch->target->position,
-                                              catch->type ? constant_text(holder->file, catch->type) : NULL});
-        for (size_t i = catches.count - block->catch_count; i < catches.count; i++)
-            catches.items[i].end = block->position + block->emitted_end - block->emitted_start;
-        previous = block;
+        for (Block *cover = block->cover; cover && is_emitted(block); cover = cover->cover) {
+            cover->position = cover->end_position ? cover->position : block->position;
+            cover->end_position = block->position + block->emitted_end - block->emitted_start;
+        }
     }
-    code->catches =
-        catches.count ? metaspace_copy(holder->metaspace, catches.items, catches.count * sizeof(Catch)) : NULL;
-    code->catch_count = catches.count;
-    VECTOR_FREE(&catches);
+}
+
+/* Sorts by counting: a handler comes before those of later rows, wherever its pieces lie. */
+static void list_catches(const Emitter *emitter, Code *code) {
+    const Flow *flow = &emitter->flow;
+    const Class *holder = emitter->method->holder;
+    uint32_t *row_end = ARENA_NEW(flow->arena, uint32_t, flow->code.handlers.count);
+    measure_covers(flow);
+    FOR_EACH(cover, &flow->covers)
+        for (size_t i = 0; i < (*cover)->successor_count; i++)
+            row_end[(*cover)->rows[i]]++;
+    for (size_t row = 0; row < flow->code.handlers.count; row++)
+        row_end[row] = code->catch_count += row_end[row];
+    Catch *catches = METASPACE_NEW(holder->metaspace, Catch, code->catch_count);
+    FOR_EACH(entry, &flow->covers) {
+        const Block *cover = *entry;
+        for (size_t i = 0; i < cover->successor_count; i++) {
+            ConstantIndex type = table_cell(flow->code.handlers, cover->rows[i], HANDLER_TYPE);
+            catches[--row_end[cover->rows[i]]] =
+                (Catch){cover->position, cover->end_position, cover->successors[i]->position,
+                        type ? constant_text(holder->file, type) : NULL};
+        }
+    }
+    code->catches = catches;
 }
 
 Code *emitter_assemble(Emitter *emitter) {
@@ -80,7 +93,8 @@ Code *emitter_assemble(Emitter *emitter) {
     copy_out(emitter, code, 0, emitter->prologue_length, 0);
     FOR_EACH(block, &emitter->flow.blocks)
         copy_out(emitter, code, (*block)->emitted_start, (*block)->emitted_end, (*block)->position);
-    list_catches(emitter, code);
+    if (emitter->flow.covers.count)
+        list_catches(emitter, code);
     for (size_t i = 0; i < count; i++)
         code_install(code, i);
     return code;

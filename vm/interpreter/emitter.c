@@ -1,5 +1,7 @@
 #include "vm/interpreter/emitter.h"
 
+#define MOST_UNSETTLED_OPERANDS 64
+
 /* ---- Instructions and maps ---- */
 
 Instruction *emit(Emitter *emitter, Opcode opcode, Register a, Register b) {
@@ -9,13 +11,29 @@ Instruction *emit(Emitter *emitter, Opcode opcode, Register a, Register b) {
     return &emitted->instruction;
 }
 
-/* Neighbours mostly have the same map, and then share it. */
-static uint32_t add_map(Emitter *emitter, const BitWord *locals, const BitWord *more_locals, uint32_t depth) {
+static uint32_t settled_below(const Emitter *emitter, uint32_t depth) {
+    return size_min(emitter->settled_depth, depth);
+}
+
+/* One word of the map of the settled operands below `depth`. */
+static BitWord settled_word(const Emitter *emitter, size_t word, uint32_t depth) {
+    size_t end = stack_register(emitter, settled_below(emitter, depth));
+    if (word != end / WORD_BITS)
+        return word < end / WORD_BITS ? emitter->settled_map[word] : 0;
+    return emitter->settled_map[word] & (((BitWord)1 << end % WORD_BITS) - 1);
+}
+
+/* Has `locals`, and what `more` needs on entry if it is given. Neighbours mostly have the same map, and then share it.
+ */
+static uint32_t add_map(Emitter *emitter, const BitWord *locals, const Block *more, uint32_t depth) {
     size_t words = emitter->map_words;
     BitWord *map = VECTOR_EXTEND(&emitter->maps, words);
     for (size_t i = 0; i < words; i++)
-        map[i] = i < emitter->flow.words ? locals[i] | more_locals[i] : 0;
-    for (const Operand *operand = emitter->stack; operand < emitter->stack + depth; operand++)
+        map[i] = settled_word(emitter, i, depth);
+    for (size_t i = 0; i < emitter->flow.words; i++)
+        map[i] |= locals[i] | (more ? more->live_in[i] : 0);
+    for (const Operand *operand = emitter->stack + settled_below(emitter, depth); operand < emitter->stack + depth;
+         operand++)
         if (operand->kind == OPERAND_REGISTER && operand->is_reference)
             bit_assign(map, operand->reg, true);
     if (emitter_is_synchronized(emitter))
@@ -30,7 +48,7 @@ static Emitted *emitted_of(Instruction *instruction) { return CONTAINER_OF(instr
 Instruction *emit_with_map(Emitter *emitter, Opcode opcode, Register a, Register b) {
     Instruction *instruction = emit(emitter, opcode, a, b);
     emitted_of(instruction)->site.map =
-        add_map(emitter, emitter->live_locals, emitter->block->live_in_handlers, emitter->depth_before);
+        add_map(emitter, emitter->live_locals, emitter->block->cover, emitter->depth_before);
     return instruction;
 }
 
@@ -40,27 +58,29 @@ static void enqueue(Emitter *emitter, Block *block) {
     block->is_queued = true;
 }
 
-/* A stack position is a reference only if it is one on every path: the verifier lets unusable values differ. */
-static void reach(Emitter *emitter, Block *block, const Operand *stack, uint32_t depth) {
+/* Takes the settled stack to the block. A position there is a reference only if it is one on every path: the verifier
+ * lets unusable values differ. */
+static void reach(Emitter *emitter, Block *block) {
+    size_t words = words_for(stack_register(emitter, emitter->depth));
     bool is_new = !block->stack_references, changed = is_new;
     if (is_new) {
-        block->stack_references = ARENA_NEW(emitter->flow.arena, BitWord, words_for(depth));
-        block->stack_depth = depth;
+        block->stack_references = ARENA_NEW(emitter->flow.arena, BitWord, words);
+        block->stack_depth = emitter->depth;
     }
-    for (size_t i = 0; i < depth; i++) {
-        bool was_reference = is_new || bit_test(block->stack_references, i);
-        changed |= was_reference && !stack[i].is_reference;
-        bit_assign(block->stack_references, i, was_reference && stack[i].is_reference);
+    for (size_t i = 0; i < words; i++) {
+        BitWord before = is_new ? ~(BitWord)0 : block->stack_references[i];
+        block->stack_references[i] = before & settled_word(emitter, i, emitter->depth);
+        changed |= block->stack_references[i] != before;
     }
     if (changed)
         enqueue(emitter, block);
 }
 
 Instruction *emit_branch(Emitter *emitter, Opcode opcode, Block *target) {
-    reach(emitter, target, emitter->stack, emitter->depth);
+    reach(emitter, target);
     Instruction *instruction = emit(emitter, opcode, 0, 0);
     emitted_of(instruction)->target = target;
-    emitted_of(instruction)->site.map = add_map(emitter, target->live_in, target->live_in, emitter->depth);
+    emitted_of(instruction)->site.map = add_map(emitter, target->live_in, NULL, emitter->depth);
     return instruction;
 }
 
@@ -74,19 +94,53 @@ void emit_copy(Emitter *emitter, Register to, Operand from) {
         emit(emitter, OP_const_high, to, 0)->number = (int32_t)(from.bits >> 32);
 }
 
+/* ---- Starting ---- */
+
+/* Makes the operands from this position up settled ones, which are references if `settled_map` says so. */
+static void assume_settled(Emitter *emitter, uint32_t position) {
+    for (; position < emitter->depth; position++) {
+        Register own = stack_register(emitter, position);
+        emitter->stack[position] = (Operand){OPERAND_REGISTER, bit_test(emitter->settled_map, own), own, 0};
+    }
+    emitter->settled_depth = emitter->depth;
+}
+
+static void reach_handlers(Emitter *emitter, Block *cover) {
+    if (!cover || cover->is_queued)
+        return;
+    cover->is_queued = true;
+    emitter->depth = 1;
+    bit_assign(emitter->settled_map, stack_register(emitter, 0), true);
+    assume_settled(emitter, 0);
+    for (size_t i = 0; i < cover->successor_count; i++)
+        reach(emitter, cover->successors[i]);
+    reach_handlers(emitter, cover->cover);
+}
+
+/* The previous block's operands stay, as far up as they are already right. */
 void emitter_begin_block(Emitter *emitter, Block *block) {
+    reach_handlers(emitter, block->cover);
     block->is_queued = false;
-    emitter->depth = 0;
-    for (uint32_t i = 0; i < block->stack_depth; i++)
-        push_register(emitter, bit_test(block->stack_references, i) ? TYPE_REFERENCE : TYPE_INT,
-                      stack_register(emitter, i));
-    for (size_t i = 0; i < block->catch_count; i++)
-        reach(emitter, block->catches[i].target, &(Operand){.is_reference = true}, 1);
+    emitter->depth = block->stack_depth;
+    size_t words = words_for(stack_register(emitter, emitter->depth)), same = 0;
+    while (same < words && emitter->settled_map[same] == block->stack_references[same])
+        same++;
+    memcpy(emitter->settled_map, block->stack_references, words * sizeof(BitWord));
+    assume_settled(emitter,
+                   settled_below(emitter, size_max(same * WORD_BITS, emitter->stack_base) - emitter->stack_base));
+}
+
+void emitter_begin_bytecode(Emitter *emitter, const Decoded *bytecode) {
+    emitter->bytecode = bytecode;
+    emitter->depth_before = emitter->depth;
+    if (emitter->depth > emitter->settled_depth + MOST_UNSETTLED_OPERANDS)
+        settle_from(emitter, 0);
 }
 
 /* ---- The operand stack ---- */
 
 static void push(Emitter *emitter, Type type, Operand operand) {
+    emitter->settled_depth = settled_below(emitter, emitter->depth);
     operand.is_reference = type == TYPE_REFERENCE;
     if (type_slots(type) > 0)
         emitter->stack[emitter->depth++] = operand;
@@ -132,11 +186,12 @@ Register operand_register(Emitter *emitter, Operand *operand) {
 
 /* Constants go first, so that the moves, three at a time, come right before the call that they can fuse with. */
 void settle_from(Emitter *emitter, uint32_t position) {
-    Operand *end = emitter->stack + emitter->depth;
-    for (Operand *operand = emitter->stack + position; operand < end; operand++)
+    uint32_t settled = settled_below(emitter, emitter->depth);
+    Operand *start = emitter->stack + size_max(position, settled), *end = emitter->stack + emitter->depth;
+    for (Operand *operand = start; operand < end; operand++)
         if (operand->kind == OPERAND_CONSTANT)
             settle(emitter, operand);
-    for (Operand *operand = emitter->stack + position; operand < end; operand++) {
+    for (Operand *operand = start; operand < end; operand++) {
         if (!is_elsewhere(emitter, operand))
             continue;
         size_t count = size_min(end - operand, 3);
@@ -147,10 +202,16 @@ void settle_from(Emitter *emitter, uint32_t position) {
         move->c = count > 1 ? mark_settled(emitter, &operand[1]) : 0;
         move->d = count > 2 ? mark_settled(emitter, &operand[2]) : 0;
     }
+    if (position > settled)
+        return;
+    for (const Operand *operand = start; operand < end; operand++)
+        bit_assign(emitter->settled_map, own_register(emitter, operand), operand->is_reference);
+    assume_settled(emitter, settled);
 }
 
 void settle_copies_of(Emitter *emitter, Register local) {
-    for (Operand *operand = emitter->stack; operand < emitter->stack + emitter->depth; operand++)
+    Operand *end = emitter->stack + emitter->depth;
+    for (Operand *operand = emitter->stack + settled_below(emitter, emitter->depth); operand < end; operand++)
         if (operand->kind == OPERAND_REGISTER && operand->reg == local)
             settle(emitter, operand);
 }
@@ -175,6 +236,7 @@ static void relocate(Emitter *emitter, uint32_t to, uint32_t from, uint32_t base
 
 void duplicate(Emitter *emitter, uint32_t count, uint32_t skipped) {
     uint32_t top = emitter->depth, base = top - count - skipped;
+    emitter->settled_depth = settled_below(emitter, skipped ? base : top);
     emitter->depth += count;
     if (!skipped) {
         memcpy(&emitter->stack[top], &emitter->stack[base], count * sizeof(Operand));

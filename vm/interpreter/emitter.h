@@ -2,7 +2,9 @@
  *
  * Pushing a local or a constant emits nothing: the operand only records where its value is. It is "settled", moved to
  * the register of its own stack position, only when it has to be: as an argument, at the end of a block, or before its
- * local is overwritten. An operand in another's stack register is always above that one, which is settled. */
+ * local is overwritten. An operand in another's stack register is always above that one, which is settled.
+ *
+ * A stack may be thousands deep, so nothing walks all of it: the bottom is known to be settled, and has a map ready. */
 #pragma once
 
 #include "vm/interpreter/flow.h"
@@ -34,7 +36,9 @@ typedef struct Emitter {
 
     Operand *stack;
     uint32_t depth;
-    uint32_t depth_before; /* operands that this bytecode has popped stay in its maps */
+    uint32_t depth_before;  /* operands that this bytecode has popped stay in its maps */
+    uint32_t settled_depth; /* may exceed `depth`, until the next push */
+    BitWord *settled_map;   /* of the operands below `settled_depth`; its higher bits mean nothing */
     BitWord *live_locals;
     const Block *block;
     const Decoded *bytecode;
@@ -82,6 +86,8 @@ void settle_copies_of(Emitter *emitter, Register local);
 
 /* The dup family: copies the top `count` positions to below `skipped` more. */
 void duplicate(Emitter *emitter, uint32_t count, uint32_t skipped);
+
+void emitter_begin_bytecode(Emitter *emitter, const Decoded *bytecode);
 
 /* Starts a block from its recorded stack, and queues its handlers. */
 void emitter_begin_block(Emitter *emitter, Block *block);

@@ -2,7 +2,11 @@
  *
  * Verified code loads a local with `aload` only if it holds a reference on every path there. So "some path reaches an
  * aload before a store" is by itself an exact map, and no types are inferred for locals. That argument fails for a
- * subroutine that is shared between callers, so each `jsr` gets its own copy of the subroutine's blocks. */
+ * subroutine that is shared between callers, so each `jsr` gets its own copy of the subroutine's blocks.
+ *
+ * An edge from each block to each of its handlers could make billions. So blocks lead to handlers through covers, which
+ * are blocks without instructions. They are the nodes of a segment tree over the code: a handler hangs from the few
+ * whose ranges add up to its own, and a block's handlers are those of its cover, that one's cover, and so on. */
 #pragma once
 
 #include "vm/classfile/bytecode.h"
@@ -12,51 +16,47 @@ static inline bool bit_test(const BitWord *bits, size_t index) {
     return bits[index / WORD_BITS] >> index % WORD_BITS & 1;
 }
 static inline void bit_assign(BitWord *bits, size_t index, bool value) {
-    bits[index / WORD_BITS] = (bits[index / WORD_BITS] & ~((BitWord)1 << index % WORD_BITS)) | (BitWord)value
-                                                                                                   << index % WORD_BITS;
+    BitWord *word = &bits[index / WORD_BITS], bit = (BitWord)1 << index % WORD_BITS;
+    *word = value ? *word | bit : *word & ~bit;
 }
 static inline size_t words_for(size_t bits) { return bits / WORD_BITS + 1; }
 
 typedef struct Block Block;
 
-typedef struct BlockCatch {
-    Block *target;
-    ConstantIndex type;
-} BlockCatch;
-
 /* The same exception handlers cover all of a block. */
 struct Block {
-    const Decoded *first, *last;
-    struct Subroutine *subroutine;
-    Block **successors; /* a branch's target or a switch's default, then the cases or the block fallen into */
-    BlockCatch *catches;
-    uint32_t successor_count, catch_count;
+    const Decoded *first, *last; /* NULL in a cover */
+    Block **successors;          /* a branch's target or a switch's default, then the cases or the block fallen into */
+    const uint16_t *rows;        /* a cover's: for each successor, its row of the exception table */
+    uint32_t successor_count;
+    Block *cover; /* NULL if there are no more handlers */
     BitWord *live_in;
-    BitWord *live_in_handlers;
 
     /* The translator's. */
-    BitWord *stack_references; /* on entry; NULL until some path has reached the block */
+    BitWord *stack_references; /* a map of the stack on entry; NULL until some path has reached the block */
     uint32_t stack_depth;
     bool is_queued;
     uint32_t emitted_start, emitted_end; /* its latest translation */
-    uint32_t position;                   /* in the finished code */
+    uint32_t position, end_position;     /* in the finished code; a cover's span all that it covers */
 };
 
 typedef struct Flow {
     Arena *arena;
-    CodeAttribute code;
+    CodeAttribute code;    /* a large `max_stack` is cut down to what the code needs */
     Decoded *instructions; /* each local's `index` is replaced by its register */
     uint32_t instruction_count;
     uint32_t local_count;   /* registers: the arguments keep their places, and unused locals take none */
     size_t words;           /* of a set of locals */
-    VECTOR(Block *) blocks; /* the reachable ones, in the order of the bytecode */
+    VECTOR(Block *) blocks; /* the reachable ones, copy by copy, in the order of the bytecode */
+    VECTOR(Block *) covers;
 } Flow;
 
 /* False if copying subroutines would make the method unreasonably large. */
 bool flow_analyze(Flow *flow, const Method *method, Arena *arena);
 void flow_free(Flow *flow);
 
-bool blocks_have_same_catches(const Block *a, const Block *b);
+/* May also be false when they do. */
+static inline bool blocks_have_same_catches(const Block *a, const Block *b) { return a->cover == b->cover; }
 
 /* For each instruction of the block that loads or stores a reference: is its local live after it? */
 void flow_liveness_within(const Flow *flow, const Block *block, bool *live_after);

@@ -351,8 +351,8 @@ static void translate_block(Emitter *emitter, const Block *block, bool is_repeat
     memcpy(emitter->live_locals, block->live_in, emitter->flow.words * sizeof(BitWord));
     emitter->block = block;
     for (size_t i = 0; i < count; i++) {
-        const Decoded *bytecode = emitter->bytecode = &block->first[i];
-        emitter->depth_before = emitter->depth;
+        const Decoded *bytecode = &block->first[i];
+        emitter_begin_bytecode(emitter, bytecode);
         translate_bytecode(emitter, bytecode, is_repeat);
         if (bytecode->code == BC_ALOAD || bytecode->code == BC_ASTORE)
             bit_assign(emitter->live_locals, bytecode->index, live_after[i]);
@@ -387,6 +387,7 @@ static Code *translate_flow(Emitter *emitter) {
     emitter->stack_base = emitter->flow.local_count + emitter_is_synchronized(emitter);
     emitter->map_words = words_for(emitter->stack_base + stack_capacity);
     emitter->stack = ARENA_NEW(arena, Operand, stack_capacity);
+    emitter->settled_map = ARENA_NEW(arena, BitWord, emitter->map_words);
     emitter->live_locals = ARENA_NEW(arena, BitWord, emitter->flow.words);
     translate_prologue(emitter);
     while (emitter->queue.count) {

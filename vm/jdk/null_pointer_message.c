@@ -41,60 +41,18 @@ static Decoded instruction_at(const Analysis *analysis, uint32_t at) {
     return decoded;
 }
 
-static const char *member_descriptor(const Analysis *analysis, const Decoded *decoded) {
-    return constant_member(analysis->file, decoded->index).descriptor->text;
-}
-
-typedef struct SlotCounts {
-    unsigned popped, pushed;
-} SlotCounts;
-
-static SlotCounts slot_counts(const Analysis *analysis, const Decoded *decoded) {
-    Bytecode code = decoded->code;
-    switch ((uint8_t)code) {
-    case BC_LDC: return (SlotCounts){0, 1};
-    case BC_LDC2_W: return (SlotCounts){0, 2};
-    case BC_POP ... BC_POP2: return (SlotCounts){1 + code - BC_POP, 0};
-    case BC_MULTIANEWARRAY: return (SlotCounts){decoded->number, 1};
-    case BC_GETSTATIC ... BC_PUTFIELD: {
-        unsigned value = type_slots(descriptor_type(member_descriptor(analysis, decoded))),
-                 object = code >= BC_GETFIELD;
-        return code == BC_GETSTATIC || code == BC_GETFIELD ? (SlotCounts){object, value}
-                                                           : (SlotCounts){object + value, 0};
-    }
-    case BC_INVOKEVIRTUAL ... BC_INVOKEDYNAMIC: {
-        const char *descriptor = member_descriptor(analysis, decoded);
-        return (SlotCounts){descriptor_parameter_slots(descriptor) +
-                                (code != BC_INVOKESTATIC && code != BC_INVOKEDYNAMIC),
-                            type_slots(descriptor_type(descriptor_result(descriptor)))};
-    }
-    default: {
-        StackEffect effect = bytecode_effect(code);
-        SlotCounts counts = {0, effect.pushes ? type_slots(effect.pushes) : 0};
-        for (const char *type = effect.pops; *type; type++)
-            counts.popped += type_slots(*type);
-        return counts;
-    }
-    }
-}
-
-static void shuffle_sources(State *state, Shuffle shuffle) {
-    Source *base = &state->stack[state->depth - shuffle.moved - shuffle.skipped];
-    memmove(base + shuffle.moved, base, (shuffle.skipped + shuffle.moved) * sizeof *base);
-    memmove(base, base + shuffle.moved + shuffle.skipped, shuffle.moved * sizeof *base);
-    state->depth += shuffle.keeps_original ? shuffle.moved : 0;
-}
-
 static void execute(const Analysis *analysis, State *state, const Decoded *decoded) {
-    if (decoded->code >= BC_DUP && decoded->code <= BC_SWAP)
-        shuffle_sources(state, bytecode_shuffle(decoded->code));
-    if (decoded->code == BC_CHECKCAST)
-        return;
-    SlotCounts counts = slot_counts(analysis, decoded);
+    SlotCounts counts = bytecode_slots(analysis->file, decoded);
     if (bytecode_is_store(decoded->code) && decoded->index < TRACKED_LOCALS)
         state->written_locals |= (uint64_t)(counts.popped == 2 ? 3 : 1) << decoded->index;
-    for (state->depth -= counts.popped; counts.pushed--;)
-        state->stack[state->depth++] = decoded->at;
+    if (decoded->code == BC_CHECKCAST)
+        return;
+    Source popped[MOST_SHUFFLED_SLOTS];
+    state->depth -= counts.popped;
+    memcpy(popped, &state->stack[state->depth], size_min(counts.popped, COUNT_OF(popped)) * sizeof *popped);
+    for (unsigned i = 0; i < counts.pushed; i++)
+        state->stack[state->depth++] =
+            bytecode_is_shuffle(decoded->code) ? popped[shuffle_source(decoded->code, i)] : decoded->at;
 }
 
 static void flow_to(Analysis *analysis, uint32_t target) {
@@ -169,7 +127,7 @@ static void say_method(Analysis *analysis, const Decoded *call) {
     const char *separator = "";
     say_qualified_member(analysis, call);
     SAY(analysis, "(");
-    FOR_EACH_PARAMETER(parameter, member_descriptor(analysis, call)) {
+    FOR_EACH_PARAMETER(parameter, constant_member(analysis->file, call->index).descriptor->text) {
         OWNED char *type = describe_type(parameter);
         SAY(analysis, "%s%s", separator, abbreviate(type));
         separator = ", ";
@@ -278,7 +236,7 @@ static bool say_action(Analysis *analysis, const Decoded *failed) {
 /* The null is always the deepest operand. */
 static void say_cause(Analysis *analysis, const Decoded *failed) {
     analyze(analysis, failed->at);
-    unsigned slot = slot_counts(analysis, failed).popped - 1;
+    unsigned slot = bytecode_slots(analysis->file, failed).popped - 1;
     Source source = source_of(analysis, failed->at, slot);
     if (source == MANY_SOURCES)
         return;

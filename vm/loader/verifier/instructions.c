@@ -37,15 +37,18 @@ static void check_ldc(Checker *checker, ConstantIndex index, bool wide) {
         push_type(checker, type);
 }
 
-static void check_shuffle(Checker *checker, Shuffle shuffle) {
-    pop_slots(checker, shuffle.moved);
-    pop_slots(checker, shuffle.skipped);
+/* What is copied or moved to the bottom must be whole values, and so must the rest. */
+static void check_shuffle(Checker *checker, const Decoded *instruction) {
+    SlotCounts counts = bytecode_slots(checker->cls->file, instruction);
+    unsigned skipped = shuffle_source(instruction->code, 0);
+    pop_slots(checker, counts.popped - skipped);
+    pop_slots(checker, skipped);
     if (checker->failed)
         return;
-    SlotType popped[4];
-    memcpy(popped, &checker->stack[checker->depth], (shuffle.skipped + shuffle.moved) * sizeof *popped);
-    push_slots(checker, popped + shuffle.skipped, shuffle.moved);
-    push_slots(checker, popped, shuffle.skipped + (shuffle.keeps_original ? shuffle.moved : 0));
+    SlotType popped[MOST_SHUFFLED_SLOTS];
+    memcpy(popped, &checker->stack[checker->depth], counts.popped * sizeof *popped);
+    for (unsigned i = 0; i < counts.pushed; i++)
+        push_slots(checker, &popped[shuffle_source(instruction->code, i)], 1);
 }
 
 /* ---- Arrays and objects ---- */
@@ -161,7 +164,7 @@ void check_instruction(Checker *checker) {
     case BC_IALOAD ... BC_SALOAD: check_element_load(checker, elements[code - BC_IALOAD]); break;
     case BC_IASTORE ... BC_SASTORE: check_element_store(checker, elements[code - BC_IASTORE]); break;
     case BC_POP ... BC_POP2: pop_slots(checker, 1 + code - BC_POP); break;
-    case BC_DUP ... BC_SWAP: check_shuffle(checker, bytecode_shuffle(code)); break;
+    case BC_DUP ... BC_SWAP: check_shuffle(checker, instruction); break;
     case BC_IFEQ ... BC_GOTO:
     case BC_IFNULL ... BC_IFNONNULL:
         apply_effect(checker);
