@@ -213,6 +213,11 @@ static Opcode link_call_site(const Linker *linker, int32_t constant) {
     return constant == NO_CONSTANT ? OP_unwind : finish(linker, OP_call_site, constant);
 }
 
+static Opcode link_checked_call(const Linker *linker, Opcode opcode, ConstantIndex interface) {
+    Instruction operands = {.c = interface, .d = linker->bytecode.index};
+    return finish(linker, opcode, operands.address);
+}
+
 static Opcode link_invoke(const Linker *linker, ReferenceKind kind) {
     const ClassFile *file = linker->user->file;
     ConstantIndex index = linker->bytecode.index;
@@ -224,6 +229,10 @@ static Opcode link_invoke(const Linker *linker, ReferenceKind kind) {
     Callee callee = resolve_call(linker->thread, linker->user, index, kind);
     if (!callee.method)
         return OP_unwind;
+    if (kind == REF_INVOKE_INTERFACE && (callee.method->holder != owner || !callee.is_dispatched))
+        return link_checked_call(linker, OP_call_checked, file->constants[index].first);
+    if (kind == REF_INVOKE_SPECIAL && class_is_interface(linker->user) && !method_is_constructor(callee.method))
+        return link_checked_call(linker, OP_call_checked_special, file->this_class);
     return callee.is_dispatched ? link_dispatched_call(linker, callee.method) : link_direct_call(linker, callee.method);
 }
 

@@ -88,6 +88,23 @@ OPERATION(select_and_call) {
     return method ? call(m, method) : divert(m, OP_unwind);
 }
 
+/* The verifier lets any object pass for an interface, and selection notices only if the method is that interface's own.
+ * For other calls, `c` is the constant of the interface that the receiver must implement and `d` is the method's. */
+ALWAYS_INLINE bool call_checked(Machine *m, bool selects) {
+    REQUIRE_NOT_NULL(m, B.object);
+    Class *receiver = class_of(B.object);
+    _Atomic Resolution *resolved = m->frame->method->holder->resolved;
+    if (UNLIKELY(!class_implementation(receiver, (Class *)resolved[m->pc->c])))
+        return divert(m, OP_run_slowly);
+    Method *method = (Method *)resolved[m->pc->d];
+    if (selects)
+        method = select_method(enter_runtime(m), receiver, method);
+    return method ? call(m, method) : divert(m, OP_unwind);
+}
+
+OPERATION(call_checked) { return call_checked(m, true); }
+OPERATION(call_checked_special) { return call_checked(m, false); }
+
 /* A virtual call of a getter reads the field, unless the receiver's class overrides it. */
 ALWAYS_INLINE bool call_getter(Machine *m, AccessMode mode, Type type) {
     Object *receiver = B.object;

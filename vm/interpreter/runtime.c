@@ -2,6 +2,7 @@
 
 #include "vm/loader/access_check.h"
 #include "vm/loader/calls.h"
+#include "vm/loader/dispatch.h"
 #include "vm/thread/monitor.h"
 
 #define MOST_ARRAY_LENGTH (INT32_MAX - 2)
@@ -66,6 +67,14 @@ void run_slowly(Thread *thread) {
     case OP_new_array: made = array_new_checked(thread, cls, b->i); break;
     case OP_construct: register_finalizer(thread, &b->object); break;
     case OP_check_cast: throw_class_cast(thread, class_of(b->object), cls); break;
+    case OP_call_checked:
+        throw_not_implemented(thread, class_of(b->object), (Class *)frame->method->holder->resolved[frame->pc->c]);
+        break;
+    case OP_call_checked_special:
+        throw_new(thread, KNOWN_IllegalAccessError,
+                  "Receiver class %s must be the current class or a subtype of interface %s",
+                  class_name(class_of(b->object)), class_name(frame->method->holder));
+        break;
     case OP_store_reference: throw_new(thread, KNOWN_ArrayStoreException, "%s", class_name(class_of(a->object))); break;
     case OP_monitor_enter: monitor_enter(thread, &b->object); break;
     case OP_monitor_exit:

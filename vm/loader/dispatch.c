@@ -202,15 +202,21 @@ static Method *select_interface_method(Thread *thread, const Class *receiver, Me
     return select_default_method(thread, receiver, resolved);
 }
 
+void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface) {
+    throw_new(thread, KNOWN_IncompatibleClassChangeError, "Class %s does not implement the requested interface %s",
+              class_name(receiver), class_name(interface));
+}
+
 Method *select_method(Thread *thread, Class *receiver, Method *resolved) {
     if (resolved->dispatch_index == NOT_DISPATCHED)
         return resolved;
     if (!class_is_interface(resolved->holder))
         return receiver->vtable[resolved->dispatch_index];
     Implementation *implementation = class_implementation(receiver, resolved->holder);
-    if (!implementation)
-        return THROW(thread, IncompatibleClassChangeError, "Class %s does not implement the requested interface %s",
-                     class_name(receiver), class_name(resolved->holder));
+    if (!implementation) {
+        throw_not_implemented(thread, receiver, resolved->holder);
+        return NULL;
+    }
     Method *_Atomic *selected = &implementation->methods[resolved->dispatch_index];
     if (!*selected)
         *selected = select_interface_method(thread, receiver, resolved);

@@ -27,5 +27,7 @@ Method *select_default_method(Thread *thread, const Class *cls, Method *resolved
  * Reaches a safepoint only to throw. */
 Method *select_method(Thread *thread, Class *receiver, Method *resolved);
 
+void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface);
+
 /* "interface", "abstract class" or "class". */
 const char *class_kind(const Class *cls);

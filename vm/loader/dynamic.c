@@ -100,6 +100,16 @@ static MemberObjects member_objects(Thread *thread, Class *user, ConstantIndex i
     return (MemberObjects){name, handle_new(thread, *name ? type_object(thread, user, member.descriptor) : NULL)};
 }
 
+/* Java will look the member up again, but would report most failures as IllegalAccessError. */
+static bool link_handled_member(Thread *thread, Class *user, Class *owner, Constant handle) {
+    NameAndType name = constant_member(user->file, handle.second);
+    ReferenceKind kind = handle.first == REF_NEW_INVOKE_SPECIAL ? REF_INVOKE_SPECIAL : handle.first;
+    if (kind <= REF_PUT_STATIC)
+        return link_field(thread, NULL, owner, name);
+    return check_method_tag(thread, user, handle.second, owner, kind) &&
+           (is_polymorphic_call(owner, name.name) || link_call(thread, user, owner, name, kind).method);
+}
+
 static Object *make_method_handle(Thread *thread, Class *user, ConstantIndex index) {
     HANDLE_SCOPE(thread);
     Constant handle = user->file->constants[index];
@@ -107,7 +117,7 @@ static Object *make_method_handle(Thread *thread, Class *user, ConstantIndex ind
     if (!owner)
         return NULL;
     MemberObjects member = member_objects(thread, user, handle.second);
-    if (!*member.type)
+    if (!*member.type || !link_handled_member(thread, user, owner, handle))
         return NULL;
     return CALL(thread, MethodHandleNatives, "linkMethodHandleConstant",
                 "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;", object_value(class_mirror(user)),

@@ -71,12 +71,25 @@ static bool declares_default_method(const Class *interface) {
     return false;
 }
 
+static bool awaits_initialization(const Class *interface) {
+    return interface && !class_is_initialized(interface) && declares_default_method(interface);
+}
+
+/* Asked first, because a few dozen interfaces can have billions of paths through them. */
+static bool has_superinterface_to_initialize(const Class *cls) {
+    for (size_t i = 0; i <= cls->implementation_mask; i++)
+        if (awaits_initialization(cls->implementations[i].interface))
+            return true;
+    return false;
+}
+
 static bool initialize_superinterfaces(Thread *thread, const Class *cls) {
+    if (!cls->interface_count || !has_superinterface_to_initialize(cls))
+        return true;
     for (size_t i = 0; i < cls->interface_count; i++) {
         Class *interface = cls->interfaces[i];
         if (!initialize_superinterfaces(thread, interface) ||
-            (!class_is_initialized(interface) && declares_default_method(interface) &&
-             !class_initialize(thread, interface)))
+            (awaits_initialization(interface) && !class_initialize(thread, interface)))
             return false;
     }
     return true;

@@ -63,11 +63,26 @@ static Class *resolve_owner(Thread *thread, Class *user, ConstantIndex member) {
 
 /* ---- Fields ---- */
 
+static bool inherits_field(const Class *cls, NameAndType name) {
+    for (size_t i = 0; i <= cls->implementation_mask; i++) {
+        const Class *interface = cls->implementations[i].interface;
+        if (interface && class_find_field(interface, name.name, name.descriptor))
+            return true;
+    }
+    return false;
+}
+
+/* Descends only where it will succeed: a few dozen interfaces can have billions of paths through them. */
 Field *lookup_field(const Class *owner, NameAndType name) {
-    Field *field = class_find_field(owner, name.name, name.descriptor);
-    for (size_t i = 0; !field && i < owner->interface_count; i++)
-        field = lookup_field(owner->interfaces[i], name);
-    return field || !owner->super ? field : lookup_field(owner->super, name);
+    for (const Class *cls = owner; cls; cls = cls->super) {
+        Field *field = class_find_field(cls, name.name, name.descriptor);
+        bool may_inherit = !field && cls->interface_count && inherits_field(cls, name);
+        for (size_t i = 0; may_inherit && !field && i < cls->interface_count; i++)
+            field = lookup_field(cls->interfaces[i], name);
+        if (field)
+            return field;
+    }
+    return NULL;
 }
 
 Field *link_field(Thread *thread, Class *user, Class *owner, NameAndType name) {
@@ -108,15 +123,37 @@ Method *lookup_method(const Class *owner, NameAndType name) {
     return method ? method : find_in_superinterfaces(owner, name, &conflict);
 }
 
-static Method *link_method(Thread *thread, Class *user, Class *owner, NameAndType name, bool expects_interface) {
-    if (class_is_interface(owner) != expects_interface)
-        return THROW(thread, IncompatibleClassChangeError, "Found %s %s, but %s was expected",
-                     expects_interface ? "class" : "interface", class_name(owner),
-                     expects_interface ? "interface" : "class");
+static bool takes_either_owner(ReferenceKind kind) { return kind == REF_INVOKE_STATIC || kind == REF_INVOKE_SPECIAL; }
+
+static bool check_owner_kind(Thread *thread, const Class *owner, bool expects_interface) {
+    return class_is_interface(owner) == expects_interface ||
+           THROW(thread, IncompatibleClassChangeError, "Found %s %s, but %s was expected",
+                 expects_interface ? "class" : "interface", class_name(owner),
+                 expects_interface ? "interface" : "class");
+}
+
+bool check_method_tag(Thread *thread, const Class *user, ConstantIndex index, const Class *owner, ReferenceKind kind) {
+    bool expects_interface = user->file->tags[index] == CONSTANT_INTERFACE_METHOD;
+    /* Reflection's generated accessors call static and private interface methods through a plain Methodref. */
+    if (class_is_interface(owner) == expects_interface || user->skips_access_checks)
+        return true;
+    if (!takes_either_owner(kind))
+        return check_owner_kind(thread, owner, expects_interface);
+    NameAndType name = constant_member(user->file, index);
+    OWNED char *description = describe_method(class_name(owner), name.name->text, name.descriptor->text);
+    return THROW(thread, IncompatibleClassChangeError, "Method '%s' must be %s constant", description,
+                 expects_interface ? "Methodref" : "InterfaceMethodref");
+}
+
+static Method *link_method(Thread *thread, Class *user, Class *owner, NameAndType name) {
     Method *method = lookup_method(owner, name);
-    if (!method || (method_is_constructor(method) && method->holder != owner)) {
+    if (!method) {
         OWNED char *description = describe_method(class_name(owner), name.name->text, name.descriptor->text);
         return THROW(thread, NoSuchMethodError, "'%s'", description);
+    }
+    if (method_is_constructor(method) && method->holder != owner) {
+        OWNED char *description = describe_method("", name.name->text, name.descriptor->text);
+        return THROW(thread, NoSuchMethodError, "%s: method '%s' not found", class_name(owner), description);
     }
     bool allowed = !user || (check_method_access(thread, user, owner, method) &&
                              constrain_member(thread, user, method->holder, name));
@@ -130,14 +167,21 @@ static Method *select_special(Thread *thread, const Class *user, const Class *ow
     bool is_super_call = user && user != owner && !class_is_interface(owner) && class_is_subtype(user, owner);
     const Class *start = is_super_call ? user->super : owner;
     Method *method = lookup_in_classes(start, (NameAndType){resolved->name, resolved->descriptor}, ACC_STATIC);
-    return method ? method : select_default_method(thread, start, resolved);
+    method = method ? method : select_default_method(thread, start, resolved);
+    if (!method || !(method->flags & ACC_ABSTRACT))
+        return method;
+    OWNED char *description = method_describe(method);
+    return THROW(thread, AbstractMethodError, "'%s'", description);
 }
 
 static Callee choose_callee(Thread *thread, const Class *user, const Class *owner, Method *method, ReferenceKind kind) {
     if (method && method_is_static(method) != (kind == REF_INVOKE_STATIC)) {
         OWNED char *description = method_describe(method);
         method = THROW(thread, IncompatibleClassChangeError, "%s method '%s'",
-                       kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static", description);
+                       kind == REF_INVOKE_STATIC      ? "Expected static"
+                       : kind == REF_INVOKE_INTERFACE ? "Expected instance not static"
+                                                      : "Expecting non-static",
+                       description);
     }
     if (!method)
         return (Callee){0};
@@ -149,23 +193,20 @@ static Callee choose_callee(Thread *thread, const Class *user, const Class *owne
 }
 
 Callee link_call(Thread *thread, Class *user, Class *owner, NameAndType name, ReferenceKind kind) {
-    bool either = kind == REF_INVOKE_STATIC || kind == REF_INVOKE_SPECIAL;
-    Method *method =
-        link_method(thread, user, owner, name, either ? class_is_interface(owner) : kind == REF_INVOKE_INTERFACE);
-    return choose_callee(thread, user, owner, method, kind);
+    if (!takes_either_owner(kind) && !check_owner_kind(thread, owner, kind == REF_INVOKE_INTERFACE))
+        return (Callee){0};
+    return choose_callee(thread, user, owner, link_method(thread, user, owner, name), kind);
 }
 
 static Resolution attempt_method(Thread *thread, Class *user, ConstantIndex index) {
-    Class *owner = resolve_owner(thread, user, index);
-    bool expects_interface = user->file->tags[index] == CONSTANT_INTERFACE_METHOD;
-    /* Reflection's generated accessors call static and private interface methods through a plain Methodref. */
-    if (owner && user->skips_access_checks)
-        expects_interface = class_is_interface(owner);
-    return owner ? (Resolution)link_method(thread, user, owner, constant_member(user->file, index), expects_interface)
-                 : 0;
+    return (Resolution)link_method(thread, user, resolve_owner(thread, user, index),
+                                   constant_member(user->file, index));
 }
 
 Callee resolve_call(Thread *thread, Class *user, ConstantIndex index, ReferenceKind kind) {
+    Class *owner = resolve_owner(thread, user, index);
+    if (!owner || !check_method_tag(thread, user, index, owner, kind))
+        return (Callee){0};
     Method *method = (Method *)resolve_once(thread, user, index, &user->resolved[index], attempt_method);
-    return choose_callee(thread, user, method ? resolve_owner(thread, user, index) : NULL, method, kind);
+    return choose_callee(thread, user, owner, method, kind);
 }

@@ -26,6 +26,9 @@ Method *lookup_method(const Class *owner, NameAndType name);
 
 /* ---- For the rest of this folder ---- */
 
+/* That a Methodref's owner is a class, and an InterfaceMethodref's an interface. */
+bool check_method_tag(Thread *thread, const Class *user, ConstantIndex index, const Class *owner, ReferenceKind kind);
+
 /* What a class's `resolved` holds: 0, a pointer to metadata, or one of these with an index into its constants. */
 typedef uintptr_t Resolution;
 typedef enum ResolutionKind { RESOLVED_METADATA, RESOLVED_CONSTANT, RESOLVED_FAILURE } ResolutionKind;
