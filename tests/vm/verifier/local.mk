@@ -1,0 +1,1 @@
+TESTS += tests/vm/verifier/class-files.test
