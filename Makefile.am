@@ -19,5 +19,6 @@ include lab/local.mk
 include workloads/local.mk
 include scripts/local.mk
 include tests/collectors/local.mk
+include tests/fuzz/local.mk
 include tests/lab/local.mk
 include tests/vm/local.mk

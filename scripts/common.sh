@@ -36,11 +36,15 @@ install_missing_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# build_in FOLDER CONFIGURE_OPTION...: once a folder is configured, make keeps it and `configure` up to date.
-build_in() {
+# configure_in FOLDER CONFIGURE_OPTION...: once a folder is configured, make keeps it and `configure` up to date.
+configure_in() {
     [[ -x $root/configure && -f $root/Makefile.in && -d $root/build-aux ]] || autoreconf --install "$root"
     mkdir -p "$1"
     [[ -f $1/Makefile ]] || (cd "$1" && "$(realpath --relative-to=. "$root")/configure" --quiet "${@:2}")
+}
+
+build_in() {
+    configure_in "$@"
     make_in "$1"
 }
 
