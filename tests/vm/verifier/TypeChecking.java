@@ -117,7 +117,8 @@ public class TypeChecking {
             no message
             run V | iconst_0, tableswitch a 5, a: frame, return
             == tableswitch at the end of the ints
-            run I | ldc int:2147483647, tableswitch a 2147483646 a b, a: frame, iconst_0, ireturn, b: frame, iconst_1, ireturn
+            run I | ldc int:2147483647, tableswitch a 2147483646 a b, a: frame, iconst_0, ireturn, b: frame, iconst_1,
+                ireturn
             == case without a frame
             run V | iconst_0, tableswitch a 0 b, a: frame, nop, b: return
             == padding is free
@@ -201,7 +202,8 @@ public class TypeChecking {
             == handler with too narrow a type
             run V | a: nop, b: return, c: frame / ~Error, return, catch a b c
             == handler needs a local that changes
-            run V | iconst_0, istore_0, a: fconst_0, fstore_0, nop, b: return, c: frame I / ~Throwable, return, catch a b c
+            run V | iconst_0, istore_0, a: fconst_0, fstore_0, nop, b: return, c: frame I / ~Throwable, return,
+                catch a b c
             == a last store does not reach the handler
             run V | iconst_0, istore_0, a: fconst_0, fstore_0, b: return, c: frame I / ~Throwable, return, catch a b c
             == a first store comes too late for it
@@ -209,7 +211,8 @@ public class TypeChecking {
             == a frame drops what a handler needs
             run V | iconst_0, istore_0, a: nop, frame, nop, b: return, c: frame I / ~Throwable, return, catch a b c
             == two ranges of one handler
-            run V | iconst_0, istore_0, a: nop, b: fconst_0, fstore_0, iconst_0, istore_0, d: fconst_0, fstore_0, e: return,
+            run V | iconst_0, istore_0, a: nop, b: fconst_0, fstore_0, iconst_0, istore_0, d: fconst_0, fstore_0,
+                e: return,
                 c: frame I / ~Throwable, return, catch a b c, catch d c c
             == variable starts inside an instruction
             run V | sipush 0, return, @LocalVariableTable 1 1 2 utf8:x utf8:I 0
@@ -273,7 +276,8 @@ public class TypeChecking {
             == constructed as another class
             run V | new T, invokespecial ~Object.<init>:()V, return
             == construction reaches every copy
-            run L~String; | n: new ~String, dup, astore_0, goto a, a: frame new@n / new@n, invokespecial ~String.<init>:()V,
+            run L~String; | n: new ~String, dup, astore_0, goto a, a: frame new@n / new@n,
+                invokespecial ~String.<init>:()V,
                 aload_0, areturn
             == unconstructed on a backward branch
             run V | n: new ~Object, a: frame / new@n, iconst_0, ifne a, return
@@ -287,7 +291,8 @@ public class TypeChecking {
             == a frame forgets that this is unconstructed
             method <init> ()V | goto a, a: frame, return
             == a handler around super
-            method <init> ()V | aload_0, a: invokespecial ~Object.<init>:()V, b: return, c: frame / ~Throwable, return, catch a b c
+            method <init> ()V | aload_0, a: invokespecial ~Object.<init>:()V, b: return, c: frame / ~Throwable, return,
+                catch a b c
             == own field before super
             field x I
             method <init> ()V | aload_0, iconst_0, putfield T.x:I, aload_0, invokespecial ~Object.<init>:()V, return
@@ -348,7 +353,8 @@ public class TypeChecking {
             interface I
             method static public m ()V | nop
             == a callee is verified when it is first used
-            run V | ldc class:A, pop, getstatic T.go:Z, iconst_1, putstatic T.go:Z, ifeq a, invokestatic A.m:()V, a: frame, return
+            run V | ldc class:A, pop, getstatic T.go:Z, iconst_1, putstatic T.go:Z, ifeq a, invokestatic A.m:()V,
+                a: frame, return
             field static go Z
             class A
             method static m ()V | nop
