@@ -74,13 +74,14 @@ static void print_thread(FILE *out, const ThreadRecord *record) {
     fputc('\n', out);
 }
 
-#define FOR_EACH_IN_CYCLE(each, first) \
-    for (const ThreadRecord *each = first; each; each = each->owner == first ? NULL : each->owner)
+static const ThreadRecord *next_in_cycle(const ThreadRecord *record, const ThreadRecord *first) {
+    return record->owner == first ? NULL : record->owner;
+}
 
 /* A monitor has no address of its own, so its object's stands for it. */
 static void print_deadlock(FILE *out, const ThreadRecord *first) {
     fputs("\nFound one Java-level deadlock:\n=============================\n", out);
-    FOR_EACH_IN_CYCLE(record, first) {
+    for (const ThreadRecord *record = first; record; record = next_in_cycle(record, first)) {
         uintptr_t address = (uintptr_t)*record->blocker;
         const char *type = class_name(class_of(*record->blocker));
         print_name(out, record, ":\n");
@@ -94,7 +95,7 @@ static void print_deadlock(FILE *out, const ThreadRecord *first) {
     fputs("Java stack information for the threads listed above:\n"
           "===================================================\n",
           out);
-    FOR_EACH_IN_CYCLE(record, first) {
+    for (const ThreadRecord *record = first; record; record = next_in_cycle(record, first)) {
         print_name(out, record, ":\n");
         print_stack(out, record);
     }

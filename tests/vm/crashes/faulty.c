@@ -2,6 +2,7 @@
  * -XX:Mistake chooses which. None shows before the third collection. */
 #include "built_in.h"
 
+#include <midden/cycle.h>
 #include <midden/host.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,20 +30,32 @@ static NEVER_INLINE size_t mark_recursively(size_t depth) {
 
 static void work(Task *task) { mark_recursively(0); }
 
+static void mark_concurrently(Task *task) {
+    host_cycle_begin("Concurrent Cycle");
+    host_phase_begin("Concurrent Mark");
+    follow_bad_pointer();
+}
+
+/* The task's crash ends the wait. */
+static void run_and_wait(void (*run)(Task *task)) {
+    Task task = {run};
+    if (task_start(&task, WORKER_STACK_BYTES) == 0)
+        pause();
+}
+
 static void go_wrong(void) {
-    static Task worker = {work};
     if (makes("pointer"))
         follow_bad_pointer();
     if (makes("recursion"))
         mark_recursively(0);
     if (makes("invariant"))
         fatal("the grey set is not empty");
-    if (makes("worker") && task_start(&worker, WORKER_STACK_BYTES) == 0)
-        pause();
+    if (makes("worker"))
+        run_and_wait(work);
 }
 
 static Outcome collect(Collector *collector, const CollectionRequest *request) {
-    if (++collection_count <= SOUND_COLLECTIONS || makes("barrier") || makes("dangling"))
+    if (++collection_count <= SOUND_COLLECTIONS || makes("barrier") || makes("dangling") || makes("concurrent"))
         return semispace_type.collect(collector, request);
     host_collection_begin(COLLECTION_FULL);
     go_wrong();
@@ -54,6 +67,8 @@ static Object *on_load(Object *holder, Slot slot) {
         return slot_load(slot);
     if (makes("barrier"))
         follow_bad_pointer();
+    if (makes("concurrent"))
+        run_and_wait(mark_concurrently);
     return makes("dangling") ? (Object *)64 : slot_load(slot);
 }
 
