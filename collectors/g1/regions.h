@@ -122,8 +122,8 @@ Region *regions_next(const Regions *regions, RegionKind kind, const Region *from
 
 /* Where a scan of the region must step over unmarked objects. */
 static inline Unswept region_unswept(const Regions *regions, const Region *region) {
-    return regions->marks_are_final ? (Unswept){&regions->marks, {region_start(region), region->snapshot_top}}
-                                    : (Unswept){0};
+    char *start = region_start(region);
+    return (Unswept){&regions->marks, {start, regions->marks_are_final ? region->snapshot_top : start}};
 }
 
 /* Remembered sets know a card by its number, and logs by its entry in the card table. */
