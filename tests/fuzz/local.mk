@@ -1,4 +1,4 @@
-# libFuzzer's targets, which only scripts/fuzz builds. Each holds the whole VM, so that it can call what libjvm.so hides.
+# libFuzzer's targets, which only scripts/fuzz builds. Each holds the whole VM, to call what libjvm.so hides.
 EXTRA_PROGRAMS = fuzz-options fuzz-parser fuzz-verifier
 EXTRA_DIST += tests/fuzz
 FUZZ_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)

@@ -37,7 +37,11 @@ _Noreturn void __wrap__exit(int status) {
     __real__exit(is_child ? 0 : status);
 }
 
-_Noreturn void __wrap_exit(int status) { (is_child ? __wrap__exit : __real_exit)(status); }
+_Noreturn void __wrap_exit(int status) {
+    if (is_child)
+        __wrap__exit(status);
+    __real_exit(status);
+}
 
 FILE *__wrap_fopen(const char *path, const char *mode) {
     return __real_fopen(is_child && *mode != 'r' ? "/dev/null" : path, mode);

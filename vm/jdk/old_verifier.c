@@ -12,7 +12,11 @@ static Class *class_at(JNIEnv *env, jclass cls) {
 
 static const ClassFile *file_at(JNIEnv *env, jclass cls) { return class_at(env, cls)->file; }
 static const Method *method_at(JNIEnv *env, jclass cls, jint index) { return &class_at(env, cls)->methods[index]; }
-static CodeAttribute code_at(JNIEnv *env, jclass cls, jint index) { return method_code(method_at(env, cls, index)); }
+
+static CodeAttribute code_at(JNIEnv *env, jclass cls, jint index) {
+    const ClassFile *file = file_at(env, cls);
+    return method_info_code(file, &file->methods[index]);
+}
 
 JNIEXPORT void JVM_ReleaseUTF(const char *text) {}
 

@@ -25,7 +25,7 @@ Method *select_default_method(Thread *thread, const Class *cls, Method *resolved
 
 /* The method that runs when `resolved` is called on an instance of `receiver`. It may be abstract.
  * Reaches a safepoint only to throw. */
-Method *select_method(Thread *thread, Class *receiver, Method *resolved);
+Method *select_method(Thread *thread, Class *receiver, Method *resolved) __attribute__((nonnull));
 
 void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface);
 

@@ -37,7 +37,7 @@ static inline bool is_uninitialized(SlotType type) {
 
 static inline bool types_equal(SlotType a, SlotType b) {
     return a.kind == b.kind && a.dimensions == b.dimensions && a.length == b.length &&
-           (a.name == b.name || memcmp(a.name, b.name, a.length) == 0);
+           (a.name == b.name || (a.name && b.name && memcmp(a.name, b.name, a.length) == 0));
 }
 
 /* Of a value whose type starts at `*descriptor`, which is moved past it. */
