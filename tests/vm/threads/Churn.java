@@ -1,6 +1,7 @@
 // flags: -Xms16m -Xmx16m -XX:+AlwaysPreTouch
 import java.nio.file.*;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 
 /** Starting threads and inflating monitors for ever takes no more and more memory. */
 public class Churn {
@@ -38,7 +39,7 @@ public class Churn {
             for (int i = 0; i < count; i++) {
                 Object lock;
                 while ((lock = awaited.getAndSet(null)) == null)
-                    Thread.yield();
+                    LockSupport.park();
                 synchronized (lock) { lock.notify(); }
             }
         });
@@ -47,6 +48,7 @@ public class Churn {
             Object lock = new Object();
             synchronized (lock) {
                 awaited.set(lock);
+                LockSupport.unpark(notifier);
                 do lock.wait();
                 while (awaited.get() != null);
             }

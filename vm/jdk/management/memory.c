@@ -63,14 +63,14 @@ static Object *manager_bean_new(Thread *thread, size_t manager) {
         return CALL(thread, ManagementFactoryHelper, "createMemoryManager",
                     "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;", object_value(*name))
             .object;
-#define CREATE_COLLECTOR(Class)                                                                                      \
-    CALL(thread, Class, "createGarbageCollector",                                                                    \
-         "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;", object_value(*name), \
-         NO_VALUE)                                                                                                   \
-        .object
-    if (class_lookup(thread, &boot_loader, known_class_name(KNOWN_GarbageCollectorExtImpl)))
-        return CREATE_COLLECTOR(GarbageCollectorExtImpl);
-    return thread->exception ? NULL : CREATE_COLLECTOR(ManagementFactoryHelper);
+    bool is_extended = class_lookup(thread, &boot_loader, known_class_name(KNOWN_GarbageCollectorExtImpl));
+    if (thread->exception)
+        return NULL;
+    Method *create =
+        known_method(thread, is_extended ? KNOWN_GarbageCollectorExtImpl : KNOWN_ManagementFactoryHelper,
+                     SYMBOL("createGarbageCollector"),
+                     SYMBOL("(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;"));
+    return create ? call_java(thread, create, (Value[]){object_value(*name), NO_VALUE}).object : NULL;
 }
 
 /* All of them, if `manager` is null. */
