@@ -87,10 +87,10 @@ JNIEXPORT void JVM_FillInStackTrace(JNIEnv *env, jthrowable throwable) {
 
 JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jthrowable throwable) {
     ENTER(env);
-    Handle element = handle_new(thread, NULL);
     for (int32_t i = 0; i < array_length(jni_object(elements)) && !thread->exception; i++) {
         TracedFrame frame = backtrace_frame(jni_object(throwable), i);
-        *element = element_load(jni_object(elements), i);
+        HANDLE_SCOPE(thread);
+        Handle element = handle_new(thread, element_load(jni_object(elements), i));
         fill_element(thread, element, traced_method(frame), frame.bytecode_index);
     }
 }
