@@ -78,6 +78,7 @@ const char *heap_collection_name(CollectionKind kind) {
 void pause_begin(Thread *self, const char *cause) {
     current_pause.cause = cause;
     current_pause.collections.count = 0;
+    events_hold_for_pause();
     current_pause.requested_ns = uptime_ns();
     safepoint_begin(self);
     current_pause.stopped_ns = uptime_ns();

@@ -59,9 +59,13 @@ static void install(const Label *label) {
 }
 
 /* Each list of operations is expanded twice: into labels for the table, and into the handlers themselves. */
+/* clang-format off */
 #define FOR_EACH_HANDLER(SINGLE, PAIR) \
-    PLAIN_OPERATIONS(SINGLE, general)  \
-    REFERENCE_OPERATIONS(SINGLE, general) PLAIN_PAIRS(PAIR, general) INLINED_MODES(FOR_EACH_IN_MODE, SINGLE, PAIR)
+    PLAIN_OPERATIONS(SINGLE, general) \
+    REFERENCE_OPERATIONS(SINGLE, general) \
+    PLAIN_PAIRS(PAIR, general) \
+    INLINED_MODES(FOR_EACH_IN_MODE, SINGLE, PAIR)
+/* clang-format on */
 #define FOR_EACH_IN_MODE(SINGLE, PAIR, name, ...) REFERENCE_OPERATIONS(SINGLE, name) REFERENCE_PAIRS(PAIR, name)
 
 #define general_mode access_mode

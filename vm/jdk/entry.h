@@ -100,13 +100,12 @@ void jni_add_member_functions(struct JNINativeInterface_ *table);
 void jni_add_array_functions(struct JNINativeInterface_ *table);
 
 /* X(JNI's name, C type, Type, member of jvalue) */
-#define JNI_PRIMITIVES(X)                 \
-    X(Boolean, jboolean, TYPE_BOOLEAN, z) \
-    X(Byte, jbyte, TYPE_BYTE, b)          \
-    X(Char, jchar, TYPE_CHAR, c)          \
-    X(Short, jshort, TYPE_SHORT, s)       \
-    X(Int, jint, TYPE_INT, i)             \
-    X(Long, jlong, TYPE_LONG, j) X(Float, jfloat, TYPE_FLOAT, f) X(Double, jdouble, TYPE_DOUBLE, d)
+/* clang-format off */
+#define JNI_PRIMITIVES(X) \
+    X(Boolean, jboolean, TYPE_BOOLEAN, z) X(Byte, jbyte, TYPE_BYTE, b) X(Char, jchar, TYPE_CHAR, c) \
+    X(Short, jshort, TYPE_SHORT, s) X(Int, jint, TYPE_INT, i) X(Long, jlong, TYPE_LONG, j) \
+    X(Float, jfloat, TYPE_FLOAT, f) X(Double, jdouble, TYPE_DOUBLE, d)
+/* clang-format on */
 
 /* Both unions keep a narrow value in their first bytes. */
 static inline Value value_of_jvalue(jvalue value, Type type) {

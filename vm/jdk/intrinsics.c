@@ -48,20 +48,36 @@ static Value is_assignable_from(Thread *thread, Value *arguments) {
     return int_value(class_is_subtype(mirror_class(arguments[1].object), receiver_class(arguments)));
 }
 
+/* clang-format off */
 const BuiltinClass intrinsic_builtins[] = {
-    {"java/lang/Float", BUILTINS({"floatToRawIntBits", NULL, same_bits}, {"intBitsToFloat", NULL, same_bits})},
-    {"java/lang/Double", BUILTINS({"doubleToRawLongBits", NULL, same_bits}, {"longBitsToDouble", NULL, same_bits})},
+    {"java/lang/Float", BUILTINS(
+        {"floatToRawIntBits", NULL, same_bits},
+        {"intBitsToFloat", NULL, same_bits})},
+    {"java/lang/Double", BUILTINS(
+        {"doubleToRawLongBits", NULL, same_bits},
+        {"longBitsToDouble", NULL, same_bits})},
     {"java/lang/StrictMath", BUILTINS({"sqrt", NULL, math_sqrt})},
-    {"java/lang/Math",
-     BUILTINS({"sqrt", NULL, math_sqrt}, {"sin", NULL, math_sin}, {"cos", NULL, math_cos}, {"tan", NULL, math_tan},
-              {"exp", NULL, math_exp}, {"log", NULL, math_log}, {"log10", NULL, math_log10}, {"pow", NULL, math_pow},
-              {"fma", "(DDD)D", math_fma}, {"fma", "(FFF)F", math_fmaf})},
-    {"java/lang/Class",
-     BUILTINS({"isArray", NULL, is_array}, {"isInterface", NULL, is_interface}, {"isPrimitive", NULL, is_primitive},
-              {"isInstance", NULL, is_instance}, {"isAssignableFrom", NULL, is_assignable_from})},
+    {"java/lang/Math", BUILTINS(
+        {"sqrt", NULL, math_sqrt},
+        {"sin", NULL, math_sin},
+        {"cos", NULL, math_cos},
+        {"tan", NULL, math_tan},
+        {"exp", NULL, math_exp},
+        {"log", NULL, math_log},
+        {"log10", NULL, math_log10},
+        {"pow", NULL, math_pow},
+        {"fma", "(DDD)D", math_fma},
+        {"fma", "(FFF)F", math_fmaf})},
+    {"java/lang/Class", BUILTINS(
+        {"isArray", NULL, is_array},
+        {"isInterface", NULL, is_interface},
+        {"isPrimitive", NULL, is_primitive},
+        {"isInstance", NULL, is_instance},
+        {"isAssignableFrom", NULL, is_assignable_from})},
     {"java/lang/reflect/Array", BUILTINS({"newArray", NULL, new_array})},
     {"jdk/internal/reflect/Reflection", BUILTINS({"getCallerClass", NULL, get_caller_class})},
     {"java/lang/Thread", BUILTINS({"currentThread", NULL, get_current_thread})},
     {"java/lang/System", BUILTINS({"nanoTime", NULL, nano_time})},
     {0},
 };
+/* clang-format on */

@@ -177,17 +177,26 @@ static Value copy_out_bootstrap_arguments(Thread *thread, Value *arguments) {
     unsupported("MethodHandleNatives.copyOutBootstrapArguments");
 }
 
+/* clang-format off */
 const BuiltinClass method_handle_builtins[] = {
-    {"java/lang/invoke/MethodHandleNatives",
-     BUILTINS({"init", NULL, init}, {"expand", NULL, expand}, {"resolve", NULL, resolve},
-              {"objectFieldOffset", NULL, field_offset}, {"staticFieldOffset", NULL, field_offset},
-              {"staticFieldBase", NULL, static_field_base}, {"setCallSiteTargetNormal", NULL, set_call_site_target},
-              {"setCallSiteTargetVolatile", NULL, set_call_site_target}, {"getMemberVMInfo", NULL, member_vm_info},
-              {"getMembers", NULL, get_members}, {"copyOutBootstrapArguments", NULL, copy_out_bootstrap_arguments},
-              {"registerNatives", NULL, do_nothing},
-              {"clearCallSiteContext", NULL, do_nothing}, /* no compiled code depends on a call site */
-              {"getNamedCon", NULL, do_nothing} /* the list of constants for Java to cross-check is empty */)},
-    {"java/lang/invoke/MethodHandle",
-     BUILTINS({"invoke", NULL, invoke_reflectively}, {"invokeExact", NULL, invoke_reflectively})},
+    {"java/lang/invoke/MethodHandleNatives", BUILTINS(
+        {"init", NULL, init},
+        {"expand", NULL, expand},
+        {"resolve", NULL, resolve},
+        {"objectFieldOffset", NULL, field_offset},
+        {"staticFieldOffset", NULL, field_offset},
+        {"staticFieldBase", NULL, static_field_base},
+        {"setCallSiteTargetNormal", NULL, set_call_site_target},
+        {"setCallSiteTargetVolatile", NULL, set_call_site_target},
+        {"getMemberVMInfo", NULL, member_vm_info},
+        {"getMembers", NULL, get_members},
+        {"copyOutBootstrapArguments", NULL, copy_out_bootstrap_arguments},
+        {"registerNatives", NULL, do_nothing},
+        {"clearCallSiteContext", NULL, do_nothing}, /* no compiled code depends on a call site */
+        {"getNamedCon", NULL, do_nothing})}, /* an empty list of constants for Java to cross-check */
+    {"java/lang/invoke/MethodHandle", BUILTINS(
+        {"invoke", NULL, invoke_reflectively},
+        {"invokeExact", NULL, invoke_reflectively})},
     {0},
 };
+/* clang-format on */

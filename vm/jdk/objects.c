@@ -184,11 +184,19 @@ JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
     return LOCAL(heap_take_pending_references());
 }
 
+/* clang-format off */
 const BuiltinClass object_builtins[] = {
-    {"java/lang/Object",
-     BUILTINS({"hashCode", NULL, hash_code}, {"getClass", NULL, get_class}, {"clone", NULL, clone_object},
-              {"notify", NULL, notify}, {"notifyAll", NULL, notify_all}, {"wait", "(J)V", wait_for})},
-    {"java/lang/System", BUILTINS({"identityHashCode", NULL, hash_code}, {"arraycopy", NULL, array_copy})},
+    {"java/lang/Object", BUILTINS(
+        {"hashCode", NULL, hash_code},
+        {"getClass", NULL, get_class},
+        {"clone", NULL, clone_object},
+        {"notify", NULL, notify},
+        {"notifyAll", NULL, notify_all},
+        {"wait", "(J)V", wait_for})},
+    {"java/lang/System", BUILTINS(
+        {"identityHashCode", NULL, hash_code},
+        {"arraycopy", NULL, array_copy})},
     {"java/lang/ref/Reference", BUILTINS({"refersTo0", NULL, refers_to})},
     {0},
 };
+/* clang-format on */

@@ -194,30 +194,47 @@ SHORTCUT(class_cast) {
 #define WITH(name, descriptor, function) \
     { name, descriptor, .shortcut = function }
 
+/* clang-format off */
 const BuiltinClass shortcut_builtins[] = {
-    {"java/lang/String", BUILTINS(WITH("length", "()I", string_length), WITH("charAt", "(I)C", string_char_at),
-                                  WITH("equals", NULL, string_equals), WITH("hashCode", "()I", string_hash))},
-    {"java/lang/StringLatin1",
-     BUILTINS(WITH("inflate", "([BI[CII)V", inflate), WITH("indexOf", "([BII)I", latin1_index_of),
-              WITH("lastIndexOf", "([BII)I", latin1_last_index_of), WITH("indexOf", "([BI[BII)I", latin1_search),
-              WITH("compareTo", "([B[BII)I", latin1_compare))},
-    {"java/lang/StringUTF16",
-     BUILTINS(WITH("compress", "([CI[BII)I", compress), WITH("getChar", "([BI)C", utf16_get_char))},
+    {"java/lang/String", BUILTINS(
+        WITH("length", "()I", string_length),
+        WITH("charAt", "(I)C", string_char_at),
+        WITH("equals", NULL, string_equals),
+        WITH("hashCode", "()I", string_hash))},
+    {"java/lang/StringLatin1", BUILTINS(
+        WITH("inflate", "([BI[CII)V", inflate),
+        WITH("indexOf", "([BII)I", latin1_index_of),
+        WITH("lastIndexOf", "([BII)I", latin1_last_index_of),
+        WITH("indexOf", "([BI[BII)I", latin1_search),
+        WITH("compareTo", "([B[BII)I", latin1_compare))},
+    {"java/lang/StringUTF16", BUILTINS(
+        WITH("compress", "([CI[BII)I", compress),
+        WITH("getChar", "([BI)C", utf16_get_char))},
     {"java/lang/StringCoding", BUILTINS(WITH("hasNegatives", "([BII)Z", has_negatives))},
-    {"java/util/Arrays",
-     BUILTINS(WITH("equals", "([B[B)Z", arrays_equal), WITH("equals", "([C[C)Z", arrays_equal),
-              WITH("equals", "([I[I)Z", arrays_equal), WITH("equals", "([J[J)Z", arrays_equal),
-              WITH("fill", "([BB)V", fill_8), WITH("fill", "([ZZ)V", fill_8), WITH("fill", "([CC)V", fill_16),
-              WITH("fill", "([SS)V", fill_16), WITH("fill", "([II)V", fill_32), WITH("fill", "([FF)V", fill_32),
-              WITH("fill", "([JJ)V", fill_64), WITH("fill", "([DD)V", fill_64))},
+    {"java/util/Arrays", BUILTINS(
+        WITH("equals", "([B[B)Z", arrays_equal),
+        WITH("equals", "([C[C)Z", arrays_equal),
+        WITH("equals", "([I[I)Z", arrays_equal),
+        WITH("equals", "([J[J)Z", arrays_equal),
+        WITH("fill", "([BB)V", fill_8),
+        WITH("fill", "([ZZ)V", fill_8),
+        WITH("fill", "([CC)V", fill_16),
+        WITH("fill", "([SS)V", fill_16),
+        WITH("fill", "([II)V", fill_32),
+        WITH("fill", "([FF)V", fill_32),
+        WITH("fill", "([JJ)V", fill_64),
+        WITH("fill", "([DD)V", fill_64))},
     {"jdk/internal/util/ArraysSupport", BUILTINS(WITH("vectorizedMismatch", NULL, vectorized_mismatch))},
-    {"java/lang/Integer",
-     BUILTINS(WITH("bitCount", NULL, int_bit_count), WITH("numberOfLeadingZeros", NULL, int_leading_zeros),
-              WITH("numberOfTrailingZeros", NULL, int_trailing_zeros))},
-    {"java/lang/Long",
-     BUILTINS(WITH("bitCount", NULL, long_bit_count), WITH("numberOfLeadingZeros", NULL, long_leading_zeros),
-              WITH("numberOfTrailingZeros", NULL, long_trailing_zeros))},
+    {"java/lang/Integer", BUILTINS(
+        WITH("bitCount", NULL, int_bit_count),
+        WITH("numberOfLeadingZeros", NULL, int_leading_zeros),
+        WITH("numberOfTrailingZeros", NULL, int_trailing_zeros))},
+    {"java/lang/Long", BUILTINS(
+        WITH("bitCount", NULL, long_bit_count),
+        WITH("numberOfLeadingZeros", NULL, long_leading_zeros),
+        WITH("numberOfTrailingZeros", NULL, long_trailing_zeros))},
     {"java/util/Objects", BUILTINS(WITH("checkIndex", "(II)I", check_index))},
     {"java/lang/Class", BUILTINS(WITH("cast", NULL, class_cast))},
     {0},
 };
+/* clang-format on */

@@ -32,12 +32,11 @@ ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool i
     return NO_VALUE;
 }
 
-#define ACCESS_TYPES(X)                                                                            \
-    X(Boolean, "Z")                                                                                \
-    X(Byte, "B")                                                                                   \
-    X(Char, "C")                                                                                   \
-    X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D") X(Reference, "Ljava/lang/" \
-                                                                                     "Object;")
+/* clang-format off */
+#define ACCESS_TYPES(X) \
+    X(Boolean, "Z") X(Byte, "B") X(Char, "C") X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D") \
+    X(Reference, "Ljava/lang/Object;")
+/* clang-format on */
 
 #define DEFINE_ACCESSES(Name, descriptor)                                                                              \
     static Value get##Name(Thread *thread, Value *arguments) { return get(arguments, descriptor[0], false); }          \
@@ -231,25 +230,50 @@ static Value get_uncompressed_object(Thread *thread, Value *arguments) { unsuppo
         {"put" #Name, PLACE descriptor ")V", put##Name}, {"put" #Name "Volatile", NULL, put##Name##Volatile},  \
         {"put" #Name "Release", NULL, put##Name##Release}, {"put" #Name "Opaque", NULL, put##Name##Release},
 
+/* clang-format off */
 const BuiltinClass unsafe_builtins[] = {
-    {"jdk/internal/misc/Unsafe",
-     BUILTINS(ACCESS_TYPES(LIST_ACCESSES){"getLongUnaligned", PLACE ")J", getLong},
-              {"getIntUnaligned", PLACE ")I", getInt}, {"putLongUnaligned", PLACE "J)V", putLong},
-              {"putIntUnaligned", PLACE "I)V", putInt}, {"compareAndExchangeReference", NULL, exchange_reference},
-              {"compareAndSetReference", NULL, set_reference}, {"compareAndExchangeInt", NULL, exchange_int},
-              {"compareAndSetInt", NULL, set_int}, {"compareAndExchangeLong", NULL, exchange_long},
-              {"compareAndSetLong", NULL, set_long}, {"getAndAddInt", NULL, add_int}, {"getAndAddLong", NULL, add_long},
-              {"fullFence", NULL, full_fence}, {"loadFence", NULL, half_fence}, {"storeFence", NULL, half_fence},
-              {"allocateMemory0", NULL, allocate_memory}, {"reallocateMemory0", NULL, reallocate_memory},
-              {"freeMemory0", NULL, free_memory}, {"setMemory0", NULL, set_memory}, {"copyMemory0", NULL, copy_memory},
-              {"copySwapMemory0", NULL, copy_and_swap_memory}, {"objectFieldOffset0", NULL, field_offset},
-              {"objectFieldOffset1", NULL, named_field_offset}, {"staticFieldOffset0", NULL, field_offset},
-              {"staticFieldBase0", NULL, static_field_base}, {"arrayBaseOffset0", NULL, array_base_offset},
-              {"arrayIndexScale0", NULL, array_index_scale}, {"shouldBeInitialized0", NULL, should_be_initialized},
-              {"ensureClassInitialized0", NULL, ensure_initialized}, {"allocateInstance", NULL, allocate_instance},
-              {"defineClass0", NULL, define_class}, {"throwException", NULL, throw_exception}, {"park", NULL, park},
-              {"unpark", NULL, unpark}, {"getLoadAverage0", NULL, load_average}, {"writeback0", NULL, write_back},
-              {"writebackPreSync0", NULL, write_back}, {"writebackPostSync0", NULL, write_back},
-              {"getUncompressedObject", NULL, get_uncompressed_object}, {"registerNatives", NULL, do_nothing})},
+    {"jdk/internal/misc/Unsafe", BUILTINS(
+        ACCESS_TYPES(LIST_ACCESSES)
+        {"getLongUnaligned", PLACE ")J", getLong},
+        {"getIntUnaligned", PLACE ")I", getInt},
+        {"putLongUnaligned", PLACE "J)V", putLong},
+        {"putIntUnaligned", PLACE "I)V", putInt},
+        {"compareAndExchangeReference", NULL, exchange_reference},
+        {"compareAndSetReference", NULL, set_reference},
+        {"compareAndExchangeInt", NULL, exchange_int},
+        {"compareAndSetInt", NULL, set_int},
+        {"compareAndExchangeLong", NULL, exchange_long},
+        {"compareAndSetLong", NULL, set_long},
+        {"getAndAddInt", NULL, add_int},
+        {"getAndAddLong", NULL, add_long},
+        {"fullFence", NULL, full_fence},
+        {"loadFence", NULL, half_fence},
+        {"storeFence", NULL, half_fence},
+        {"allocateMemory0", NULL, allocate_memory},
+        {"reallocateMemory0", NULL, reallocate_memory},
+        {"freeMemory0", NULL, free_memory},
+        {"setMemory0", NULL, set_memory},
+        {"copyMemory0", NULL, copy_memory},
+        {"copySwapMemory0", NULL, copy_and_swap_memory},
+        {"objectFieldOffset0", NULL, field_offset},
+        {"objectFieldOffset1", NULL, named_field_offset},
+        {"staticFieldOffset0", NULL, field_offset},
+        {"staticFieldBase0", NULL, static_field_base},
+        {"arrayBaseOffset0", NULL, array_base_offset},
+        {"arrayIndexScale0", NULL, array_index_scale},
+        {"shouldBeInitialized0", NULL, should_be_initialized},
+        {"ensureClassInitialized0", NULL, ensure_initialized},
+        {"allocateInstance", NULL, allocate_instance},
+        {"defineClass0", NULL, define_class},
+        {"throwException", NULL, throw_exception},
+        {"park", NULL, park},
+        {"unpark", NULL, unpark},
+        {"getLoadAverage0", NULL, load_average},
+        {"writeback0", NULL, write_back},
+        {"writebackPreSync0", NULL, write_back},
+        {"writebackPostSync0", NULL, write_back},
+        {"getUncompressedObject", NULL, get_uncompressed_object},
+        {"registerNatives", NULL, do_nothing})},
     {0},
 };
+/* clang-format on */

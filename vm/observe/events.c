@@ -13,26 +13,48 @@ void events_add_sink(const Sink *sink) { VECTOR_PUSH(&sinks, sink); }
 static Mutex lock;
 static bool has_ended;
 
-#define PUBLISH(kind, event, is_last)        \
-    do {                                     \
-        mutex_lock(&lock);                   \
-        FOR_EACH(sink, &sinks)               \
-            if ((*sink)->kind && !has_ended) \
-                (*sink)->kind(event);        \
-        has_ended |= is_last;                \
-        mutex_unlock(&lock);                 \
-    } while (0)
+/* It may also report while a pause is under way. That waits for the pause's own event, which it comes after. */
+static bool is_pausing;
+static VECTOR(PhaseEvent) held_phases;
 
-void publish_start(const StartEvent *event) { PUBLISH(start, event, false); }
-void publish_phase(const PhaseEvent *event) { PUBLISH(phase, event, false); }
+#define DELIVER(kind, event)             \
+    FOR_EACH(sink, &sinks)               \
+        if ((*sink)->kind && !has_ended) \
+    (*sink)->kind(event)
+
+void publish_start(const StartEvent *event) { DELIVER(start, event); }
+
+void events_hold_for_pause(void) {
+    mutex_lock(&lock);
+    is_pausing = true;
+    mutex_unlock(&lock);
+}
+
+void publish_phase(const PhaseEvent *event) {
+    mutex_lock(&lock);
+    if (is_pausing)
+        VECTOR_PUSH(&held_phases, *event);
+    else
+        DELIVER(phase, event);
+    mutex_unlock(&lock);
+}
 
 void publish_pause(const PauseEvent *event) {
+    mutex_lock(&lock);
     pause_count++;
     paused_ns += event->released_ns - event->requested_ns;
-    PUBLISH(pause, event, false);
+    DELIVER(pause, event);
+    FOR_EACH(phase, &held_phases)
+        DELIVER(phase, phase);
+    held_phases.count = 0;
+    is_pausing = false;
+    mutex_unlock(&lock);
 }
 
 void publish_end(HeapUsage usage) {
+    mutex_lock(&lock);
     EndEvent event = {uptime_ns(), pause_count, paused_ns, usage};
-    PUBLISH(end, &event, true);
+    DELIVER(end, &event);
+    has_ended = true;
+    mutex_unlock(&lock);
 }

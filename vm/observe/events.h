@@ -72,6 +72,7 @@ typedef struct Sink {
 
 void events_add_sink(const Sink *sink);
 void publish_start(const StartEvent *event);
+void events_hold_for_pause(void);
 void publish_pause(const PauseEvent *event);
 void publish_phase(const PhaseEvent *event);
 void publish_end(HeapUsage usage);

@@ -4,16 +4,14 @@
 #include <midden/base.h>
 
 /* In the order that they print. Selections may name any of HotSpot's tags here, though few have messages. */
-#define LOG_TAGS(X)                                                                                                    \
-    X(gc)                                                                                                              \
-    X(class)                                                                                                           \
-    X(safepoint)                                                                                                       \
-    X(start)                                                                                                           \
-    X(init) X(heap) X(load) X(unload) X(age) X(phases) X(cpu) X(ref) X(ergo) X(metaspace) X(task) X(marking) X(region) \
-        X(remset) X(stats) X(exit) X(tlab) X(alloc) X(humongous) X(promotion) X(plab) X(refine) X(liveness) X(cset)    \
-            X(ihop) X(verify) X(stringtable) X(stringdedup) X(jni) X(reloc) X(nmethod) X(mmu) X(sweep) X(survivor)     \
-                X(freelist) X(cleanup) X(os) X(thread) X(pagesize) X(container) X(coops) X(cds) X(module) X(resolve)   \
-                    X(exceptions) X(jit) X(compilation) X(codecache)
+/* clang-format off */
+#define LOG_TAGS(X) \
+    X(gc) X(class) X(safepoint) X(start) X(init) X(heap) X(load) X(unload) X(age) X(phases) X(cpu) X(ref) X(ergo) \
+    X(metaspace) X(task) X(marking) X(region) X(remset) X(stats) X(exit) X(tlab) X(alloc) X(humongous) X(promotion) \
+    X(plab) X(refine) X(liveness) X(cset) X(ihop) X(verify) X(stringtable) X(stringdedup) X(jni) X(reloc) \
+    X(nmethod) X(mmu) X(sweep) X(survivor) X(freelist) X(cleanup) X(os) X(thread) X(pagesize) X(container) X(coops) \
+    X(cds) X(module) X(resolve) X(exceptions) X(jit) X(compilation) X(codecache)
+/* clang-format on */
 
 enum {
 #define ENUMERATE(name) TAG_INDEX_##name,
