@@ -42,6 +42,7 @@ count() { grep -oE -- "$1" trace | wc -l || true; }
 # ---- Programs and applications under collectors. These count failures, and go on. ----
 
 runs=0 failures=0
+# shellcheck disable=SC2034 # the tests use it
 applications=(h2 xalan ecj)
 verify=(-XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
 
