@@ -309,7 +309,7 @@ static bool add_from_environment(Texts *all, const char *variable) {
     if (!text || !*text)
         return true;
     fprintf(embedder_stream(stderr), "Picked up %s: %s\n", variable, text);
-    for (char *to = text_format("%s", text); *(text += strspn(text, " \t\r\n")); *to++ = '\0') {
+    for (char *to = text_format("%s", text); *(text += strspn(text, " \t\r\n\f\v")); *to++ = '\0') {
         VECTOR_PUSH(all, to);
         char quote = '\0';
         for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
