@@ -88,6 +88,13 @@ OPERATION(select_and_call) {
     return method ? call(m, method) : divert(m, OP_unwind);
 }
 
+/* select_method, with its common case inline. */
+ALWAYS_INLINE Method *selected_for(Machine *m, Class *receiver, Method *resolved) {
+    bool is_interface_method = resolved->dispatch_index != NOT_DISPATCHED && class_is_interface(resolved->holder);
+    Method *selected = is_interface_method ? selected_for_interface(receiver, resolved) : NULL;
+    return selected ? selected : select_method(enter_runtime(m), receiver, resolved);
+}
+
 /* The verifier lets any object pass for an interface, and selection notices only if the method is that interface's own.
  * For other calls, `c` is the constant of the interface that the receiver must implement and `d` is the method's. */
 ALWAYS_INLINE bool call_checked(Machine *m, bool selects) {
@@ -98,7 +105,7 @@ ALWAYS_INLINE bool call_checked(Machine *m, bool selects) {
         return divert(m, OP_run_slowly);
     Method *method = (Method *)resolved[m->pc->d];
     if (selects)
-        method = select_method(enter_runtime(m), receiver, method);
+        method = selected_for(m, receiver, method);
     return method ? call(m, method) : divert(m, OP_unwind);
 }
 
@@ -206,6 +213,6 @@ OPERATION(link_to_special) {
 
 OPERATION(link_to_virtual) {
     REQUIRE_NOT_NULL(m, m->slots[0].object);
-    Method *target = select_method(enter_runtime(m), class_of(m->slots[0].object), trailing_member(m));
+    Method *target = selected_for(m, class_of(m->slots[0].object), trailing_member(m));
     return target ? become(m, target) : divert(m, OP_unwind);
 }
