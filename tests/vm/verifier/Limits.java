@@ -74,7 +74,7 @@ public class Limits {
                 + times(8000, i -> "b" + i + ": frame / ~Throwable, athrow, catch a" + (7999 - i) + " b" + i + " b" + i
                 + ", ")
                 + "e: frame / ~Throwable, iconst_1, ireturn, catch a0 e e");
-        check("the most handlers", "run I | a: " + times(20, i -> "iconst_0, ifeq a" + i + ", a" + i + ": frame same, ")
+        check("the most handlers", "run I | a: " + times(10000, i -> "iconst_0, ifeq a" + i + ", a" + i + ": frame same, ")
                 + "aconst_null, athrow, e: frame / ~Throwable, iconst_1, ireturn, " + "catch a e e, ".repeat(65535));
         check("subroutines that throw, one after another", "class T version 49\nrun I | iconst_0, istore_0, "
                 + times(300, i -> ("a#: jsr s#, jsr s#, goto e#, s#: astore_1, iinc 0 1, iconst_1, iload_0, iconst_1, "
