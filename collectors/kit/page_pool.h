@@ -16,7 +16,7 @@ typedef struct PagePool {
     bool poisons;
     size_t capacity_bytes;
     Mutex lock; /* guards the rest */
-    size_t used_bytes;
+    _Atomic size_t used_bytes;
     char *top;          /* no page from here on has been used since it was last given back */
     PageUse *uses;      /* by page */
     size_t cursors[64]; /* by the logarithm of a run's length: the page at which to resume the search for one */

@@ -12,6 +12,11 @@
 #define MOST_REFILL_BYTES (256 * KIB)
 #define REFILLS_PER_HEAP 64
 
+/* A few survivors on every page would leave a mostly empty heap with no hole for anything larger than they are. So
+ * small objects stay out of its last pages until they need them, and a medium one that finds no hole gets its own. */
+#define RESERVED_SHARE 8
+#define MEDIUM_OBJECT_BYTES 256
+
 typedef struct MarkSweep {
     Collector base;
     Reservation reservation;
@@ -21,6 +26,7 @@ typedef struct MarkSweep {
     Marker marker;
     Range marked; /* where there may be marks */
     size_t live_bytes, least_capacity;
+    bool is_crowded; /* small objects may use the reserve */
 } MarkSweep;
 
 extern const CollectorType marksweep_type;
@@ -33,13 +39,18 @@ static size_t refill_bytes(const MarkSweep *self) {
     return size_min(self->pool.capacity_bytes / REFILLS_PER_HEAP, MOST_REFILL_BYTES);
 }
 
+static bool has_only_reserve(const MarkSweep *self) {
+    size_t most_bytes = range_bytes(self->pool.extent);
+    return self->pool.used_bytes >= most_bytes - most_bytes / RESERVED_SHARE;
+}
+
 /* Holes come first, which keeps whole pages for what needs them. */
 static Range take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
     MarkSweep *self = marksweep(collector);
     size_t thread = mutator_number(mutator);
     for (;;) {
         Range hole = free_list_space_take(&self->small, thread, least, wanted);
-        if (hole.start)
+        if (hole.start || (has_only_reserve(self) && !self->is_crowded))
             return hole;
         Range pages = page_pool_take(&self->pool, PAGE_SMALL_OBJECTS, least, size_max(least, refill_bytes(self)));
         if (!pages.start)
@@ -49,9 +60,8 @@ static Range take_buffer(Collector *collector, Mutator *mutator, size_t least, s
 }
 
 static char *allocate(Collector *collector, Mutator *mutator, size_t bytes, const Shape *shape) {
-    if (bytes >= LARGE_OBJECT_BYTES)
-        return large_space_allocate(&marksweep(collector)->large, bytes);
-    return take_buffer(collector, mutator, bytes, bytes).start;
+    char *memory = bytes < LARGE_OBJECT_BYTES ? take_buffer(collector, mutator, bytes, bytes).start : NULL;
+    return memory || bytes < MEDIUM_OBJECT_BYTES ? memory : large_space_allocate(&marksweep(collector)->large, bytes);
 }
 
 /* ---- Collection ---- */
@@ -78,6 +88,8 @@ static Outcome collect(Collector *collector, const CollectionRequest *request) {
     large_space_sweep(&self->large, marks);
     page_pool_release_unmarked(&self->pool, marks);
     free_list_space_begin_sweep(&self->small, (Unswept){marks, self->marked});
+    self->is_crowded = self->live_bytes > range_bytes(self->pool.extent) / 2 ||
+                       (request->effort > EFFORT_USUAL && request->failed_bytes);
     resize(self, request->failed_bytes);
     host_collection_end(&(CollectionWork){0});
     return OUTCOME_COLLECTED;

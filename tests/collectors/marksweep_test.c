@@ -49,6 +49,20 @@ static void test_fragmentation_ends_in_a_clean_failure(void) {
     CU_ASSERT_PTR_NOT_NULL(mock_new_bytes(3 * MIB));
 }
 
+static void test_scattered_survivors_leave_room_for_larger_objects(void) {
+    start_heap(4 * MIB);
+    Handle list = mock_root(NULL);
+    for (size_t made = 0; collection_count() < 3; made++) {
+        Object *node = mock_new_node();
+        if (made % 32 == 0) {
+            mock_set(node, 0, *list);
+            *list = node;
+        }
+    }
+    CU_ASSERT_PTR_NOT_NULL(mock_new_bytes(4 * KIB));
+    CU_ASSERT_PTR_NOT_NULL(mock_new_bytes(256 * KIB));
+}
+
 static void test_large_object_shares_its_pages_with_nothing(void) {
     start_heap(4 * MIB);
     Object *large = *mock_root(mock_new_bytes(LARGE_OBJECT_BYTES));
@@ -65,6 +79,7 @@ const CU_TestInfo marksweep_tests[] = {
     TEST(holes_are_used_again_after_one_collection),
     TEST(sweeping_waits_until_a_hole_is_wanted),
     TEST(fragmentation_ends_in_a_clean_failure),
+    TEST(scattered_survivors_leave_room_for_larger_objects),
     TEST(large_object_shares_its_pages_with_nothing),
     CU_TEST_INFO_NULL,
 };
