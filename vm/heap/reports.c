@@ -19,8 +19,23 @@ static CollectionEvent *current_collection(void) {
     return &current_pause.collections.items[current_pause.collections.count - 1];
 }
 
+static const char *field_at(const Class *cls, size_t offset, bool is_static) {
+    for (; cls; cls = is_static ? NULL : cls->super)
+        FOR_EACH_FIELD(field, cls)
+            if (field->offset == offset && field_is_static(field) == is_static)
+                return field->name->text;
+    return NULL;
+}
+
+static const char *field_name(const Object *holder, size_t offset) {
+    const Shape *shape = object_shape(holder);
+    bool is_static = shape->kind == SHAPE_EXTENSIBLE && offset >= shape->base_bytes;
+    return field_at(is_static ? mirror_class(holder) : class_of(holder), offset, is_static);
+}
+
 static void verify(const char *moment, uint64_t id) {
     Verdict verdict;
+    verifier_field_name = field_name;
     if (!heap_verify(collector, class_space(), &verdict))
         fatal("heap verification failed %s GC(%" PRIu64 ") of %s: %s", moment, id, collector->type->name,
               verdict.fault);

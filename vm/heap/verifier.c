@@ -191,6 +191,15 @@ static PRINTF_LIKE(2) void append(Verdict *verdict, const char *format, ...) {
     va_end(arguments);
 }
 
+const char *(*verifier_field_name)(const Object *holder, size_t offset);
+
+static void report_holder(Verdict *verdict, const Object *holder, size_t offset) {
+    const char *field = verifier_field_name ? verifier_field_name(holder, offset) : NULL;
+    append(verdict, "\n  held at offset %zu of %.60s %p", offset, object_shape(holder)->name, (const void *)holder);
+    if (field)
+        append(verdict, ", in its field %.40s", field);
+}
+
 static void report(const Walk *walk, Verdict *verdict) {
     Step step = walk->culprit;
     append(verdict, "%s: %p", walk->broken, (void *)step.object);
@@ -198,8 +207,7 @@ static void report(const Walk *walk, Verdict *verdict) {
     for (; step.holder < FROM_WEAK_ROOT; step = walk->steps[step.holder]) {
         Object *holder = walk->steps[step.holder].object;
         if (depth++ < PATH_STEPS_SHOWN)
-            append(verdict, "\n  held at offset %td of %.60s %p", step.slot - (char *)holder,
-                   object_shape(holder)->name, (void *)holder);
+            report_holder(verdict, holder, step.slot - (char *)holder);
     }
     if (depth > PATH_STEPS_SHOWN)
         append(verdict, "\n  held through %zu more objects", depth - PATH_STEPS_SHOWN);

@@ -6,8 +6,11 @@
 
 typedef struct Verdict {
     size_t object_count, object_bytes; /* all that the roots reach, through referents too */
-    char fault[1024];                  /* what broke, in which object and field; empty if nothing did */
+    char fault[2048];                  /* what broke, in which object and field; empty if nothing did */
 } Verdict;
+
+/* Optional, for reports: the name of the field at this offset, or NULL. */
+extern const char *(*verifier_field_name)(const Object *holder, size_t offset);
 
 /* Requires stopped mutators. Every valid Shape lies in `shapes`. */
 bool heap_verify(const Collector *collector, Range shapes, Verdict *verdict);

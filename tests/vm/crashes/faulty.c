@@ -55,11 +55,16 @@ static void go_wrong(void) {
 }
 
 static Outcome collect(Collector *collector, const CollectionRequest *request) {
-    if (++collection_count <= SOUND_COLLECTIONS || makes("barrier") || makes("dangling") || makes("concurrent"))
+    if (++collection_count <= SOUND_COLLECTIONS || makes("barrier") || makes("dangling") || makes("concurrent") ||
+        makes("unremembered"))
         return semispace_type.collect(collector, request);
     host_collection_begin(COLLECTION_FULL);
     go_wrong();
     fatal("there is no mistake called %s", mistake.text);
+}
+
+static const char *check_slot(const Collector *collector, Object *holder, Slot slot) {
+    return makes("unremembered") && strcmp(object_shape(holder)->name, "Victim$Node") == 0 ? "missing card" : NULL;
 }
 
 static Object *on_load(Object *holder, Slot slot) {
@@ -86,6 +91,7 @@ __attribute__((constructor)) static void derive_from_semispace(void) {
     faulty_type = semispace_type;
     faulty_type.name = "faulty";
     faulty_type.options = options;
+    faulty_type.check_slot = check_slot;
     faulty_type.create = create;
     faulty_type.collect = collect;
 }
