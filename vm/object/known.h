@@ -29,7 +29,7 @@
     X("java/lang/", StringIndexOutOfBoundsException) X("java/lang/", UnsatisfiedLinkError) \
     X("java/lang/", UnsupportedClassVersionError) X("java/lang/", UnsupportedOperationException) \
     X("java/lang/", VerifyError) X("java/lang/", RuntimeException) X("java/lang/", StackWalker) \
-    X("java/lang/", ThreadDeath) X("java/lang/", VirtualMachineError) X("java/lang/", BootstrapMethodError) \
+    X("java/lang/", ThreadDeath) X("java/lang/", VirtualMachineError) \
     X("java/io/", Serializable) X("java/io/", InvalidClassException) \
     X("java/lang/ref/", Reference) X("java/lang/ref/", SoftReference) X("java/lang/ref/", WeakReference) \
     X("java/lang/ref/", FinalReference) X("java/lang/ref/", PhantomReference) X("java/lang/ref/", Finalizer) \
@@ -46,7 +46,7 @@
     X("jdk/internal/misc/", UnsafeConstants) X("jdk/internal/misc/", Signal) \
     X("jdk/internal/loader/", NativeLibraries) X("jdk/internal/loader/", ClassLoaders) \
     X("jdk/internal/reflect/", ConstantPool) X("jdk/internal/reflect/", MagicAccessorImpl) \
-    X("jdk/internal/reflect/", MethodAccessorImpl) X("jdk/internal/reflect/", ConstructorAccessorImpl) \
+    X("jdk/internal/reflect/", MethodAccessorImpl) \
     X("jdk/internal/reflect/", DelegatingClassLoader) \
     X("java/lang/management/", MemoryUsage) X("java/lang/management/", MemoryPoolMXBean) \
     X("java/lang/management/", MemoryManagerMXBean) X("java/lang/management/", ThreadInfo) \
@@ -60,13 +60,12 @@
     X(String, value) X(String, coder) X(String, hash) X(String, hashIsZero) \
     X(Class, classLoader) X(Class, module) X(Class, componentType) X(Class, name) X(Class, classData) \
     X(Thread, eetop) X(Thread, interrupted) X(Thread, daemon) X(Thread, priority) X(Thread, name) X(Thread, stackSize) \
-    X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(Thread, group) X(Thread, tid) \
+    X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(Thread, tid) \
     X(Thread, parkBlocker) X(Thread, stillborn) \
-    X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, parent) X(ClassLoader, nameAndId) \
+    X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, nameAndId) \
     X(ClassLoader, name) \
     X(Module, name) X(Module, loader) \
     X(Throwable, backtrace) X(Throwable, depth) X(Throwable, detailMessage) X(Throwable, cause) \
-    X(Throwable, stackTrace) \
     X(StackTraceElement, declaringClassObject) X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) \
     X(StackTraceElement, moduleVersion) X(StackTraceElement, declaringClass) X(StackTraceElement, methodName) \
     X(StackTraceElement, fileName) X(StackTraceElement, lineNumber) \
@@ -75,7 +74,7 @@
     X(AssertionStatusDirectives, packages) X(AssertionStatusDirectives, packageEnabled) \
     X(AssertionStatusDirectives, deflt) \
     X(Reference, referent) X(Reference, next) X(Reference, discovered) \
-    X(SoftReference, clock) X(SoftReference, timestamp) \
+    X(SoftReference, clock) \
     X(Field, clazz) X(Field, slot) X(Field, name) X(Field, type) X(Field, modifiers) X(Field, trustedFinal) \
     X(Field, signature) X(Field, annotations) \
     X(Method, clazz) X(Method, slot) X(Method, name) X(Method, returnType) X(Method, parameterTypes) \
