@@ -16,9 +16,11 @@ AC_DEFUN([MIDDEN_LIBRARY],
   [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([the library $2 is missing: install the Debian package $3])])])
 MIDDEN_LIBRARY([JEMALLOC], [jemalloc], [libjemalloc-dev])
 MIDDEN_LIBRARY([HWLOC], [hwloc], [libhwloc-dev])
+MIDDEN_LIBRARY([PAPI], [papi], [libpapi-dev])
 MIDDEN_LIBRARY([FFI], [libffi], [libffi-dev])
 MIDDEN_LIBRARY([GLIB], [gio-2.0], [libglib2.0-dev])
 MIDDEN_LIBRARY([JANSSON], [jansson], [libjansson-dev])
+MIDDEN_LIBRARY([INIH], [inih], [libinih-dev])
 MIDDEN_LIBRARY([GSL], [gsl], [libgsl-dev])
 MIDDEN_LIBRARY([CUNIT], [cunit], [libcunit1-dev])
 

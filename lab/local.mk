@@ -1,10 +1,10 @@
 # The lab finds installed workloads relative to itself, so that an installed tree can be moved.
-LAB_CPPFLAGS = $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(GSL_CFLAGS) -DHOTSPOT_JAVA='"$(JDK)/bin/java"' \
+LAB_CPPFLAGS = $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(INIH_CFLAGS) $(GSL_CFLAGS) -DHOTSPOT_JAVA='"$(JDK)/bin/java"' \
     -DINSTALLED_WORKLOADS='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(workloaddir)")"'
 
 noinst_LTLIBRARIES += liblab.la
 liblab_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAB_CPPFLAGS)
-liblab_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(GSL_LIBS) -lm
+liblab_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(INIH_LIBS) $(GSL_LIBS) -lm
 liblab_la_SOURCES = \
     lab/error.c lab/error.h \
     lab/experiment.c lab/experiment.h \
