@@ -1,11 +1,11 @@
 /* bench.c: midden-bench, which scripts/bench runs. It times whole processes on Midden and on HotSpot's interpreter, in
  * pairs that alternate which goes first, and reports the ratios within pairs. Pauses come from -Xlog:gc on both sides,
  * so that they mean the same: neither includes the time to safepoint. Any failed run ends the benchmark. */
-#include "lab/invocation.h"
-#include "lab/options.h"
-#include "lab/result_folder.h"
-#include "lab/statistics.h"
-#include "lab/table.h"
+#include "lab/base/table.h"
+#include "lab/report/statistics.h"
+#include "lab/run/invocation.h"
+#include "lab/run/options.h"
+#include "lab/run/result_folder.h"
 
 #include <locale.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* main.c: midden-lab hands its arguments to the command that the first one names. */
+#include "lab/base/error.h"
 #include "lab/commands.h"
-#include "lab/error.h"
 
 #include <locale.h>
 #include <stdio.h>

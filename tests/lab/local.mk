@@ -1,8 +1,7 @@
 check_PROGRAMS += tests/lab/unit
 tests_lab_unit_CPPFLAGS = $(liblab_la_CPPFLAGS) $(CUNIT_CFLAGS)
 tests_lab_unit_LDADD = liblab.la $(CUNIT_LIBS)
-tests_lab_unit_SOURCES = tests/lab/unit.c tests/lab/unit.h \
-    tests/lab/quote_test.c tests/lab/statistics_test.c tests/lab/trace_test.c tests/lab/units_test.c
+tests_lab_unit_SOURCES = tests/lab/unit.c tests/lab/unit.h
 
 # The first two run the real VM, and the others fake-vm.
 LAB_END_TO_END = tests/lab/applications.test tests/lab/bench.test \
@@ -10,3 +9,8 @@ LAB_END_TO_END = tests/lab/applications.test tests/lab/bench.test \
 
 TESTS += tests/lab/unit $(LAB_END_TO_END)
 EXTRA_DIST += $(LAB_END_TO_END) tests/lab/fake-vm tests/lab/helpers.sh
+
+include tests/lab/base/local.mk
+include tests/lab/read/local.mk
+include tests/lab/report/local.mk
+include tests/lab/run/local.mk

@@ -12,17 +12,15 @@ void assert_made(char *made, const char *expected) {
     g_free(made);
 }
 
+void add_suite(const char *name, CU_TestInfo *tests) {
+    if (!CU_registry_initialized())
+        CU_initialize_registry();
+    CU_set_error_action(CUEA_ABORT);
+    CU_register_suites((CU_SuiteInfo[]){{name, .pTests = tests}, CU_SUITE_INFO_NULL});
+}
+
 int main(void) {
-    CU_SuiteInfo suites[] = {
-        {"quote", .pTests = quote_tests},
-        {"statistics", .pTests = statistics_tests},
-        {"trace", .pTests = trace_tests},
-        {"units", .pTests = units_tests},
-        CU_SUITE_INFO_NULL,
-    };
-    if (CU_initialize_registry() != CUE_SUCCESS || CU_register_suites(suites) != CUE_SUCCESS)
-        return EXIT_FAILURE;
-    CU_basic_set_mode(CU_BRM_VERBOSE);
+    CU_basic_set_mode(CU_BRM_NORMAL);
     CU_basic_run_tests();
     unsigned failures = CU_get_number_of_failures();
     CU_cleanup_registry();

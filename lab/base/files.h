@@ -1,0 +1,10 @@
+/* files.h: writing into a result folder. */
+#pragma once
+
+#include "lab/base/error.h"
+
+/* Makes `folder` and any missing parents. It may exist already. */
+bool make_folder(const char *folder, GError **error);
+
+/* Writes `folder`/`name` atomically: a lab that is killed leaves the whole file or none of it. */
+bool write_file(const char *folder, const char *name, const char *text, GError **error);

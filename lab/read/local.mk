@@ -1,0 +1,2 @@
+liblab_la_SOURCES += \
+    lab/read/trace.c lab/read/trace.h

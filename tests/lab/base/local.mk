@@ -1,0 +1,1 @@
+tests_lab_unit_SOURCES += tests/lab/base/quote_test.c tests/lab/base/units_test.c

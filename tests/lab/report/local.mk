@@ -1,0 +1,1 @@
+tests_lab_unit_SOURCES += tests/lab/report/statistics_test.c
