@@ -59,6 +59,7 @@ void metrics_measure(const Cell *cell, Estimate values[static METRIC_COUNT]) {
         if (metric_has_interval(metric) && !cell_failure(cell))
             values[metric] = mean_over_runs(cell, metric);
         else if (pooled->len > 0)
-            values[metric].value = in_milliseconds(percentile(sorted, pooled->len, definitions[metric].per_mille));
+            values[metric].value =
+                in_milliseconds(percentile(sorted, pooled->len, definitions[metric].per_mille * 1000));
     }
 }
