@@ -1,2 +1,3 @@
 liblab_la_SOURCES += \
+    lab/read/recording.h \
     lab/read/trace.c lab/read/trace.h

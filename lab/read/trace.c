@@ -40,7 +40,7 @@ static bool read_header(Trace *trace, const json_t *record, GError **error) {
 }
 
 static bool read_collection(Trace *trace, const json_t *record, GError **error) {
-    Collection collection;
+    Collection collection = {0};
     bool valid = get_number(record, "start_ns", &collection.start, error) &&
                  get_number(record, "duration_ns", &collection.duration, error) &&
                  get_number(record, "used_before_bytes", &collection.used_before, error) &&
@@ -53,7 +53,7 @@ static bool read_collection(Trace *trace, const json_t *record, GError **error) 
 }
 
 static bool read_pause(Trace *trace, const json_t *record, GError **error) {
-    Pause pause;
+    Pause pause = {0};
     bool valid = get_number(record, "start_ns", &pause.start, error) &&
                  get_number(record, "duration_ns", &pause.duration, error) &&
                  get_number(record, "time_to_safepoint_ns", &pause.time_to_safepoint, error);

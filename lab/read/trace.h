@@ -1,16 +1,7 @@
 /* trace.h: reads what -XX:GCTrace= wrote (docs/trace-format.md), which is all that the lab knows of a VM's insides. */
 #pragma once
 
-#include "lab/base/units.h"
-
-typedef struct Pause {
-    Nanoseconds start, duration, time_to_safepoint;
-} Pause;
-
-typedef struct Collection {
-    Nanoseconds start, duration;
-    Bytes used_before, used_after, copied, promoted;
-} Collection;
+#include "lab/read/recording.h"
 
 typedef struct Trace {
     char *vm, *vm_version;

@@ -1,0 +1,169 @@
+/* recording.h: one run of a VM in memory, read from a Midden trace or from a GC log (docs/reading-logs.md).
+ *
+ * What the source does not say is UNKNOWN or NULL, never 0. Strings belong to the recording and are interned, so equal
+ * names are equal pointers within it. Events that figures draw one by one are kept in compact arrays, for the whole
+ * run. Everything else is added up in `sums` as it is read, so a million pauses take about 140 MB. */
+#pragma once
+
+#include "lab/base/units.h"
+
+#define UNKNOWN INT64_MIN
+
+static inline bool is_known(int64_t value) { return value != UNKNOWN; }
+
+/* A hardware or software counter that the run asked for. */
+typedef struct Counter {
+    const char *name;
+    bool present;
+    const char *reason; /* why it is absent */
+} Counter;
+
+typedef struct Cost {
+    Nanoseconds cpu;
+    int64_t *counts; /* NULL, or one for each of the recording's `counters` */
+} Cost;
+
+static inline int64_t cost_count(Cost cost, size_t counter) { return cost.counts ? cost.counts[counter] : UNKNOWN; }
+
+/* `process` is measured apart from the other three, which share it. A thread has no `process`. */
+typedef struct Costs {
+    Cost mutator, pause, concurrent, process;
+} Costs;
+
+/* One stop of the mutators. Pauses do not overlap. */
+typedef struct Pause {
+    Nanoseconds start, duration;
+    Nanoseconds time_to_safepoint; /* part of `duration` if known, and otherwise missing from it */
+    Nanoseconds cpu;
+    Bytes rss;
+    const char *cause;
+} Pause;
+
+/* The work of a pause, or a step of a concurrent cycle. Where a log gives the heap's occupancy only for a concurrent
+ * cycle, as ZGC's and Shenandoah's do, that is a collection too, with NO_PAUSE. */
+typedef struct Collection {
+    Nanoseconds start, duration;
+    Bytes used_before, used_after, capacity;
+    Bytes allocated; /* since the collection before */
+    Bytes copied, promoted;
+    const char *kind, *label; /* as in `Young` and `Mixed` */
+    uint32_t id;
+    uint32_t pause; /* an index into `pauses` */
+} Collection;
+
+#define NO_PAUSE UINT32_MAX
+
+typedef struct ConcurrentPhase {
+    Nanoseconds start, duration, cpu;
+    const char *name;
+    bool whole_cycle; /* it spans other phases, and must not be added to them */
+} ConcurrentPhase;
+
+/* It may overlap pauses, and the stalls of other threads. */
+typedef struct Stall {
+    Nanoseconds start, duration;
+    int64_t thread; /* equal for the stalls of one thread */
+    const char *thread_name, *cause;
+} Stall;
+
+typedef struct RecordedThread {
+    int64_t id;
+    const char *name;
+    bool is_mutator;
+    Nanoseconds start, end;
+    Bytes allocated;
+    Costs costs;
+} RecordedThread;
+
+/* The run so far, by the VM's own count: at a mark, or at the end. */
+typedef struct Totals {
+    const char *text; /* a mark's line of output */
+    Nanoseconds time;
+    int64_t pauses, stalls;
+    Nanoseconds paused, stalled;
+    Bytes allocated, wasted, freed, used, capacity, rss, peak_rss;
+    Costs costs;
+} Totals;
+
+/* All the phases of one name and parent. */
+typedef struct PhaseSum {
+    const char *name;
+    int parent;       /* the index of the phase that this is part of, which is lower; -1 for the outermost */
+    bool whole_cycle; /* as in ConcurrentPhase */
+    int64_t count;
+    Nanoseconds duration;
+    Cost cost;
+} PhaseSum;
+
+typedef struct WorkerSum {
+    Nanoseconds busy, idle;
+} WorkerSum;
+
+/* Every value of one quantity. A counter's figure is its `sum`; a gauge's is sum / samples, `max` or `last`. */
+typedef struct Measure {
+    const char *name, *unit; /* sizes are in `bytes`, times in `ns` */
+    bool is_gauge;
+    bool is_collectors_own; /* otherwise it is a field of the trace, such as `classes_unloaded` */
+    int64_t samples;        /* at least 1 */
+    double sum, max, last;
+} Measure;
+
+/* Of the events that start in the span that was asked for. Each array is in order of first appearance. */
+typedef struct Sums {
+    GArray *pause_phases, *concurrent_phases; /* of PhaseSum */
+    GArray *workers;                          /* of WorkerSum, by the worker's number */
+    GArray *measures;                         /* of Measure */
+    Cost pause_cost;
+} Sums;
+
+typedef struct Setting {
+    const char *name, *value;
+} Setting;
+
+typedef struct Recording {
+    const char *path; /* of the file, or the newest of its rotated files */
+    bool is_trace;    /* otherwise a log */
+    const char *vm, *vm_version, *commit, *jdk_version;
+    const char *collector;      /* as `--gc` takes it: `g1`, or a plug-in's path. NULL if a log does not tell. */
+    const char *collector_name; /* as it names itself */
+    Bytes heap_initial, heap_max;
+    Nanoseconds clock_origin;  /* what System.nanoTime() read at time 0 */
+    GArray *options, *machine; /* of Setting */
+    GArray *counters;          /* of Counter */
+
+    GArray *pauses;      /* of Pause, in order */
+    GArray *collections; /* of Collection, in order of ending */
+    GArray *phases;      /* of ConcurrentPhase, in order of ending */
+    GArray *stalls;      /* of Stall, in order of ending */
+    GArray *threads;     /* of RecordedThread */
+    GArray *marks;       /* of Totals, in order */
+    Sums sums;
+
+    /* The span that the source covers: from 0, unless a log's first files are gone, to the last time that it gives.
+     * In a log without times these two, and the `start` of every event, are UNKNOWN. */
+    Nanoseconds start, end;
+    bool complete;     /* it is known to reach the VM's exit */
+    bool cut_off;      /* it is known not to. A plain log may be neither. */
+    Totals totals;     /* at the exit. All UNKNOWN unless this is a complete trace. */
+    GPtrArray *limits; /* of char *: whole sentences that say what this source cannot show, and if it is cut off */
+
+    struct Storage *storage; /* of the strings and counts */
+} Recording;
+
+/* Reads a trace or a log, told apart by content, that holds one run. A log's rotated files are read with it.
+ * A source that is cut off is read as far as it goes. Any other damage to a trace is an error that names the line,
+ * and so is a log without GC events. */
+Recording *recording_read(const char *path, GError **error);
+
+/* The same, but `sums` covers only the events that start in [from, to), such as the timed iteration's. */
+Recording *recording_read_between(const char *path, Nanoseconds from, Nanoseconds to, GError **error);
+
+/* Every run in `paths`, which ends with NULL: an array that owns each Recording. One file may hold several runs, and
+ * rotated files, such as gc.log and gc.log.0, may make one. */
+GPtrArray *recordings_read(const char *const *paths, GError **error);
+
+/* NULL if nothing in the span gave a value for it. */
+const Measure *recording_measure(const Recording *recording, const char *name);
+
+void recording_free(Recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
