@@ -68,9 +68,10 @@ static void take_pauses(Contest *contest, Side side, const char *output) {
     append(contest->paused_ms[side], total);
 }
 
-/* What must be equal on both sides: the output without the log, which may break into a line, and the VM's name. */
+/* What must be equal on both sides: the output without the log (which may break into a line), VM name and times. */
 static char *program_output(const char *output) {
-    g_autoptr(GRegex) varying = g_regex_new("(\\[[0-9.]+s\\]\\[|java\\.vm\\.name: ).*\\n", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) varying =
+        g_regex_new("(\\[[0-9.]+s\\]\\[|java\\.vm\\.name: | done in ).*\\n", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(varying, output, -1, 0, "", 0, NULL);
 }
 

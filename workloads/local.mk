@@ -1,28 +1,31 @@
-# Each folder here becomes NAME.jar (its driver) and NAME.ini (its manifest) in the build's workloads/ folder.
-# Drivers reach h2 and xalan through the JDK's own interfaces. ecj's needs the application to compile, and is left
-# out where that is not installed; the lab then names the package.
-ECJ_JAR = /usr/share/java/eclipse-jdt-core.jar
-WORKLOAD_NAMES = ecj h2 hello xalan
-WORKLOAD_DRIVERS = $(filter-out $(if $(wildcard $(ECJ_JAR)),,ecj),$(WORKLOAD_NAMES))
+# Each folder here that has a workload.ini becomes NAME.ini and NAME.jar in the build's workloads/ folder. The jar holds
+# the folder's classes and other files, and the classes of common/ that they use.
+WORKLOAD_NAMES = $(patsubst $(srcdir)/workloads/%/workload.ini,%,$(wildcard $(srcdir)/workloads/*/workload.ini))
+workload_files = $(filter-out %.ini %~,$(wildcard $(srcdir)/workloads/$(1)/*))
+
+# A driver is compiled against the libraries that its manifest names. While one of them is not installed the jar is left
+# out, and the lab names the package.
+workload_libraries = $(filter /%.jar,$(subst :, ,$(file <$(srcdir)/workloads/$(1)/workload.ini)))
+workload_lacks = $(filter-out $(wildcard $(call workload_libraries,$(1))),$(call workload_libraries,$(1)))
+WORKLOAD_DRIVERS = $(foreach name,$(WORKLOAD_NAMES),$(if $(call workload_lacks,$(name)),,$(name)))
 
 workloaddir = $(pkgdatadir)/workloads
 workload_DATA = $(WORKLOAD_NAMES:%=workloads/%.ini) $(WORKLOAD_DRIVERS:%=workloads/%.jar)
 CLEANFILES += $(workload_DATA)
-EXTRA_DIST += workloads/Driver.java $(WORKLOAD_NAMES:%=workloads/%)
+EXTRA_DIST += workloads/common $(WORKLOAD_NAMES:%=workloads/%)
 
-# -path: Debian's jars name optional ones in their Class-Path. Inline concatenation keeps the drivers from spending
-# start-up time on method handles that the applications would not use.
-WORKLOAD_JAVAC = $(JDK)/bin/javac -Xlint:all,-path -Werror -proc:none -XDstringConcat=inline
+# Release 11 lets older JDKs be peers. -path: Debian's jars name optional ones in their Class-Path. Inline concatenation
+# keeps the drivers from spending start-up time on method handles that the applications would not use.
+WORKLOAD_QUICK_START = -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Xshare:auto
+WORKLOAD_JAVAC = $(JDK)/bin/javac $(WORKLOAD_QUICK_START) --release 11 -Xlint:all,-path -Werror -proc:none \
+    -XDstringConcat=inline -sourcepath $(srcdir)/workloads/common
 
-workloads/ecj.jar: $(srcdir)/workloads/ecj/Compilation.java $(srcdir)/workloads/ecj/SourceGenerator.java
-workloads/h2.jar: $(srcdir)/workloads/h2/OrderEntry.java
-workloads/hello.jar: $(srcdir)/workloads/hello/Hello.java
-workloads/xalan.jar: $(srcdir)/workloads/xalan/Catalogues.java $(srcdir)/workloads/xalan/page.xsl
-
-workloads/%.jar: $(srcdir)/workloads/Driver.java
+.SECONDEXPANSION:
+workloads/%.jar: $$(call workload_files,$$*) $(call workload_files,common)
 	$(AM_V_GEN)rm -rf $@.classes && $(MKDIR_P) $@.classes
-	$(AM_V_at)$(WORKLOAD_JAVAC) -cp $(ECJ_JAR) -d $@.classes $(filter %.java,$^)
-	$(AM_V_at)$(JDK)/bin/jar --create --file $@ -C $@.classes . \
+	$(AM_V_at)$(WORKLOAD_JAVAC) -cp $@.classes$(subst .jar :,.jar:,$(addprefix :,$(call workload_libraries,$*))) \
+	    -d $@.classes $(filter %.java,$(call workload_files,$*))
+	$(AM_V_at)$(JDK)/bin/jar $(WORKLOAD_QUICK_START) --create --file $@ -C $@.classes . \
 	    $(foreach resource,$(filter-out %.java,$^),-C $(dir $(resource)) $(notdir $(resource)))
 	$(AM_V_at)rm -rf $@.classes
 

@@ -15,70 +15,88 @@ import org.w3c.dom.Node;
 import org.xml.sax.InputSource;
 
 /**
- * Turns book catalogues into web pages with Xalan and Xerces. Arguments: CATALOGUES BOOKS KEPT.
+ * Turns book catalogues into web pages with Xalan and Xerces, on threads that share one compiled stylesheet.
  *
- * <p>The live set is a queue of the KEPT newest catalogues and their pages, as DOM trees: many small, densely linked
- * objects that die in middle age. A page is serialised and checked when it leaves the queue.
+ * <p>The live set is the {@code kept} newest catalogues and their pages, as DOM trees: many small, densely linked
+ * objects that die in middle age. A page is serialised and checked when it leaves its thread's queue.
  */
 final class Catalogues extends Driver {
-    private record Edition(Node catalogue, Node page) {}
+    private static final class Edition {
+        final Node catalogue, page;
 
-    // Named, because the JDK has factories of its own.
-    private final TransformerFactory xalan =
-            TransformerFactory.newInstance("org.apache.xalan.processor.TransformerFactoryImpl", null);
-    private final DocumentBuilderFactory xerces =
-            DocumentBuilderFactory.newInstance("org.apache.xerces.jaxp.DocumentBuilderFactoryImpl", null);
-
-    private final int catalogues, books, kept;
-    private long published;
-
-    private Catalogues(int catalogues, int books, int kept) {
-        this.catalogues = catalogues;
-        this.books = books;
-        this.kept = kept;
+        Edition(Node catalogue, Node page) {
+            this.catalogue = catalogue;
+            this.page = page;
+        }
     }
 
-    public static void main(String[] args) throws Exception {
-        new Catalogues(Integer.parseInt(args[0]), Integer.parseInt(args[1]), Integer.parseInt(args[2])).run();
+    private final int threads = threadsParameter();
+    private final int catalogues = parameter("catalogues"), books = parameter("books"), kept = parameter("kept");
+    private Templates stylesheet;
+
+    private Catalogues(String[] arguments) {
+        super(arguments);
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        new Catalogues(arguments).run();
     }
 
     @Override
-    void exercise() throws Exception {
-        Templates stylesheet = xalan.newTemplates(new StreamSource(getClass().getResourceAsStream("page.xsl")));
+    void setUp(Input input) throws TransformerException {
+        stylesheet = xalan().newTemplates(new StreamSource(getClass().getResourceAsStream("page.xsl")));
+    }
+
+    @Override
+    void iterate(Input input, Checksum checksum) throws Exception {
+        Team.run(threads, input, checksum, this::edit);
+    }
+
+    private void edit(int thread, Input input, Checksum checksum) throws Exception {
+        TransformerFactory xalan = xalan();
+        DocumentBuilderFactory xerces = xerces();
         xerces.setNamespaceAware(true);
         DocumentBuilder parser = xerces.newDocumentBuilder();
         Queue<Edition> recent = new ArrayDeque<>();
-        for (int i = 0; i < catalogues; i++) {
-            Node catalogue = parser.parse(new InputSource(new StringReader(catalogue())));
+        for (int left = Team.share(catalogues, thread, threads); left > 0; left--) {
+            Node catalogue = parser.parse(new InputSource(new StringReader(catalogue(input))));
             Node page = parser.newDocument();
             stylesheet.newTransformer().transform(new DOMSource(catalogue), new DOMResult(page));
             recent.add(new Edition(catalogue, page));
-            if (recent.size() > kept)
-                publish(recent.remove());
+            if (recent.size() > Team.share(kept, thread, threads))
+                checksum.add(publish(xalan, recent.remove()));
         }
         while (!recent.isEmpty())
-            publish(recent.remove());
-        System.out.println("pages: " + catalogues + ", of " + published + " bytes in all");
+            checksum.add(publish(xalan, recent.remove()));
     }
 
-    private void publish(Edition edition) throws TransformerException {
+    private static byte[] publish(TransformerFactory xalan, Edition edition) throws TransformerException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        xalan.newTransformer().transform(new DOMSource(edition.page()), new StreamResult(text));
-        check(text.toByteArray());
-        published += text.size();
+        xalan.newTransformer().transform(new DOMSource(edition.page), new StreamResult(text));
+        return text.toByteArray();
     }
 
     /** It has no DOCTYPE, whose DTD Xerces would fetch. */
-    private String catalogue() {
-        StringBuilder xml = new StringBuilder("<catalogue name='" + words(2) + "'>");
+    private String catalogue(Input input) {
+        StringBuilder xml = new StringBuilder("<catalogue name='" + input.words(2) + "'>");
         for (int id = 0; id < books; id++) {
-            xml.append("<book id='b" + id + "' shelf='" + between(1, 12) + "' year='" + between(1960, 2020) + "'>");
-            xml.append("<title>" + words(3) + "</title><price>" + between(5, 120) + "</price>");
-            for (int authors = between(1, 3); authors > 0; authors--)
-                xml.append("<author>" + words(2) + "</author>");
-            xml.append("<review>" + words(6) + " <em>" + word() + "</em> &amp; ");
-            xml.append("<cite book='b" + random.nextInt(books) + "'/> " + words(4) + "</review></book>");
+            xml.append("<book id='b" + id + "' shelf='" + input.between(1, 12) + "'");
+            xml.append(" year='" + input.between(1960, 2020) + "'>");
+            xml.append("<title>" + input.words(3) + "</title><price>" + input.between(5, 120) + "</price>");
+            for (int authors = input.between(1, 3); authors > 0; authors--)
+                xml.append("<author>" + input.words(2) + "</author>");
+            xml.append("<review>" + input.words(6) + " <em>" + input.word() + "</em> &amp; ");
+            xml.append("<cite book='b" + input.below(books) + "'/> " + input.words(4) + "</review></book>");
         }
         return xml.append("</catalogue>").toString();
+    }
+
+    // The factories are named, because the JDK has its own.
+    private static TransformerFactory xalan() {
+        return TransformerFactory.newInstance("org.apache.xalan.processor.TransformerFactoryImpl", null);
+    }
+
+    private static DocumentBuilderFactory xerces() {
+        return DocumentBuilderFactory.newInstance("org.apache.xerces.jaxp.DocumentBuilderFactoryImpl", null);
     }
 }

@@ -1,27 +1,25 @@
 /**
- * Writes the program that {@link Compilation} compiles: classes that use generics, lambdas, nested classes, switches
- * and exceptions. Each is a LongUnaryOperator that calls one earlier class, so the program ends, and it uses only
- * library behaviour that the Java specification fixes.
+ * Writes the sources of a {@link GeneratedProgram}: classes that use generics, lambdas, nested classes, switches and
+ * exceptions. Each is a LongUnaryOperator that calls one earlier class, so the program ends, and it uses only library
+ * behaviour that the Java specification fixes.
  */
 final class SourceGenerator {
     private static final int METHODS = 8, STATEMENTS = 3;
     private static final String[] OPERATORS = {" + ", " - ", " * ", " ^ ", " | ", " & "};
 
-    private static final String UNIT = """
-        import java.util.*;
-        import java.util.function.*;
-
-        public class NAME implements LongUnaryOperator {
-            static final class Entry<K extends Comparable<K>> implements Comparable<Entry<K>> {
-                final K key;
-                final long weight;
-                Entry(K key, long weight) { this.key = key; this.weight = weight; }
-                @Override public int compareTo(Entry<K> other) { return key.compareTo(other.key); }
-            }
-
-            private final List<Entry<String>> entries = new ArrayList<>();
-            private final Map<String, Long> totals = new TreeMap<>();
-        """;
+    private static final String UNIT = String.join("\n",
+        "import java.util.*;",
+        "import java.util.function.*;",
+        "public class NAME implements LongUnaryOperator {",
+        "    static final class Entry<K extends Comparable<K>> implements Comparable<Entry<K>> {",
+        "        final K key;",
+        "        final long weight;",
+        "        Entry(K key, long weight) { this.key = key; this.weight = weight; }",
+        "        @Override public int compareTo(Entry<K> other) { return key.compareTo(other.key); }",
+        "    }",
+        "    private final List<Entry<String>> entries = new ArrayList<>();",
+        "    private final Map<String, Long> totals = new TreeMap<>();",
+        "");
 
     /** EXPR and WORD stand for a fresh expression and a fresh string. */
     private static final String[] STATEMENT_FORMS = {
@@ -36,10 +34,10 @@ final class SourceGenerator {
         "a ^= new StringBuilder(WORD).append(EXPR).reverse().toString().hashCode();",
     };
 
-    private final Driver driver;
+    private final Input input;
 
-    SourceGenerator(Driver driver) {
-        this.driver = driver;
+    SourceGenerator(Input input) {
+        this.input = input;
     }
 
     static String className(int unit) {
@@ -56,30 +54,26 @@ final class SourceGenerator {
         }
         text.append("    @Override public long applyAsLong(long a) {\n");
         for (int method = 0; method < METHODS; method++)
-            text.append("        a = step" + method + "(a, " + driver.between(1, 999) + ");\n");
+            text.append("        a = step" + method + "(a, " + input.between(1, 999) + ");\n");
         if (unit > 0)
-            text.append("        a += new " + className(driver.between(unit / 2, unit - 1)) + "().applyAsLong(a);\n");
+            text.append("        a += new " + className(input.between(unit / 2, unit - 1)) + "().applyAsLong(a);\n");
         return text.append("        return a;\n    }\n}\n").toString();
     }
 
     private String statement() {
-        String form = pick(STATEMENT_FORMS).replace("WORD", '"' + driver.word() + '"');
+        String form = input.pick(STATEMENT_FORMS).replace("WORD", '"' + input.word() + '"');
         for (int hole; (hole = form.indexOf("EXPR")) >= 0; )
             form = form.substring(0, hole) + expression(2) + form.substring(hole + "EXPR".length());
         return form;
     }
 
     private String expression(int depth) {
-        return switch (driver.random.nextInt(depth == 0 ? 3 : 6)) {
-            case 0 -> "a";
-            case 1 -> "b";
-            case 2 -> driver.between(1, 9999) + "L";
-            case 3 -> "Math.max(" + expression(depth - 1) + ", " + expression(depth - 1) + ")";
-            default -> "(" + expression(depth - 1) + pick(OPERATORS) + expression(depth - 1) + ")";
-        };
-    }
-
-    private String pick(String[] choices) {
-        return choices[driver.random.nextInt(choices.length)];
+        switch (input.below(depth == 0 ? 3 : 6)) {
+            case 0: return "a";
+            case 1: return "b";
+            case 2: return input.between(1, 9999) + "L";
+            case 3: return "Math.max(" + expression(depth - 1) + ", " + expression(depth - 1) + ")";
+            default: return "(" + expression(depth - 1) + input.pick(OPERATORS) + expression(depth - 1) + ")";
+        }
     }
 }
