@@ -17,6 +17,7 @@ AC_DEFUN([MIDDEN_LIBRARY],
 MIDDEN_LIBRARY([JEMALLOC], [jemalloc], [libjemalloc-dev])
 MIDDEN_LIBRARY([HWLOC], [hwloc], [libhwloc-dev])
 MIDDEN_LIBRARY([PAPI], [papi], [libpapi-dev])
+AC_CHECK_HEADER([perfmon/pfmlib.h], [], [AC_MSG_ERROR([the library libpfm is missing: install the Debian package libpfm4-dev])])
 MIDDEN_LIBRARY([FFI], [libffi], [libffi-dev])
 MIDDEN_LIBRARY([GLIB], [gio-2.0], [libglib2.0-dev])
 MIDDEN_LIBRARY([JANSSON], [jansson], [libjansson-dev])

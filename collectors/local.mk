@@ -43,6 +43,7 @@ libcollectors_la_SOURCES = \
     collectors/kit/large_space.c \
     collectors/kit/log_queue.c \
     collectors/kit/marker.c \
+    collectors/kit/metrics.c \
     collectors/kit/page_pool.c \
     collectors/kit/pages.c \
     collectors/kit/remembered_set.c \
@@ -72,6 +73,7 @@ interface_HEADERS = \
     collectors/include/midden/object.h \
     collectors/include/midden/option.h \
     collectors/include/midden/platform.h \
+    collectors/include/midden/report.h \
     collectors/include/midden/slot.h
 
 kitdir = $(pkgincludedir)/kit
@@ -92,6 +94,7 @@ kit_HEADERS = \
     collectors/kit/logging_barriers.h \
     collectors/kit/mark_bitmap.h \
     collectors/kit/marker.h \
+    collectors/kit/metrics.h \
     collectors/kit/moving.h \
     collectors/kit/object_starts.h \
     collectors/kit/page_pool.h \

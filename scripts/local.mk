@@ -7,7 +7,7 @@ LINT_FORMATTED = $(call find_sources,\( -name '*.[ch]' -o -name '*.inc' \))
 LINT_SHELL = .ci/run $(sort $(shell cd $(srcdir) && grep -rlE '^.(!.*sh$$| shellcheck shell=)' $(LINT_FOLDERS)))
 
 # One set of flags serves all files. Headers outside the tree count as the system's, and are not ours to lint.
-LINT_CPPFLAGS = $(DEFS) $(AM_CPPFLAGS) $(VM_CPPFLAGS) $(LAB_CPPFLAGS) $(JEMALLOC_CFLAGS) $(FFI_CFLAGS) $(CUNIT_CFLAGS)
+LINT_CPPFLAGS = -I. $(DEFS) $(AM_CPPFLAGS) $(VM_CPPFLAGS) $(LAB_CPPFLAGS) $(JEMALLOC_CFLAGS) $(FFI_CFLAGS) $(CUNIT_CFLAGS)
 LINT_SYSTEM_INCLUDES = $(JDK)/include $(JDK)/include/linux $(patsubst -I%,%,$(filter -I%,$(GLIB_CFLAGS)))
 
 .PHONY: lint lint-format lint-shell lint-tidy

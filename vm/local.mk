@@ -1,5 +1,5 @@
 # The VM is the libjvm.so that the JDK's launcher and libraries load. `midden` is its launcher.
-VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) -DCONFIGURED_JDK='"$(JDK)"' \
+VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) $(HWLOC_CFLAGS) -DCONFIGURED_JDK='"$(JDK)"' \
     -DINSTALLED_VM_FOLDER='"$(pkglibdir)"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
 VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-math-errno -ffp-contract=off
 
@@ -10,7 +10,7 @@ midden_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 midden_LDFLAGS = -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib $(MIDDEN_MALLOC)
 midden_LDADD = -ljli
 MIDDEN_MALLOC = -Wl,--push-state,--no-as-needed,-ljemalloc,--pop-state
-EXTRA_midden_DEPENDENCIES = libjvm.la
+EXTRA_midden_DEPENDENCIES = libjvm.la event_names.la
 
 noinst_LTLIBRARIES += libinterpreter.la
 libinterpreter_la_SOURCES = vm/interpreter/interpreter.c
@@ -25,41 +25,63 @@ libjvm_la_LIBADD = libinterpreter.la libcollectors.la libhostcore.la $(FFI_LIBS)
 EXTRA_libjvm_la_DEPENDENCIES = vm/boot/libjvm.map
 EXTRA_DIST += vm/boot/libjvm.map
 libjvm_la_SOURCES = \
-    vm/base/arena.c vm/base/arena.h vm/base/options.c vm/base/options.h vm/base/symbol.c vm/base/symbol.h \
-    vm/base/text.c vm/base/text.h vm/base/upcalls.h vm/base/utf8.h vm/base/vector.h \
-    vm/classfile/attribute_check.c \
-    vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h vm/classfile/bytes.h \
-    vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h vm/classfile/format_check.c \
-    vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \
-    vm/observe/events.c vm/observe/events.h vm/observe/gc_log.c vm/observe/log.c vm/observe/log.h \
-    vm/observe/trace.c vm/observe/trace.h \
+    vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/options.c \
+    vm/base/options.h vm/base/symbol.c vm/base/symbol.h vm/base/upcalls.h vm/base/utf8.h \
+    vm/classfile/attribute_check.c vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h \
+    vm/classfile/bytes.h vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h \
+    vm/classfile/format_check.c vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \
+    vm/observe/costs.c vm/observe/costs.h vm/observe/counter_table.c vm/observe/counter_table.h vm/observe/counters.c \
+    vm/observe/counters.h vm/observe/event_names.h vm/observe/events.c vm/observe/events.h vm/observe/gc_log.c \
+    vm/observe/json.c vm/observe/json.h vm/observe/log.c vm/observe/log.h vm/observe/trace.c vm/observe/trace.h \
+    vm/observe/trace_header.c vm/observe/trace_header.h \
     vm/object/access.c vm/object/access.h vm/object/class.c vm/object/class.h vm/object/known.c vm/object/known.h \
     vm/object/roots.c vm/object/roots.h vm/object/string.c vm/object/string.h vm/object/value.h \
     vm/thread/blocking.c vm/thread/blocking.h vm/thread/handle.h vm/thread/monitor.c vm/thread/monitor.h \
     vm/thread/safepoint.c vm/thread/safepoint.h vm/thread/thread.c vm/thread/thread.h \
-    vm/heap/allocate.c vm/heap/allocate.h vm/heap/heap.c vm/heap/heap.h vm/heap/pause.h vm/heap/reports.c \
-    vm/heap/root_set.c vm/heap/strings.c vm/heap/strings.h \
+    vm/heap/allocate.c vm/heap/allocate.h vm/heap/heap.c vm/heap/heap.h vm/heap/ledger.c vm/heap/ledger.h \
+    vm/heap/pause.h vm/heap/phases.c vm/heap/reports.c vm/heap/reports.h vm/heap/root_set.c vm/heap/strings.c \
+    vm/heap/strings.h \
     vm/loader/access_check.c vm/loader/access_check.h vm/loader/boot_path.c vm/loader/boot_path.h vm/loader/calls.c \
     vm/loader/calls.h vm/loader/constraints.c vm/loader/constraints.h vm/loader/define.c vm/loader/define.h \
-    vm/loader/dispatch.c vm/loader/dispatch.h vm/loader/dynamic.c vm/loader/dynamic.h vm/loader/initialize.c \
-    vm/loader/initialize.h vm/loader/layout.c vm/loader/layout.h vm/loader/loader.c vm/loader/loader.h \
-    vm/loader/metaspace.c vm/loader/metaspace.h vm/loader/mirror.c vm/loader/mirror.h vm/loader/module.c \
-    vm/loader/module.h vm/loader/resolve.c vm/loader/resolve.h \
+    vm/loader/dispatch.c vm/loader/dispatch.h vm/loader/dynamic.c vm/loader/dynamic.h vm/loader/histogram.c \
+    vm/loader/histogram.h vm/loader/initialize.c vm/loader/initialize.h vm/loader/layout.c vm/loader/layout.h \
+    vm/loader/loader.c vm/loader/loader.h vm/loader/metaspace.c vm/loader/metaspace.h vm/loader/mirror.c \
+    vm/loader/mirror.h vm/loader/module.c vm/loader/module.h vm/loader/resolve.c vm/loader/resolve.h \
     vm/interpreter/assemble.c vm/interpreter/backtrace.c vm/interpreter/backtrace.h vm/interpreter/code.h \
     vm/interpreter/emitter.c vm/interpreter/emitter.h vm/interpreter/flow.c vm/interpreter/flow.h \
     vm/interpreter/frames.c vm/interpreter/frames.h vm/interpreter/interpreter.h vm/interpreter/link.c \
     vm/interpreter/link.h vm/interpreter/machine.h vm/interpreter/natives.c vm/interpreter/natives.h \
-    vm/interpreter/op_arithmetic.h vm/interpreter/op_calls.h vm/interpreter/op_control.h \
-    vm/interpreter/op_objects.h vm/interpreter/opcodes.h vm/interpreter/runtime.c vm/interpreter/runtime.h \
-    vm/interpreter/superinstructions.h vm/interpreter/translate.c \
-    vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h vm/jdk/constant_pool.c vm/jdk/entry.h \
-    vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c vm/jdk/method_handles.c \
-    vm/jdk/method_handles.h vm/jdk/null_pointer_message.c vm/jdk/objects.c vm/jdk/old_verifier.c \
-    vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/shortcuts.c vm/jdk/signals.c \
-    vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c vm/jdk/threads.c vm/jdk/threads.h \
-    vm/jdk/unsafe.c vm/jdk/unsupported.c \
-    vm/boot/arguments.c vm/boot/arguments.h vm/boot/flags.c vm/boot/flags.h vm/boot/help.c vm/boot/help.h \
-    vm/boot/invocation.c vm/boot/startup.c vm/boot/startup.h
+    vm/interpreter/op_arithmetic.h vm/interpreter/op_calls.h vm/interpreter/op_control.h vm/interpreter/op_objects.h \
+    vm/interpreter/opcodes.h vm/interpreter/runtime.c vm/interpreter/runtime.h vm/interpreter/superinstructions.h \
+    vm/interpreter/translate.c \
+    vm/jdk/census.c vm/jdk/census.h vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h \
+    vm/jdk/constant_pool.c vm/jdk/entry.h vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c \
+    vm/jdk/marks.c vm/jdk/marks.h vm/jdk/method_handles.c vm/jdk/method_handles.h vm/jdk/null_pointer_message.c \
+    vm/jdk/objects.c vm/jdk/old_verifier.c vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c \
+    vm/jdk/shortcuts.c vm/jdk/signals.c vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c \
+    vm/jdk/thread_dump.c vm/jdk/thread_dump.h vm/jdk/threads.c vm/jdk/threads.h vm/jdk/unsafe.c vm/jdk/unsupported.c \
+    vm/boot/arguments.c vm/boot/arguments.h vm/boot/c_stack.c vm/boot/c_stack.h vm/boot/crash.c vm/boot/crash.h \
+    vm/boot/flags.c vm/boot/flags.h vm/boot/help.c vm/boot/help.h vm/boot/invocation.c vm/boot/startup.c \
+    vm/boot/startup.h
+
+# The VM opens this only if it is asked for counters.
+pkglib_LTLIBRARIES += event_names.la
+event_names_la_SOURCES = vm/observe/event_names.c
+event_names_la_CPPFLAGS = $(AM_CPPFLAGS) $(PAPI_CFLAGS)
+event_names_la_LDFLAGS = -module -avoid-version
+event_names_la_LIBADD = $(PAPI_LIBS) -lpfm
+
+# A trace names the commit that the VM was built from. The file is rewritten only when that changes; a tarball has it.
+BUILT_SOURCES = commit.h
+DISTCLEANFILES = commit.h
+EXTRA_DIST += commit.h
+commit.h: FORCE
+	@if test -e $(srcdir)/.git; then \
+	    echo "#define MIDDEN_COMMIT \"$$(git -C $(srcdir) describe --always --abbrev=12 --dirty --exclude='*')\""; \
+	else cat $(srcdir)/commit.h 2>/dev/null || echo '#define MIDDEN_COMMIT "unknown"'; fi >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+FORCE:
+$(libjvm_la_OBJECTS): | commit.h
 
 include vm/loader/verifier/local.mk
 include vm/jdk/management/local.mk

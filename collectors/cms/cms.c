@@ -76,7 +76,9 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
-    Collector *collector = generational_create(&cms_type, sizeof(Cms), parallel_worker_count(), config, error);
+    static const char *const pool_names[] = {"Par Eden Space", "Par Survivor Space", "CMS Old Gen"};
+    Collector *collector =
+        generational_create(&cms_type, sizeof(Cms), parallel_worker_count(), pool_names, config, error);
     if (!collector)
         return NULL;
     Cms *self = cms(collector);
@@ -102,6 +104,9 @@ const CollectorType cms_type = {
     .summary = "generational: copies the young generation on many threads, marks and sweeps the old concurrently",
     .young_bean_name = "ParNew",
     .full_bean_name = "ConcurrentMarkSweep",
+    .step_bean_name = "CMS Pauses",
+    .young_log_name = "ParNew",
+    .old_log_name = "CMS",
     .options = options,
     .create = create,
     .destroy = destroy,

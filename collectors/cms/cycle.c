@@ -133,8 +133,9 @@ void cycle_abandon(Cycle *self, bool is_out_of_room) {
 
 void cycle_init(Cycle *self, GenerationalHeap *heap) {
     self->background.run_cycle = run_cycle;
+    self->background.name = "CMS Main Thread";
     self->heap = heap;
-    self->gang = gang_create(concurrent_worker_count());
+    self->gang = gang_create(concurrent_worker_count(), ACTIVITY_CONCURRENT);
     self->holes = free_list_space_create(
         (FreeListConfig){gang_size(heap->gang), &heap->spaces.cards.starts, .poisons = heap->reservation.poisons});
     heap->spaces.holes = &self->holes;

@@ -1,6 +1,12 @@
 /* marking.c: see marking.h. One loop serves every phase: they differ in the part of the heap that it may enter. */
 #include "cms/marking.h"
 
+#include "kit/metrics.h"
+
+static Metric precleaned_cards = {"precleaned_cards", "cards", METRIC_COUNTER};
+static Metric concurrently_marked_bytes = {"concurrently_marked_bytes", "bytes", METRIC_COUNTER};
+static Metric remarked_bytes = {"remarked_bytes", "bytes", METRIC_COUNTER};
+
 typedef struct MarkingWorker {
     Tracer tracer;
     Marking *marking;
@@ -209,9 +215,9 @@ static void clear_young_marks(Marking *self) {
         mark_bitmap_clear_together(self->marks, space_used(young[i]), self->in_pause.gang);
 }
 
-static void report_rescanned_cards(TraceTeam *team, const char *name) {
+static void report_rescanned_cards(TraceTeam *team, Metric *metric) {
     for (unsigned i = 0; i < team->size; i++) {
-        host_count(name, worker_of(team->tracers[i])->rescanned_cards);
+        host_measure(metric, worker_of(team->tracers[i])->rescanned_cards);
         worker_of(team->tracers[i])->rescanned_cards = 0;
     }
 }
@@ -233,13 +239,16 @@ void marking_begin(Marking *self) {
     TraceTeam *team = &self->in_pause;
     begin_team(self, &self->concurrent, &concurrent, old_generation(self));
     begin_team(self, team, &in_pause, young_generation(self));
+    host_phase_begin("Scan Cards");
     rescan_cards(self, team, (Unswept){0});
+    host_phase_next("Mark Young");
     set_scope(team, whole_heap(self), true);
     host_weaken_classes();
     trace_team_trace_roots(team, NULL);
     trace_team_abandon(team); /* the young references that it has discovered are going to move */
     clear_young_marks(self);
-    report_rescanned_cards(team, "scanned_cards");
+    host_phase_end();
+    report_rescanned_cards(team, &metric_scanned_cards);
 
     for (unsigned i = 0; i < team->size; i++)
         work_stack_adopt(&self->concurrent.tracers[i % self->concurrent.size]->edges.own,
@@ -265,21 +274,24 @@ size_t marking_finish(Marking *self) {
     TraceTeam *team = &self->in_pause;
     spaces_of(self)->cards.mod_union = NULL;
     set_scope(team, whole_heap(self), false);
+    host_phase_begin("Scan Cards");
     rescan_cards(self, team, unmarked_objects(self));
+    host_phase_next("Mark");
     host_weaken_classes();
     add_passed_anchors(self, team->tracers[0]);
     TraceSource promotions = promotions_of(self);
     trace_team_trace_roots(team, &promotions);
+    host_phase_end();
     trace_team_take_discoveries(team, &self->concurrent);
     trace_team_process_weak(team);
     clear_young_marks(self);
 
-    size_t concurrent_bytes = marked_old_bytes(&self->concurrent), remarked_bytes = marked_old_bytes(team);
-    report_rescanned_cards(team, "scanned_cards");
-    report_rescanned_cards(&self->concurrent, "precleaned_cards");
-    host_count("concurrently_marked_bytes", concurrent_bytes);
-    host_count("remarked_bytes", remarked_bytes);
-    return concurrent_bytes + remarked_bytes;
+    size_t concurrent_bytes = marked_old_bytes(&self->concurrent), in_pause_bytes = marked_old_bytes(team);
+    report_rescanned_cards(team, &metric_scanned_cards);
+    report_rescanned_cards(&self->concurrent, &precleaned_cards);
+    host_measure(&concurrently_marked_bytes, concurrent_bytes);
+    host_measure(&remarked_bytes, in_pause_bytes);
+    return concurrent_bytes + in_pause_bytes;
 }
 
 void marking_abandon(Marking *self) {

@@ -1,8 +1,6 @@
 /* pacer.c: see pacer.h. */
 #include "cms/pacer.h"
 
-#define NANOSECONDS_PER_MILLISECOND 1000000
-
 /* Room is kept for the young collection that is next to come, and for one more while the cycle gets under way. */
 #define SCAVENGES_IN_RESERVE 2
 
@@ -54,7 +52,7 @@ bool pacer_should_start(Pacer *self) {
 /* Objects that are born old can use up the room without any young collection. */
 bool pacer_should_delay_remark(const Pacer *self, uint64_t waited_ns) {
     return space_used_bytes(&self->heap->spaces.eden) >= option_cms_schedule_remark_eden_size_threshold.number &&
-           waited_ns / NANOSECONDS_PER_MILLISECOND < option_cms_max_abortable_preclean_time.number &&
+           waited_ns / NS_PER_MS < option_cms_max_abortable_preclean_time.number &&
            room(self) > reserve(self) + intake_so_far(self);
 }
 

@@ -11,6 +11,8 @@
 static Option nursery_percent = {
     "NurseryPercent", "the nursery's share of the heap", .kind = OPTION_NUMBER, .least = 1, .most = 30, .number = 10};
 
+static Metric dirty_cards = {"dirty_cards", "cards", METRIC_COUNTER};
+
 static const CollectorType type;
 static Collector collector;
 static Reservation reservation;
@@ -53,9 +55,14 @@ static size_t evacuate(Range from, Space *to, Range remembered) {
     destination = to;
     space_set_capacity(to, SIZE_MAX);
     tracer_begin(&copier, &promoting, collector.encoding);
-    for (CardBatch batch; card_table_take_dirty(&cards, &remembered, &batch); tracer_drain(&copier))
+    host_phase_begin("Cards");
+    for (CardBatch batch; card_table_take_dirty(&cards, &remembered, &batch); tracer_drain(&copier)) {
         card_batch_sift(&batch, (Unswept){0}, &copier, is_condemned, NULL);
+        host_measure(&dirty_cards, batch.card_count);
+    }
+    host_phase_next("Roots");
     tracer_trace_roots(&copier);
+    host_phase_end();
     tracer_process_weak(&copier);
     space_reset(&nursery);
     return space_used_bytes(to) - used_before;

@@ -66,18 +66,17 @@ static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     CardRoots *self = CONTAINER_OF(source, CardRoots, source);
     Regions *regions = self->refinement->regions;
     const Region *holder = self->holders.items[task / STRIPES_PER_REGION];
-    size_t stripe_bytes = regions_bytes(regions, 1) / STRIPES_PER_REGION, scanned_bytes = 0;
+    size_t stripe_bytes = regions_bytes(regions, 1) / STRIPES_PER_REGION, card_count = 0;
     char *start = address_min(region_start(holder) + task % STRIPES_PER_REGION * stripe_bytes, holder->scanned_top);
     Range unsearched = {start, address_min(start + stripe_bytes, holder->scanned_top)};
     RegionMap map = regions->map;
     for (CardBatch batch; card_table_take_dirty(&regions->cards, &unsearched, &batch);) {
         card_batch_sift(&batch, region_unswept(regions, holder), tracer, has_any_role, &map);
         tracer_drain(tracer); /* while the slots are in the cache */
-        for (size_t i = 0; i < batch.count; i++)
-            scanned_bytes += range_bytes(batch.runs[i].range);
+        card_count += batch.card_count;
     }
-    if (scanned_bytes)
-        self->scanned_cards += scanned_bytes / CARD_BYTES;
+    if (card_count)
+        self->scanned_cards += card_count;
 }
 
 size_t card_roots_finish(CardRoots *self) {

@@ -4,6 +4,8 @@
 /* How much of a region is rebuilt between yield points. */
 #define SLICE_BYTES (16 * KIB)
 
+static Metric freed_regions = {"freed_regions", "regions", METRIC_COUNTER};
+
 static Cycle *cycle_of(Background *background) { return CONTAINER_OF(background, Cycle, background); }
 
 /* ---- Remark ---- */
@@ -27,7 +29,7 @@ static void free_dead_regions(Cycle *self) {
             region_free(regions, region);
     }
     refinement_forget_freed(self->refinement);
-    host_count("freed_regions", regions_free_count(regions) - free_before);
+    host_measure(&freed_regions, regions_free_count(regions) - free_before);
 }
 
 static void track(Cycle *self, const Region *region) {
@@ -61,9 +63,11 @@ static void remark(Background *background) {
     g1_marking_finish(&self->marking);
     self->regions->marks_are_final = true;
     host_free_dead_classes();
+    host_phase_begin("Reclaim Empty Regions");
     evacuation_leave_old_region(self->evacuation);
     free_dead_regions(self);
     plan_rebuilding(self, policy_choose_candidates(self->policy));
+    host_phase_end();
     end_step(self);
 }
 
@@ -162,7 +166,9 @@ static void run_cycle(Background *background) {
 
 void g1_cycle_start(Cycle *self) {
     policy_begin_cycle(self->policy);
+    host_phase_begin("Take Snapshot");
     g1_marking_begin(&self->marking, evacuation_survivors(self->evacuation));
+    host_phase_end();
     background_request(&self->background);
 }
 
@@ -177,11 +183,12 @@ void g1_cycle_abandon(Cycle *self) {
 void g1_cycle_create(Cycle *self, Evacuation *evacuation, Policy *policy, void (*start_pause)(Background *background)) {
     self->start_pause = start_pause;
     self->background.run_cycle = run_cycle;
+    self->background.name = "G1 Main Marker";
     self->regions = evacuation->regions;
     self->refinement = evacuation->refinement;
     self->evacuation = evacuation;
     self->policy = policy;
-    self->gang = gang_create(concurrent_worker_count());
+    self->gang = gang_create(concurrent_worker_count(), ACTIVITY_CONCURRENT);
     self->tenured = region_list_create(self->regions);
     g1_marking_create(&self->marking, self->refinement, self->gang);
 }

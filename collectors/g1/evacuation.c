@@ -161,12 +161,15 @@ EvacuationReport evacuation_run(Evacuation *self, size_t most_survivor_regions, 
     choose_suspects(self);
 
     uint64_t start_ns = clock_now_ns();
+    host_phase_begin("Merge Heap Roots");
     card_roots_merge(&self->card_roots, &self->examined, team->gang);
+    host_phase_next("Evacuate Collection Set");
     evacuation_begin(team, (EvacuationPlan){&self->survivors.base, &self->old.base, self->regions->cards.starts,
                                             tenuring_threshold});
     trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->refinement->collector->encoding);
     trace_team_trace_roots(team, &self->card_roots.source);
     EvacuationReport report = {.trace_ns = clock_now_ns() - start_ns};
+    host_phase_next("Post Evacuate Collection Set");
     trace_team_process_weak(team);
     report.result = evacuation_end(team);
     report.scanned_cards = card_roots_finish(&self->card_roots);
@@ -174,6 +177,7 @@ EvacuationReport evacuation_run(Evacuation *self, size_t most_survivor_regions, 
     for (unsigned i = 0; i < team->size; i++)
         log_queue_add(&self->refinement->dirty, &worker_of(team->tracers[i])->dirtied);
     release_regions(self, &report);
+    host_phase_end();
     return report;
 }
 

@@ -1,6 +1,8 @@
 /* g1.c: see g1.h. This file joins the parts to the host: allocation, barriers, pauses and verification. */
 #include "g1/g1.h"
 
+#include "kit/metrics.h"
+
 Option g1_region_size = {"G1HeapRegionSize", "size of a region, rounded up to a power of two; 0 follows the heap's",
                          .kind = OPTION_NUMBER, .most = 512 * MIB};
 
@@ -81,6 +83,10 @@ static char *allocate(Collector *collector, Mutator *mutator, size_t bytes, cons
 
 /* ---- Pauses ---- */
 
+static Metric young_regions = {"young_regions", "regions", METRIC_COUNTER};
+static Metric old_regions = {"old_regions", "regions", METRIC_COUNTER};
+static Metric reclaimed_humongous = {"reclaimed_humongous", "objects", METRIC_COUNTER};
+
 static const char *const stage_labels[] = {
     [STAGE_YOUNG_ONLY] = "Normal", [STAGE_PREPARE_MIXED] = "Prepare Mixed", [STAGE_MIXED] = "Mixed"};
 
@@ -92,16 +98,19 @@ static const char *young_cause(const G1 *self, size_t waiting_bytes) {
 
 static EvacuationReport evacuate(G1 *self) {
     Policy *policy = &self->policy;
+    host_phase_begin("Pre Evacuate Collection Set");
     g1_cycle_prepare_for_evacuation(&self->cycle);
     for (size_t i = 0; i < self->eden.taken.count; i++)
         evacuation_condemn(&self->evacuation, self->eden.taken.items[i]);
-    host_count("young_regions", regions_young_count(&self->regions));
-    host_count("old_regions", policy_condemn_old(policy, &self->evacuation));
+    host_measure(&young_regions, regions_young_count(&self->regions));
+    host_measure(&old_regions, policy_condemn_old(policy, &self->evacuation));
+    remembered_sets_report_size();
+    host_phase_end();
 
-    EvacuationReport report = evacuation_run(&self->evacuation, policy->survivor_regions, policy->tenuring_threshold);
-    host_count("scanned_cards", report.scanned_cards);
-    host_count("refined_cards", atomic_exchange(&self->refinement.refined_cards, 0));
-    host_count("reclaimed_humongous", report.reclaimed_humongous);
+    EvacuationReport report = evacuation_run(&self->evacuation, policy->survivor_regions, policy->tenuring.threshold);
+    host_measure(&metric_scanned_cards, report.scanned_cards);
+
+    host_measure(&reclaimed_humongous, report.reclaimed_humongous);
     if (report.result.work.promotion_failed)
         host_note("To-space exhausted");
     return report;
@@ -116,6 +125,8 @@ static void collect_young(G1 *self, size_t waiting_bytes, bool starts_cycle) {
     policy_observe_evacuation(&self->policy, &report, clock_now_ns() - start_ns, waiting_bytes);
     if (starts_cycle)
         g1_cycle_start(&self->cycle);
+    host_report_tenuring(&self->policy.tenuring);
+    regions_report_fragmentation(&self->regions);
     host_describe_collection(starts_cycle ? "Concurrent Start" : label, young_cause(self, waiting_bytes));
     host_collection_end(&report.result.work);
 }
@@ -130,6 +141,7 @@ static void collect_full(G1 *self, const CollectionRequest *request) {
         request->effort == EFFORT_LAST_RESORT || regions_is_humongous_size(&self->regions, request->failed_bytes);
     CollectionWork work = full_collect(&self->full, self->base.encoding, is_thorough);
     policy_observe_full(&self->policy, request->failed_bytes);
+    regions_report_fragmentation(&self->regions);
     host_collection_end(&work);
 }
 
@@ -219,11 +231,11 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 
 /* HotSpot's sizes, except that a heap too small for enough of its least regions gets smaller ones. */
 static size_t choose_region_bytes(size_t heap_bytes) {
-    size_t wanted = g1_region_size.number, bytes = SPACE_ALIGNMENT;
+    size_t wanted = g1_region_size.given ? g1_region_size.number : 0, bytes = SPACE_ALIGNMENT;
     size_t usual = size_clamp(heap_bytes / USUAL_REGION_COUNT, MIB, 32 * MIB);
     while (wanted ? bytes < wanted : bytes < usual && 2 * bytes * FEWEST_USUAL_REGIONS <= heap_bytes)
         bytes *= 2;
-    return bytes;
+    return g1_region_size.number = bytes;
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
@@ -233,7 +245,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
         native_free(self);
         return NULL;
     }
-    self->gang = gang_create(parallel_worker_count());
+    self->gang = gang_create(parallel_worker_count(), ACTIVITY_PAUSE);
     self->full = full_collector_create(regions, self->gang);
     policy_create(&self->policy, regions);
     refinement_start(&self->refinement, &self->base, regions, policy_most_waiting_cards());
@@ -244,6 +256,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
 
     self->base = collector_over(&regions->reservation, &g1_type, regions_bytes(regions, 1) / 8);
     self->base.heap = regions_range(regions);
+    self->base.region_bytes = regions_bytes(regions, 1);
     snapshot_install(&self->cycle.marking.snapshot, &self->base.barriers, keep);
     region_barrier_install(&self->base.barriers, regions->cards.cards.base, regions->map.shift, remember);
     return &self->base;
@@ -288,6 +301,7 @@ const CollectorType g1_type = {
     .summary = "regions: marks concurrently, and evacuates the young and the emptiest old ones within a pause goal",
     .young_bean_name = "G1 Young Generation",
     .full_bean_name = "G1 Old Generation",
+    .step_bean_name = "G1 Concurrent GC",
     .options = options,
     .create = create,
     .destroy = destroy,

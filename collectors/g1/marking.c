@@ -144,7 +144,9 @@ static void stop(Marking *self) {
 
 void g1_marking_finish(Marking *self) {
     Regions *regions = self->regions;
+    host_phase_begin("Finalize Marking");
     g1_marking_trace(self, NULL);
+    host_phase_end();
     host_weaken_classes();
     trace_team_process_weak(&self->team);
     log_queue_add(&self->refinement->dirty, &self->dirtied);

@@ -210,8 +210,7 @@ void policy_observe_evacuation(Policy *self, const EvacuationReport *report, uin
     size_t waiting_regions = humongous_count(self->regions, waiting_bytes);
     resize_heap(self, waiting_regions, false);
     plan(self, waiting_regions);
-    self->tenuring_threshold =
-        age_table_threshold(&report->result.ages, regions_bytes(self->regions, self->survivor_regions));
+    self->tenuring = tenuring_choose(&report->result.ages, regions_bytes(self->regions, self->survivor_regions));
 }
 
 /* ---- When to mark ---- */
@@ -262,7 +261,7 @@ void policy_create(Policy *self, Regions *regions) {
         .ns_per_byte = {.mean = FIRST_NS_PER_BYTE},
         .survival = {.mean = 1},
         .candidates = region_list_create(regions),
-        .tenuring_threshold = (unsigned)option_max_tenuring_threshold.number,
+        .tenuring = tenuring_choose(&(AgeTable){{0}}, 0),
     };
     regions_resize(regions, size_max(regions->capacity, least_young(self)));
     plan(self, 0);

@@ -35,7 +35,7 @@ typedef struct Policy {
     /* Its decisions for the next pause. */
     size_t eden_regions, survivor_regions;
     size_t expected_regions; /* that the pause will fill */
-    unsigned tenuring_threshold;
+    Tenuring tenuring;
 } Policy;
 
 void policy_create(Policy *self, Regions *regions);

@@ -46,7 +46,8 @@ void refinement_scan(const Refinement *self, Range range, Roles role) {
 /* ---- Refining ---- */
 
 static void refine(Refinement *self, Log *log) {
-    self->refined_cards += log->count;
+    static Metric refined_cards = {"refined_cards", "cards", METRIC_COUNTER};
+    host_measure(&refined_cards, log->count);
     while (log->count > 0) {
         Card *card = log->entries[--log->count];
         char *start = regions_logged_card(self->regions, card);
@@ -69,8 +70,11 @@ void refinement_consider(Refinement *self) {
 void refinement_remember(Refinement *self, Log *log, Card *card) {
     if (LIKELY(!logged_card_dirty(card, log)))
         return;
-    if (self->dirty.entry_count > self->most_cards)
+    if (self->dirty.entry_count > self->most_cards) {
+        uint64_t start_ns = clock_now_ns();
         refine(self, log);
+        host_report_stall("Refinement", start_ns);
+    }
     log_queue_add(&self->dirty, log);
     refinement_consider(self);
 }
@@ -84,6 +88,7 @@ void refinement_forget_freed(Refinement *self) { log_queue_filter(&self->dirty, 
 
 void refinement_start(Refinement *self, const Collector *collector, Regions *regions, size_t most_cards) {
     self->background.run_cycle = refine_all;
+    self->background.name = "G1 Refine";
     self->collector = collector;
     self->regions = regions;
     self->most_cards = size_max(most_cards, g1_refinement_threshold.number);

@@ -15,7 +15,7 @@ typedef struct Refinement {
     Regions *regions;
     LogQueue dirty;
     size_t most_cards; /* with more than this waiting, mutators refine their own */
-    _Atomic uint64_t refined_cards;
+
 } Refinement;
 
 void refinement_start(Refinement *self, const Collector *collector, Regions *regions, size_t most_cards);

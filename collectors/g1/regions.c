@@ -2,6 +2,8 @@
  * keeps long-lived regions together and leaves runs free for humongous objects. */
 #include "g1/regions.h"
 
+#include "kit/metrics.h"
+
 #include <string.h>
 
 #define LEAST_REGION_COUNT 4
@@ -191,6 +193,7 @@ char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles) {
     }
     object_starts_record(&regions->cards.starts, memory, bytes);
     region_end_on_card(regions, first + count - 1);
+    host_report_freed(memory + bytes - first[count - 1].space.top);
     region_set_roles(regions, first, roles);
     return memory;
 }
@@ -213,7 +216,7 @@ static Region *claim_untouched(Regions *regions, Preparation *preparation, size_
 
 void regions_prepare_to_receive(Regions *regions, Preparation *preparation, size_t count) {
     for (Region *region; (region = claim_untouched(regions, preparation, count)) != NULL;)
-        pages_touch(region->space.extent);
+        pages_touch_for_pause(region->space.extent);
 }
 
 /* ---- Changing regions ---- */
@@ -274,4 +277,13 @@ void regions_resize(Regions *regions, size_t capacity) {
             region->is_touched = false;
         }
     }
+}
+
+/* The room above a tenured region's objects is lost until the region is collected. */
+void regions_report_fragmentation(const Regions *regions) {
+    size_t scattered_bytes = 0;
+    for (unsigned kind = REGION_OLD; kind < REGION_KIND_COUNT; kind++)
+        scattered_bytes += regions_bytes(regions, regions->kind_counts[kind]) - regions->used_bytes[kind];
+    size_t free_bytes = regions_bytes(regions, regions->capacity - regions_used_count(regions));
+    report_fragmentation(scattered_bytes, scattered_bytes + free_bytes);
 }

@@ -208,3 +208,5 @@ void region_free(Regions *regions, Region *region);
 
 /* For one thread. Sets the capacity, as nearly as the contents allow, and gives back the pages beyond it. */
 void regions_resize(Regions *regions, size_t capacity);
+
+void regions_report_fragmentation(const Regions *regions);

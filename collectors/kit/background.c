@@ -18,6 +18,7 @@ static void enter(Background *self) {
 
 static void serve_requests(Task *task) {
     Background *self = CONTAINER_OF(task, Background, task);
+    host_thread_begin(self->name, ACTIVITY_CONCURRENT, 0);
     mutex_lock(&self->lock);
     while (!self->is_closing) {
         if (!self->is_requested) {
@@ -33,6 +34,7 @@ static void serve_requests(Task *task) {
         self->cycles_ended++;
         leave(self);
     }
+    host_thread_end();
     self->has_thread = false;
     condition_broadcast(&self->changed);
     mutex_unlock(&self->lock);

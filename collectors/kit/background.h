@@ -8,6 +8,7 @@
 #include <midden/cycle.h>
 
 typedef struct Background {
+    const char *name; /* of its thread */
     /* Called inside, once for each request. It must return soon after a yield point fails. */
     void (*run_cycle)(struct Background *self);
 

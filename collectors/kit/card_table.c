@@ -33,6 +33,7 @@ static char *clean_run(CardTable *table, Range range) {
 }
 
 bool card_table_take_dirty(CardTable *table, Range *unsearched, CardBatch *batch) {
+    size_t bytes = 0;
     batch->count = 0;
     while (batch->count < CARD_RUNS_PER_BATCH) {
         char *start = find_dirty(table, *unsearched);
@@ -43,11 +44,13 @@ bool card_table_take_dirty(CardTable *table, Range *unsearched, CardBatch *batch
         unsearched->start = clean_run(table, (Range){start, unsearched->end});
         Object *first = object_starts_find(&table->starts, start);
         batch->runs[batch->count++] = (CardRun){{start, unsearched->start}, first};
+        bytes += (size_t)(unsearched->start - start);
 
         /* Dirty cards are usually far apart, where the processor cannot guess the next. */
         __builtin_prefetch(first);
         for (size_t offset = 0; offset < CARD_BYTES; offset += CACHE_LINE_BYTES)
             __builtin_prefetch(start + offset);
     }
+    batch->card_count = align_up(bytes, CARD_BYTES) / CARD_BYTES;
     return batch->count > 0;
 }

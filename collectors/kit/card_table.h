@@ -46,7 +46,7 @@ typedef struct CardRun {
 #define LONGEST_CARD_RUN_BYTES (4 * CARD_BYTES)
 
 typedef struct CardBatch {
-    size_t count;
+    size_t count, card_count;
     CardRun runs[CARD_RUNS_PER_BATCH];
 } CardBatch;
 

@@ -362,15 +362,21 @@ size_t compactor_compact(Compactor *compactor, Marker *marker, Encoding encoding
         .spaces = spaces,
         .stages = native_allocate(MEMORY_COLLECTOR, marker->team.size * sizeof(char *)),
     };
+    host_phase_begin("Compact");
+    host_phase_begin("Plan");
     divide(&compaction, count);
     run_step(&compaction, survey, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
     compaction.forwarding.dense_end = find_dense_end(&compaction);
     run_step(&compaction, plan_group, compaction.group_count, 1);
     run_step(&compaction, tabulate, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
+    host_phase_next("Update Roots");
     run_step(&compaction, prepare_roots, 1 + host_root_part_count(), 1);
+    host_phase_next("Slide");
     run_step(&compaction, prepare_straddlers, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
     run_step(&compaction, slide_chunk, compaction.chunk_count, 1);
+    host_phase_next("Clear Marks");
     run_step(&compaction, clear, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
+    host_phase_end();
 
     for (unsigned worker = 0; worker < marker->team.size; worker++)
         native_free(compaction.stages[worker]);
@@ -378,5 +384,6 @@ size_t compactor_compact(Compactor *compactor, Marker *marker, Encoding encoding
     native_free(compaction.chunks);
     native_free(compaction.group_starts);
     native_free(compaction.space_starts);
+    host_phase_end();
     return compaction.moved_bytes;
 }

@@ -61,7 +61,8 @@ static void list_hole(const FreeListSpace *space, Shard *shard, Range hole) {
     while (hole.start < hole.end) {
         Range part = {hole.start, hole.start + size_min(range_bytes(hole), LARGEST_HOLE_BYTES)};
         gap_format(part, space->config.starts);
-        set_usage(shard, shard->usage.listed_bytes + free_lists_add(&shard->lists, part), shard->usage.taken_bytes);
+        free_lists_add(&shard->lists, part);
+        set_usage(shard, shard->usage.listed_bytes + range_bytes(part), shard->usage.taken_bytes);
         hole.start = part.end;
     }
 }
@@ -146,12 +147,12 @@ static Range take_from(Shard *shard, size_t least, size_t wanted) {
         return (Range){0};
     mutex_lock(&shard->lock);
     Range taken = free_lists_remove(&shard->lists, least);
-    size_t listed_bytes = shard->usage.listed_bytes - range_bytes(taken);
+
     if (range_bytes(taken) > wanted) {
-        listed_bytes += free_lists_add(&shard->lists, (Range){taken.start, taken.end - wanted});
+        free_lists_add(&shard->lists, (Range){taken.start, taken.end - wanted});
         taken.start = taken.end - wanted;
     }
-    set_usage(shard, listed_bytes, shard->usage.taken_bytes + range_bytes(taken));
+    set_usage(shard, shard->usage.listed_bytes - range_bytes(taken), shard->usage.taken_bytes + range_bytes(taken));
     mutex_unlock(&shard->lock);
     return taken;
 }

@@ -64,8 +64,8 @@ static inline Unswept free_list_space_unswept(const FreeListSpace *space) {
 bool free_list_space_is_swept(FreeListSpace *space);
 
 typedef struct FreeListUsage {
-    size_t listed_bytes;
-    size_t taken_bytes; /* since the sweep began */
+    size_t listed_bytes; /* with the gaps that are too small for a list */
+    size_t taken_bytes;  /* since the sweep began */
 } FreeListUsage;
 
 FreeListUsage free_list_space_usage(const FreeListSpace *space);

@@ -18,16 +18,15 @@ static size_t list_for(size_t bytes) {
     return EXACT_LISTS + (power - EXACT_SHIFT) * SUBDIVISIONS + (bytes >> (power - SUBDIVISION_SHIFT)) % SUBDIVISIONS;
 }
 
-size_t free_lists_add(FreeLists *lists, Range hole) {
+void free_lists_add(FreeLists *lists, Range hole) {
     size_t bytes = range_bytes(hole), list = list_for(bytes);
     Hole *added = (Hole *)hole.start;
     added->mark = mark_of_gap(bytes);
     if (bytes < sizeof(Hole))
-        return 0;
+        return;
     added->next = lists->heads[list];
     lists->heads[list] = added;
     lists->occupied[list / 64] |= UINT64_C(1) << list % 64;
-    return bytes;
 }
 
 /* FREE_LIST_COUNT if there is none. */

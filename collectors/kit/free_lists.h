@@ -13,8 +13,8 @@ typedef struct FreeLists {
     struct Hole *heads[FREE_LIST_COUNT];
 } FreeLists;
 
-/* Makes a gap of the range, which is not empty, and lists it if an object could fit. Returns the bytes listed. */
-size_t free_lists_add(FreeLists *lists, Range hole);
+/* Makes a gap of the range, which is not empty, and lists it if an object could fit. */
+void free_lists_add(FreeLists *lists, Range hole);
 
 /* Unlists a hole from the first list that is sure to fit `bytes`, or returns an empty range. */
 Range free_lists_remove(FreeLists *lists, size_t bytes);

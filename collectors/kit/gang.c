@@ -4,7 +4,7 @@
 
 #include "kit/pages.h"
 
-#include <midden/host.h>
+#include <string.h>
 
 #define MOST_WORKERS 1024
 #define WORKER_STACK_BYTES (512 * KIB)
@@ -20,7 +20,9 @@ typedef struct Helper {
 
 struct Gang {
     unsigned size;
+    Activity activity;
     uint64_t spin_ns;
+    uint64_t *busy_ns;          /* by worker, in this job */
     Job *job;                   /* valid for a worker that is inside it */
     _Atomic unsigned inside;    /* workers in the job. Once it is 0, none can join */
     _Atomic unsigned vacancies; /* calls for help that no worker has answered yet */
@@ -47,7 +49,9 @@ static void work(Gang *gang, Job *job, unsigned worker) {
 }
 
 static void work_and_leave(Gang *gang, unsigned worker) {
+    uint64_t start_ns = clock_now_ns();
     work(gang, gang->job, worker);
+    gang->busy_ns[worker] += clock_now_ns() - start_ns;
     if (--gang->inside > 0 || worker == CALLER)
         return;
     mutex_lock(&gang->lock);
@@ -102,7 +106,10 @@ static void serve(Gang *gang, unsigned worker) {
 static void run_helper(Task *task) {
     Helper *helper = CONTAINER_OF(task, Helper, task);
     Gang *gang = helper->gang;
+    host_thread_begin(gang->activity == ACTIVITY_PAUSE ? "GC Worker" : "GC Concurrent Worker", gang->activity,
+                      helper->worker);
     serve(gang, helper->worker);
+    host_thread_end();
     mutex_lock(&gang->lock);
     gang->living_helpers--;
     condition_signal(&gang->wake_caller);
@@ -121,11 +128,13 @@ static void start_helpers(Gang *gang) {
 
 /* ---- The interface ---- */
 
-Gang *gang_create(unsigned size) {
+Gang *gang_create(unsigned size, Activity activity) {
     if (size <= 1)
         return NO_GANG;
     Gang *gang = native_allocate(MEMORY_COLLECTOR, sizeof *gang + (size - 1) * sizeof(Helper));
     gang->size = size;
+    gang->activity = activity;
+    gang->busy_ns = native_allocate(MEMORY_COLLECTOR, size * sizeof *gang->busy_ns);
     gang->spin_ns = size <= host_processor_count() ? SPIN_NS : 0; /* or it would keep a busy worker from running */
     return gang;
 }
@@ -139,6 +148,7 @@ void gang_destroy(Gang *gang) {
     while (gang->living_helpers > 0)
         condition_wait(&gang->wake_caller, &gang->lock);
     mutex_unlock(&gang->lock);
+    native_free(gang->busy_ns);
     native_free(gang);
 }
 
@@ -149,11 +159,14 @@ void gang_run(Gang *gang, Job *job) {
         work(gang, job, CALLER);
         return;
     }
+    uint64_t start_ns = clock_now_ns();
+    memset(gang->busy_ns, 0, gang->size * sizeof *gang->busy_ns);
     gang->job = job;
     gang->inside = 1;
     work_and_leave(gang, CALLER);
     serve(gang, CALLER);
     gang->vacancies = 0;
+    host_report_job(clock_now_ns() - start_ns, gang->busy_ns, gang->size);
 }
 
 bool gang_has_idle_workers(const Gang *gang) { return gang && gang->inside + gang->vacancies < gang->size; }
@@ -204,15 +217,18 @@ Option option_parallel_gc_threads = {"ParallelGCThreads", "workers in a pause (d
 Option option_conc_gc_threads = {"ConcGCThreads", "workers beside the mutators (default: a quarter as many)",
                                  .kind = OPTION_NUMBER, .least = 1, .most = MOST_WORKERS};
 
-unsigned parallel_worker_count(void) {
-    if (option_parallel_gc_threads.given)
-        return (unsigned)option_parallel_gc_threads.number;
-    Topology allowed = processor_topology();
+static size_t usual_worker_count(void) {
     size_t processors = host_processor_count(); /* a quota or the user may overrule the hardware */
-    size_t cores = processors * allowed.cores / allowed.processors;
-    return (unsigned)size_clamp(cores, size_min(processors, FEW_PROCESSORS), MOST_WORKERS);
+    if (processors <= FEW_PROCESSORS)
+        return processors;
+    Topology allowed = processor_topology();
+    return size_clamp(processors * allowed.cores / allowed.processors, FEW_PROCESSORS, MOST_WORKERS);
+}
+
+unsigned parallel_worker_count(void) {
+    return (unsigned)option_settle(&option_parallel_gc_threads, usual_worker_count());
 }
 
 unsigned concurrent_worker_count(void) {
-    return option_conc_gc_threads.given ? (unsigned)option_conc_gc_threads.number : (parallel_worker_count() + 3) / 4;
+    return (unsigned)option_settle(&option_conc_gc_threads, (parallel_worker_count() + 3) / 4);
 }

@@ -5,7 +5,7 @@
  * needs no termination protocol of its own, and no job may count on a worker's taking part. */
 #pragma once
 
-#include <midden/option.h>
+#include <midden/report.h>
 
 /* Whether other threads may be at the same data. It is always a constant, so a lone thread runs no atomics. */
 typedef enum Sharing { EXCLUSIVE, SHARED } Sharing;
@@ -26,7 +26,7 @@ typedef struct Gang Gang;
 #define NO_GANG ((Gang *)NULL)
 
 /* `size` counts the caller. The threads start when they are first needed. */
-Gang *gang_create(unsigned size);
+Gang *gang_create(unsigned size, Activity activity);
 void gang_destroy(Gang *gang);
 unsigned gang_size(const Gang *gang);
 

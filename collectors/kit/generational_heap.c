@@ -1,6 +1,8 @@
 /* generational_heap.c: see generational_heap.h. */
 #include "kit/generational_heap.h"
 
+#include "kit/metrics.h"
+
 static size_t young_used_bytes(const Generations *heap) {
     return space_used_bytes(&heap->eden) + space_used_bytes(&heap->from) + space_used_bytes(&heap->to);
 }
@@ -97,6 +99,11 @@ static void resize_after_compaction(GenerationalHeap *self, size_t waiting_bytes
 
 /* ---- Collection ---- */
 
+static void report_old_fragmentation(const GenerationalHeap *self) {
+    HeapUsage old = generational_old_usage(self);
+    report_fragmentation(space_used_bytes(&self->spaces.old) - old.used_bytes, old.capacity_bytes - old.used_bytes);
+}
+
 bool generational_should_scavenge(const GenerationalHeap *self, const CollectionRequest *request) {
     const Generations *heap = &self->spaces;
     if (request->effort != EFFORT_USUAL || is_born_old(heap, request->failed_bytes) || space_used_bytes(&heap->to) > 0)
@@ -108,10 +115,12 @@ bool generational_should_scavenge(const GenerationalHeap *self, const Collection
 Scavenge generational_scavenge(GenerationalHeap *self) {
     Generations *heap = &self->spaces;
     size_t old_capacity = space_capacity(&heap->old);
-    EvacuationResult result = scavenger_collect(&self->scavenger, self->base.encoding, self->tenuring_threshold);
+    EvacuationResult result = scavenger_collect(&self->scavenger, self->base.encoding, self->tenuring.threshold);
     forecast_observe(&self->survivors, result.work.copied_bytes - result.work.promoted_bytes);
     forecast_observe(&self->promotions, result.work.promoted_bytes);
-    self->tenuring_threshold = age_table_threshold(&result.ages, space_capacity(&heap->to));
+    self->tenuring = tenuring_choose(&result.ages, space_capacity(&heap->to));
+    host_report_tenuring(&self->tenuring);
+    report_old_fragmentation(self);
     self->crowded = false;
     self->scavenges++;
     return (Scavenge){result, !result.work.promotion_failed && space_used_bytes(&heap->old) <= old_capacity};
@@ -143,6 +152,7 @@ CollectionWork generational_compact(GenerationalHeap *self, size_t waiting_bytes
     size_t promoted_bytes = space_used_bytes(&heap->old) - compacted[0].live_bytes;
     forecast_observe(&self->promotions, promoted_bytes + young_used_bytes(heap));
     resize_after_compaction(self, waiting_bytes);
+    report_old_fragmentation(self);
     return (CollectionWork){.copied_bytes = moved_bytes, .promoted_bytes = promoted_bytes};
 }
 
@@ -176,7 +186,7 @@ static void lay_out(GenerationalHeap *self) {
 }
 
 Collector *generational_create(const CollectorType *type, size_t state_bytes, unsigned workers,
-                               const HeapConfig *config, const char **error) {
+                               const char *const pool_names[3], const HeapConfig *config, const char **error) {
     GenerationSizes sizes;
     Reservation reservation;
     if (!generation_sizes_choose(&sizes, config, error) || !reservation_create(&reservation, config, error))
@@ -185,11 +195,12 @@ Collector *generational_create(const CollectorType *type, size_t state_bytes, un
     self->reservation = reservation;
     self->sizes = sizes;
     lay_out(self);
-    self->gang = gang_create(workers);
+    self->gang = gang_create(workers, ACTIVITY_PAUSE);
     self->scavenger = scavenger_create(&self->spaces, self->gang);
     self->marker = marker_create(reservation.range, self->gang);
     self->compactor = compactor_create(reservation.range);
-    self->tenuring_threshold = (unsigned)option_max_tenuring_threshold.number;
+    self->pool_names = pool_names;
+    self->tenuring = tenuring_choose(&(AgeTable){0}, 0);
     self->survivors.bytes = space_capacity(&self->spaces.to) / 2;
 
     size_t largest_young_object = align_down(generation_pretenure_bytes() - 1, OBJECT_ALIGNMENT);
@@ -223,10 +234,10 @@ HeapUsage generational_usage(const Collector *collector) {
 }
 
 size_t generational_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]) {
-    const Generations *heap = &generational_heap(collector)->spaces;
-    pools[0] = (HeapPool){"Eden Space", true, space_usage(&heap->eden)};
-    pools[1] = (HeapPool){"Survivor Space", true, space_usage(&heap->from)};
-    pools[2] = (HeapPool){"Old Gen", false, generational_old_usage(generational_heap(collector))};
+    const GenerationalHeap *self = generational_heap(collector);
+    pools[0] = (HeapPool){self->pool_names[0], true, space_usage(&self->spaces.eden)};
+    pools[1] = (HeapPool){self->pool_names[1], true, space_usage(&self->spaces.from)};
+    pools[2] = (HeapPool){self->pool_names[2], false, generational_old_usage(self)};
     return 3;
 }
 

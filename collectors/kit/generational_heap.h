@@ -17,7 +17,8 @@ typedef struct GenerationalHeap {
     Scavenger scavenger;
     Marker marker;
     Compactor compactor;
-    unsigned tenuring_threshold; /* for the next young collection. Each sets it by TargetSurvivorRatio */
+    const char *const *pool_names; /* of eden, the survivors and the old generation */
+    Tenuring tenuring;             /* for the next young collection. Each sets it by TargetSurvivorRatio */
     Forecast survivors, promotions;
     uint64_t scavenges;
     bool crowded; /* the last collection could not make room in the usual place, so objects go wherever they fit */
@@ -29,7 +30,7 @@ static inline GenerationalHeap *generational_heap(const Collector *collector) {
 
 /* For `create`. The heap starts a collector's state of `state_bytes`, the rest of which is zeroed. */
 Collector *generational_create(const CollectorType *type, size_t state_bytes, unsigned workers,
-                               const HeapConfig *config, const char **error);
+                               const char *const pool_names[3], const HeapConfig *config, const char **error);
 
 /* These fit a CollectorType as they are. */
 void generational_destroy(Collector *collector);

@@ -51,6 +51,8 @@ bool generation_sizes_choose(GenerationSizes *sizes, const HeapConfig *config, c
         initial_young = size_max(initial_young, initial - sizes->max_old);
     sizes->initial_young = fit_young(size_min(initial_young, sizes->max_young), initial);
     sizes->initial_old = initial - sizes->initial_young;
+    option_settle(&option_new_size, sizes->initial_young);
+    option_settle(&option_max_new_size, sizes->max_young);
     return true;
 }
 
@@ -73,12 +75,10 @@ size_t generation_pretenure_bytes(void) {
     return option_pretenure_size_threshold.number ? option_pretenure_size_threshold.number : SIZE_MAX;
 }
 
-unsigned age_table_threshold(const AgeTable *ages, size_t survivor_capacity) {
-    size_t target = survivor_capacity * option_target_survivor_ratio.number / 100, total = 0;
-    for (unsigned age = 1; age < option_max_tenuring_threshold.number; age++) {
-        total += ages->bytes[age];
-        if (total > target)
-            return age;
-    }
-    return (unsigned)option_max_tenuring_threshold.number;
+Tenuring tenuring_choose(const AgeTable *ages, size_t survivor_capacity) {
+    unsigned most = (unsigned)option_max_tenuring_threshold.number, age = 1;
+    size_t desired_bytes = survivor_capacity * option_target_survivor_ratio.number / 100;
+    for (size_t total = 0; age < most && (total += ages->bytes[age]) <= desired_bytes;)
+        age++;
+    return (Tenuring){*ages, desired_bytes, age < most ? age : most, most};
 }

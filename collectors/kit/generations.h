@@ -2,7 +2,7 @@
  * Names, defaults, ranges and meanings are HotSpot's. */
 #pragma once
 
-#include <midden/collector.h>
+#include <midden/report.h>
 
 extern Option option_new_size, option_max_new_size, option_new_ratio, option_survivor_ratio,
     option_max_tenuring_threshold, option_target_survivor_ratio, option_pretenure_size_threshold;
@@ -29,11 +29,6 @@ size_t generation_eden_bytes(size_t young_bytes);
 /* The size from which objects are born old, or SIZE_MAX. */
 size_t generation_pretenure_bytes(void);
 
-/* How many bytes of each age a young collection has left in the survivor space. */
-typedef struct AgeTable {
-    size_t bytes[MARK_AGE_LIMIT + 1];
-} AgeTable;
-
 /* The age at which the next collection should promote, for the survivor space to stay within its target occupancy
  * (Ungar and Jackson, 1988). */
-unsigned age_table_threshold(const AgeTable *ages, size_t survivor_capacity);
+Tenuring tenuring_choose(const AgeTable *ages, size_t survivor_capacity);

@@ -4,6 +4,8 @@
  * tests, and whoever sets all the bits first scans the object. */
 #include "kit/marker.h"
 
+#include "kit/metrics.h"
+
 typedef struct MarkWorker {
     Tracer tracer;
     MarkBitmap bitmap;
@@ -91,14 +93,17 @@ size_t marker_mark_heap(Marker *marker, Encoding encoding) {
         worker->marker = marker;
         worker->marked_bytes = 0;
     }
+    host_phase_begin("Mark");
     host_weaken_classes();
     trace_team_begin(team, team->size == 1 ? &alone : &in_team, encoding);
     trace_team_trace_roots(team, NULL);
     trace_team_process_weak(team);
+    host_phase_end();
 
     size_t live_bytes = 0;
     for (unsigned i = 0; i < team->size; i++)
         live_bytes += worker_of(team->tracers[i])->marked_bytes;
+    host_measure(&metric_marked_bytes, live_bytes);
     return live_bytes;
 }
 

@@ -1,7 +1,7 @@
 /* pages.c: see pages.h. Huge pages and touching are only advice: where the kernel refuses, pauses are longer. */
 #include "kit/pages.h"
 
-#include <midden/platform.h>
+#include <midden/report.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -38,3 +38,9 @@ void pages_prefer_huge(Range range) { madvise(range.start, range_bytes(range), M
 void pages_touch(Range range) { madvise(range.start, range_bytes(range), MADV_POPULATE_WRITE); }
 void pages_give_back(Range range) { madvise(range.start, range_bytes(range), MADV_DONTNEED); }
 void pages_poison(Range range) { memset(range.start, (uint8_t)POISON, range_bytes(range)); }
+
+void pages_touch_for_pause(Range range) {
+    uint64_t start_ns = clock_now_ns();
+    pages_touch(range);
+    host_report_stall("Page Preparation", start_ns);
+}

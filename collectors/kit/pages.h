@@ -36,6 +36,9 @@ void pages_prefer_huge(Range range);
 /* Takes the range's page faults now. Its contents stay as they are, so other threads may be using it. */
 void pages_touch(Range range);
 
+/* The same by a mutator, so that the next pause need not. It is reported as a stall. */
+void pages_touch_for_pause(Range range);
+
 /* Returns the range's memory to the system. Its contents are lost. */
 void pages_give_back(Range range);
 

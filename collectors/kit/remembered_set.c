@@ -4,6 +4,8 @@
 #define LEAST_CAPACITY 16
 #define GOLDEN_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
+static _Atomic size_t total_capacity;
+
 static CardGroup group_of(size_t card) {
     return (CardGroup){(uint32_t)(card / CARDS_PER_GROUP), UINT32_C(1) << card % CARDS_PER_GROUP};
 }
@@ -21,6 +23,7 @@ static void grow(RememberedSet *set) {
     CardGroup *former = set->groups;
     size_t former_capacity = set->capacity;
     set->capacity = size_max(2 * former_capacity, LEAST_CAPACITY);
+    total_capacity += set->capacity - former_capacity;
     set->groups = native_allocate(MEMORY_COLLECTOR, set->capacity * sizeof(CardGroup));
     for (size_t i = 0; i < former_capacity; i++)
         if (former[i].members)
@@ -46,7 +49,15 @@ bool remembered_set_contains(const RememberedSet *set, size_t card) {
 }
 
 void remembered_set_clear(RememberedSet *set) {
+    if (!set->groups)
+        return;
+    total_capacity -= set->capacity;
     native_free(set->groups);
     set->groups = NULL;
     set->capacity = set->group_count = set->card_count = 0;
+}
+
+void remembered_sets_report_size(void) {
+    static Metric bytes = {"remembered_set_bytes", "bytes", METRIC_GAUGE};
+    host_measure(&bytes, total_capacity * sizeof(CardGroup));
 }

@@ -3,7 +3,7 @@
  * its own lock, which only adding takes. Zeroed memory is an empty set. */
 #pragma once
 
-#include <midden/platform.h>
+#include <midden/report.h>
 
 #define CARDS_PER_GROUP 32
 
@@ -27,6 +27,9 @@ bool remembered_set_contains(const RememberedSet *set, size_t card);
 
 /* Frees its memory too. */
 void remembered_set_clear(RememberedSet *set);
+
+/* Gives the host the size of them all. */
+void remembered_sets_report_size(void);
 
 ALWAYS_INLINE void remembered_set_visit(const RememberedSet *set, void (*visit)(void *context, size_t card),
                                         void *context) {

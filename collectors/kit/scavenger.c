@@ -1,6 +1,8 @@
 /* scavenger.c: see scavenger.h. */
 #include "kit/scavenger.h"
 
+#include "kit/metrics.h"
+
 typedef struct ScavengeWorker {
     Evacuator evacuator;
     Range condemned, old;
@@ -69,11 +71,14 @@ ALWAYS_INLINE bool lies_in(void *range, Object *target) { return range_contains(
 static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     const DirtyCards *self = CONTAINER_OF(source, DirtyCards, source);
     Range unsearched = stripes_at(&self->stripes, task), condemned = worker_of(tracer)->condemned;
-    for (CardBatch batch; card_table_take_dirty(&self->heap->cards, &unsearched, &batch);) {
+    size_t card_count = 0;
+    for (CardBatch batch; card_table_take_dirty(&self->heap->cards, &unsearched, &batch);
+         card_count += batch.card_count) {
         card_batch_sift(&batch, self->unswept, tracer, lies_in, &condemned);
         if (!self->heap->holes)
             tracer_drain(tracer); /* while the slots are in the cache */
     }
+    host_measure(&metric_scanned_cards, card_count);
 }
 
 /* No worker may promote onto a card that another has yet to scan. So promotion starts on a fresh card, and if it is
@@ -147,7 +152,9 @@ EvacuationResult scavenger_collect(Scavenger *scavenger, Encoding encoding, unsi
     evacuation_begin(team,
                      (EvacuationPlan){&scavenger->survivors, &scavenger->old, heap->cards.starts, tenuring_threshold});
     trace_team_begin(team, team->size == 1 ? &alone : &in_team, encoding);
+    host_phase_begin("Scavenge");
     trace_from_cards_and_roots(scavenger);
+    host_phase_end();
     trace_team_process_weak(team);
     EvacuationResult result = evacuation_end(team);
 

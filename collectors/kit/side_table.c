@@ -6,12 +6,17 @@
 #include <midden/platform.h>
 #include <string.h>
 
+static _Atomic size_t total_bytes;
+
+size_t side_tables_bytes(void) { return total_bytes; }
+
 SideTable side_table_create(Range covered, size_t entry_bytes) {
     size_t bytes = (range_bytes(covered) / BLOCK_BYTES + 1) * entry_bytes;
     Range memory = address_space_reserve(bytes, ANY_ADDRESS);
     if (!memory.start)
         fatal("cannot reserve %zu bytes for a collector's side table", bytes);
-    return (SideTable){(uintptr_t)memory.start - (uintptr_t)covered.start / BLOCK_BYTES * entry_bytes, memory};
+    total_bytes += bytes;
+    return (SideTable){(uintptr_t)memory.start - (uintptr_t)covered.start / BLOCK_BYTES * entry_bytes, memory, bytes};
 }
 
 SideTable side_table_create_dense(Range covered, size_t entry_bytes) {
@@ -21,7 +26,10 @@ SideTable side_table_create_dense(Range covered, size_t entry_bytes) {
     return table;
 }
 
-void side_table_destroy(SideTable *table) { address_space_release(table->memory); }
+void side_table_destroy(SideTable *table) {
+    total_bytes -= table->bytes;
+    address_space_release(table->memory);
+}
 
 void side_table_fill(SideTable *table, Range range, size_t entry_bytes, uint8_t value) {
     size_t blocks = range_bytes((Range){block_start(range.start), block_ceiling(range.end)}) / BLOCK_BYTES;

@@ -11,6 +11,7 @@
 typedef struct SideTable {
     uintptr_t base; /* where the entry for address 0 would be */
     Range memory;
+    size_t bytes; /* the part of it that has entries */
 } SideTable;
 
 /* Every call on one table gives the same `entry_bytes`. */
@@ -18,6 +19,9 @@ SideTable side_table_create(Range covered, size_t entry_bytes);
 /* For a table that pauses fill from end to end: a large one gets huge pages. */
 SideTable side_table_create_dense(Range covered, size_t entry_bytes);
 void side_table_destroy(SideTable *table);
+
+/* Of all that exist. */
+size_t side_tables_bytes(void);
 
 /* Sets each byte of the entries for the blocks that the range touches. */
 void side_table_fill(SideTable *table, Range range, size_t entry_bytes, uint8_t value);

@@ -51,7 +51,7 @@ void space_prepare_to_receive(Space *destination, size_t expected_bytes, const S
     if (touched >= goal || !__sync_bool_compare_and_swap(&destination->touched, touched, goal))
         return;
     char *top_page = destination->extent.start + align_down(filled, SPACE_ALIGNMENT);
-    pages_touch((Range){touched > top_page ? touched : top_page, goal});
+    pages_touch_for_pause((Range){touched > top_page ? touched : top_page, goal});
 }
 
 static void note_top_is_touched(Space *space) {

@@ -94,8 +94,11 @@ static void update_weak_roots(RootVisitor *visitor, Object **const roots[], size
 void tracer_process_weak_with(Tracer *tracer, Closure *closure) {
     WeakProcessing self = {
         {survivor, retain, tracer->policy->stored ? stored : NULL}, {update_weak_roots}, tracer, closure};
+    host_phase_begin("Reference Processing");
     host_process_references(&tracer->discovered, &self.liveness);
+    host_phase_next("Weak Processing");
     host_visit_weak_roots(&self.root_visitor);
+    host_phase_end();
 }
 
 static void drain_alone(Closure *closure, Tracer *tracer) { tracer_drain(tracer); }

@@ -7,6 +7,7 @@
 #include "kit/free_list_space.h"
 #include "kit/large_space.h"
 #include "kit/marker.h"
+#include "kit/metrics.h"
 
 /* Small objects get this many fresh bytes at a time, so that mutators seldom meet at the pool's lock. */
 #define MOST_REFILL_BYTES (256 * KIB)
@@ -80,17 +81,22 @@ static Outcome collect(Collector *collector, const CollectionRequest *request) {
     MarkSweep *self = marksweep(collector);
     MarkBitmap *marks = &self->marker.bitmap;
     host_collection_begin(COLLECTION_FULL);
+    host_phase_begin("Clear Marks");
     marker_clear(&self->marker, self->marked);
+    host_phase_end();
     self->marked = page_pool_span(&self->pool);
     self->live_bytes = marker_mark_heap(&self->marker, collector->encoding);
     host_free_dead_classes(); /* no sweep looks at a dead object */
 
+    host_phase_begin("Release Pages");
     large_space_sweep(&self->large, marks);
     page_pool_release_unmarked(&self->pool, marks);
+    host_phase_end();
     free_list_space_begin_sweep(&self->small, (Unswept){marks, self->marked});
     self->is_crowded = self->live_bytes > range_bytes(self->pool.extent) / 2 ||
                        (request->effort > EFFORT_USUAL && request->failed_bytes);
     resize(self, request->failed_bytes);
+    report_fragmentation(self->pool.used_bytes - self->live_bytes, self->pool.capacity_bytes - self->live_bytes);
     host_collection_end(&(CollectionWork){0});
     return OUTCOME_COLLECTED;
 }

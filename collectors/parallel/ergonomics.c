@@ -3,7 +3,6 @@
 
 #include "kit/pages.h"
 
-#define NS_PER_MS 1e6
 #define NEWEST_WEIGHT 0.25
 #define COST_TOLERANCE 1.1 /* two costs within this factor are in balance */
 #define LEAST_YOUNG_BYTES MIB

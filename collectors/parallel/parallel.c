@@ -17,7 +17,7 @@ static void adapt(Parallel *self) {
     if (!option_use_adaptive_size_policy.flag || self->heap.crowded)
         return;
     generational_resize_young(&self->heap, self->ergonomics.young_bytes, self->ergonomics.survivor_bytes);
-    self->heap.tenuring_threshold = self->ergonomics.tenuring_threshold;
+    self->heap.tenuring.threshold = self->ergonomics.tenuring_threshold;
 }
 
 /* True if that was enough. */
@@ -28,6 +28,7 @@ static bool collect_young(Parallel *self) {
     ergonomics_observe_young(&self->ergonomics, (Interval){start_ns, clock_now_ns()}, &scavenge.result);
     if (scavenge.was_enough)
         adapt(self);
+    host_report_tenuring(&self->heap.tenuring);
     host_collection_end(&scavenge.result.work);
     return scavenge.was_enough;
 }
@@ -52,8 +53,9 @@ static Outcome collect(Collector *collector, const CollectionRequest *request) {
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
+    static const char *const pool_names[] = {"PS Eden Space", "PS Survivor Space", "PS Old Gen"};
     Collector *collector =
-        generational_create(&parallel_type, sizeof(Parallel), parallel_worker_count(), config, error);
+        generational_create(&parallel_type, sizeof(Parallel), parallel_worker_count(), pool_names, config, error);
     if (!collector)
         return NULL;
     Parallel *self = parallel(collector);
@@ -81,6 +83,8 @@ const CollectorType parallel_type = {
     .flag = "UseParallelGC",
     .young_bean_name = "PS Scavenge",
     .full_bean_name = "PS MarkSweep",
+    .young_log_name = "PSYoungGen",
+    .old_log_name = "ParOldGen",
     .summary = "generational, on many threads: copies the young generation, compacts the whole heap, adapts its sizes",
     .options = options,
     .create = create,

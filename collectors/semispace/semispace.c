@@ -58,7 +58,9 @@ static Outcome collect(Collector *collector, const CollectionRequest *request) {
     host_collection_begin(COLLECTION_FULL);
     host_weaken_classes();
     tracer_begin(&self->tracer, &copying, collector->encoding);
+    host_phase_begin("Copy");
     tracer_trace_roots(&self->tracer);
+    host_phase_end();
     tracer_process_weak(&self->tracer);
     host_free_dead_classes();
     space_reset(&self->active);

@@ -5,7 +5,8 @@
 extern const CollectorType serial_type;
 
 static Collector *create(const HeapConfig *config, const char **error) {
-    return generational_create(&serial_type, sizeof(GenerationalHeap), 1, config, error);
+    static const char *const pool_names[] = {"Eden Space", "Survivor Space", "Tenured Gen"};
+    return generational_create(&serial_type, sizeof(GenerationalHeap), 1, pool_names, config, error);
 }
 
 const CollectorType serial_type = {
@@ -14,6 +15,8 @@ const CollectorType serial_type = {
     .flag = "UseSerialGC",
     .young_bean_name = "Copy",
     .full_bean_name = "MarkSweepCompact",
+    .young_log_name = "DefNew",
+    .old_log_name = "Tenured",
     .summary = "generational, on one thread: copies the young generation, and compacts the whole heap",
     .options = (Option *const[]){GENERATION_OPTIONS, NULL},
     .create = create,

@@ -101,8 +101,8 @@ static void test_free_lists_give_the_closest_size_that_is_sure_to_fit(void) {
     FreeLists lists = {0};
     char *next = reservation.range.start;
     for (size_t i = 0; i < COUNT_OF(sizes); next += sizes[i++])
-        CU_ASSERT_EQUAL(free_lists_add(&lists, (Range){next, next + sizes[i]}), sizes[i]);
-    CU_ASSERT_EQUAL(free_lists_add(&lists, (Range){next, next + OBJECT_ALIGNMENT}), 0);
+        free_lists_add(&lists, (Range){next, next + sizes[i]});
+    free_lists_add(&lists, (Range){next, next + OBJECT_ALIGNMENT});
     CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 2 * MIB)), 0);
     CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 1008)), 5000);
     CU_ASSERT_EQUAL(range_bytes(free_lists_remove(&lists, 1000)), 1000);

@@ -42,6 +42,7 @@ tests_collectors_collectors_test_SOURCES = \
     tests/collectors/main.c \
     tests/collectors/marksweep_test.c \
     tests/collectors/parallel_test.c \
+    tests/collectors/placement_test.c \
     tests/collectors/scrambled.c \
     tests/collectors/scrambled_test.c \
     tests/collectors/sizing_test.c \

@@ -55,7 +55,8 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
-    Collector *collector = generational_create(&logging_type, sizeof(GenerationalHeap), 1, config, error);
+    static const char *const pool_names[] = {"Eden", "Survivors", "Old"};
+    Collector *collector = generational_create(&logging_type, sizeof(GenerationalHeap), 1, pool_names, config, error);
     if (!collector)
         return NULL;
     spaces = &generational_heap(collector)->spaces;

@@ -62,7 +62,7 @@ int main(int argc, char *argv[]) {
          ENCODING_NARROW,
          NULL,
          true,
-         {epsilon_tests, kit_tests, team_tests, host_tests, ergonomics_tests, logging_barrier_tests}},
+         {epsilon_tests, kit_tests, team_tests, host_tests, placement_tests, ergonomics_tests, logging_barrier_tests}},
         {"semispace, narrow", &semispace_type, ENCODING_NARROW, NULL, true, {COMPACTING}},
         {"semispace, wide", &semispace_type, ENCODING_WIDE, NULL, true, {COMPACTING}},
         {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, true, {COMPACTING, scrambled_tests}},

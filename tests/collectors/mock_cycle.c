@@ -100,14 +100,35 @@ void host_pause(Task *task, const char *cause) {
 
 /* ---- Reports ---- */
 
-static const char *phase_name;
+#define PHASE_DEPTH_LIMIT 8
+
+static _Thread_local const char *phase_names[PHASE_DEPTH_LIMIT];
+static _Thread_local size_t phase_depth;
+
+void host_phase_begin(const char *name) {
+    if (phase_depth == PHASE_DEPTH_LIMIT)
+        fatal("the phase %s is nested too deeply, or others have not been ended", name);
+    phase_names[phase_depth++] = name;
+}
+
+void host_phase_end(void) {
+    if (phase_depth == 0)
+        fatal("a phase is ended that has not begun");
+    mock_tally_add(phase_names[--phase_depth], 1);
+}
 
 void host_cycle_begin(const char *name) {}
 void host_cycle_end(void) { mock_tally_add(MOCK_CYCLE, 1); }
-void host_phase_begin(const char *name) { phase_name = name; }
-void host_phase_end(void) { mock_tally_add(phase_name, 1); }
 void host_note(const char *text) { mock_tally_add(text, 1); }
-void host_count(const char *name, uint64_t amount) { mock_tally_add(name, amount); }
+void host_measure(Metric *metric, uint64_t value) { mock_tally_add(metric->name, value); }
+void host_report_stall(const char *cause, uint64_t start_ns) { mock_tally_add(cause, 1); }
+
+/* These serve only the VM's trace. */
+void host_report_tenuring(const Tenuring *tenuring) {}
+void host_report_freed(ptrdiff_t bytes) {}
+void host_report_job(uint64_t job_ns, const uint64_t busy_ns[], unsigned worker_count) {}
+void host_thread_begin(const char *name, Activity activity, unsigned worker) {}
+void host_thread_end(void) {}
 
 void host_describe_collection(const char *label, const char *cause) {
     mock_tally_add(label, 1);

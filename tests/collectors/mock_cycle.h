@@ -7,8 +7,8 @@
 /* The name under which cycles are tallied, whatever their own. */
 #define MOCK_CYCLE "cycle"
 
-/* The sum of a count; or how often a cycle or a phase has ended, a step has begun, or a note, label or cause has been
- * given. Callable at any time. */
+/* The sum of a metric's values; or how often a cycle or a phase has ended, a step has begun, or a note, label or cause
+ * has been given. Callable at any time. */
 uint64_t mock_tally(const char *name);
 void mock_tally_add(const char *name, uint64_t amount);
 

@@ -212,7 +212,7 @@ HeapUsage mock_usage(void) { return mock_vm.collector->type->usage(mock_vm.colle
 
 Verdict mock_verify(void) {
     Verdict verdict;
-    heap_verify(mock_vm.collector, (Range){(char *)shapes, (char *)(shapes + 1)}, &verdict);
+    heap_verify(mock_vm.collector, (Range){(char *)shapes, (char *)(shapes + 1)}, NULL, &verdict);
     return verdict;
 }
 

@@ -46,7 +46,7 @@ int subjects_run(const Subject subjects[], size_t count) {
             add_tests(suite, conformance_tests);
         add_tests(suite, subjects[i].own_tests);
     }
-    CU_basic_set_mode(CU_BRM_VERBOSE);
+    CU_basic_set_mode(CU_BRM_NORMAL);
     CU_basic_run_tests();
     unsigned failures = CU_get_number_of_failures();
     CU_cleanup_registry();

@@ -22,7 +22,7 @@ static void wait_for_everyone(Job *job, unsigned worker, size_t task) {
 }
 
 static void test_every_worker_comes_if_a_job_lasts(void) {
-    Gang *gang = gang_create(WORKERS);
+    Gang *gang = gang_create(WORKERS, ACTIVITY_PAUSE);
     for (int round = 0; round < 5; round++) {
         Roll roll = {.job = {.task_count = WORKERS, .do_task = wait_for_everyone}};
         gang_run(gang, &roll.job);
@@ -37,7 +37,7 @@ static void count_call(Job *job, unsigned worker, size_t task) { CONTAINER_OF(jo
 static void test_each_task_of_many_short_jobs_is_done_once(void) {
     const unsigned rounds = 5000;
     for (unsigned size = 2; size <= WORKERS; size *= 32) {
-        Gang *gang = gang_create(size);
+        Gang *gang = gang_create(size, ACTIVITY_PAUSE);
         Roll roll = {0};
         for (unsigned round = 0; round < rounds; round++) {
             roll.job = (Job){.task_count = WORKERS, .do_task = count_call};
@@ -104,7 +104,7 @@ static bool count_down(Tracer *tracer) {
 /* A team that has a tree's root to scan. */
 static TraceTeam start_counting(const TracePolicy *policy) {
     start_heap(16 * MIB);
-    TraceTeam team = trace_team_create(gang_create(WORKERS), sizeof(Counter));
+    TraceTeam team = trace_team_create(gang_create(WORKERS, ACTIVITY_PAUSE), sizeof(Counter));
     trace_team_begin(&team, policy, mock_vm.collector->encoding);
     tracer_scan_later(team.tracers[0], *tree_new(TREE_DEPTH));
     return team;
@@ -182,7 +182,7 @@ static void test_regions_are_compacted_within_their_groups_and_around_a_pinned_o
     list_thin(*list, 2);
     mock_set(*humongous, mock_field_count(*humongous) - 1, *list);
 
-    Gang *gang = gang_create(WORKERS);
+    Gang *gang = gang_create(WORKERS, ACTIVITY_PAUSE);
     Marker marker = marker_create(collector->heap, gang);
     Compactor compactor = compactor_create(collector->heap);
     size_t live_bytes = marker_mark_heap(&marker, collector->encoding);

@@ -24,3 +24,4 @@ tests_vm_sanitized_midden_LDADD = $(midden_LDADD)
 
 include tests/vm/verifier/local.mk
 include tests/vm/management/local.mk
+include tests/vm/instruments/local.mk

@@ -1,9 +1,10 @@
 /* native_memory.c: the allocator and address space of <midden/platform.h>.
  * jemalloc cannot be a dependency of a library that is opened at run time, so the `midden` executable links it and
  * this file refers to it weakly. Under a stock launcher or a sanitizer, the process's own malloc serves. */
-#include <midden/platform.h>
+#include "vm/base/footprint.h"
 
 #include <jemalloc/jemalloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -15,15 +16,13 @@
 #define LOWEST_RESERVATION (256 * MIB)
 #define RESERVATION_STEP (256 * MIB)
 
-static int arena_flags[MEMORY_PURPOSE_COUNT];
+static unsigned arenas[MEMORY_PURPOSE_COUNT];
 
 __attribute__((constructor)) static void create_arenas(void) {
     for (MemoryPurpose purpose = 0; mallctl && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
-        unsigned arena;
-        size_t size = sizeof arena;
-        if (mallctl("arenas.create", &arena, &size, NULL, 0) != 0)
+        size_t size = sizeof arenas[purpose];
+        if (mallctl("arenas.create", &arenas[purpose], &size, NULL, 0) != 0)
             fatal("jemalloc cannot create an arena");
-        arena_flags[purpose] = MALLOCX_ARENA(arena);
     }
 }
 
@@ -35,18 +34,39 @@ static void *require_memory(void *memory, size_t bytes) {
 
 void *native_allocate(MemoryPurpose purpose, size_t bytes) {
     bytes = size_max(bytes, 1);
-    return require_memory(mallocx ? mallocx(bytes, arena_flags[purpose] | MALLOCX_ZERO) : calloc(1, bytes), bytes);
+    return require_memory(mallocx ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ZERO) : calloc(1, bytes),
+                          bytes);
 }
 
 void *native_resize(MemoryPurpose purpose, void *memory, size_t bytes) {
     bytes = size_max(bytes, 1);
     if (!mallocx)
         return require_memory(realloc(memory, bytes), bytes);
-    int flags = arena_flags[purpose];
+    int flags = MALLOCX_ARENA(arenas[purpose]);
     return require_memory(memory ? rallocx(memory, bytes, flags) : mallocx(bytes, flags), bytes);
 }
 
 void native_free(void *memory) { free(memory); }
+
+static bool add_allocated(size_t *total, unsigned arena, const char *size_class) {
+    char name[64];
+    size_t bytes = 0, size = sizeof bytes;
+    snprintf(name, sizeof name, "stats.arenas.%u.%s.allocated", arena, size_class);
+    bool is_known = mallctl(name, &bytes, &size, NULL, 0) == 0;
+    *total += bytes;
+    return is_known;
+}
+
+bool native_memory_measure(size_t bytes[MEMORY_PURPOSE_COUNT]) {
+    uint64_t epoch = 1; /* writing it refreshes the figures */
+    bool is_known = mallctl && mallctl("epoch", NULL, NULL, &epoch, sizeof epoch) == 0;
+    for (MemoryPurpose purpose = 0; is_known && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
+        bytes[purpose] = 0;
+        is_known = add_allocated(&bytes[purpose], arenas[purpose], "small") &&
+                   add_allocated(&bytes[purpose], arenas[purpose], "large");
+    }
+    return is_known;
+}
 
 static Range map_near(uintptr_t hint, size_t bytes) {
     char *start = mmap((void *)hint, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -33,7 +33,10 @@
     X(VerifyBeforeGC, FLAG, .flag = false, "check the heap before each collection")                                    \
     X(VerifyAfterGC, FLAG, .flag = false, "check the heap after each collection")                                      \
     X(GCStressBytes, NUMBER, .number = 0, "collect each time that this many bytes have been allocated")                \
-    X(GCTrace, TEXT, .text = NULL, "write a trace of collections to this file")                                        \
+    X(GCTrace, TEXT, .text = NULL, "write a trace to this file; %p is the process's id, %t the time")                  \
+    X(GCTraceMarks, TEXT, .text = NULL, "mark the trace at each line of output that matches this regular expression")  \
+    X(GCCounters, TEXT, .text = NULL, "PAPI presets or native events to count, with commas; or default")               \
+    X(PrintClassHistogram, FLAG, .flag = false, "show what fills the heap, at SIGQUIT and the first OutOfMemoryError") \
     X(PrintGC, FLAG, .flag = false, "the same as -Xlog:gc")                                                            \
     X(PrintGCDetails, FLAG, .flag = false, "the same as -Xlog:gc*")                                                    \
     X(PrintCommandLineFlags, FLAG, .flag = false, "print the options that were given or worked out")                   \
@@ -62,6 +65,7 @@ typedef struct Options {
     VM_OPTIONS(DECLARE)
 #undef DECLARE
     VECTOR(const char *) arguments;  /* all that the VM was given */
+    VECTOR(Option *) effective;      /* those that the VM or the chosen collector obeys */
     VECTOR(const char *) ignored;    /* names of given options that mean nothing to the chosen collector */
     VECTOR(const char *) properties; /* keys and values in turn; where a key repeats, the last wins */
     VECTOR(AssertionRule) assertion_rules;

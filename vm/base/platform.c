@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define NS_PER_SECOND UINT64_C(1000000000)
-
 void fatal(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -19,6 +19,10 @@ typedef enum Exhaustion {
     EXHAUSTION_COUNT,
 } Exhaustion;
 
+typedef struct MetadataTotals {
+    size_t bytes, unloaded_classes;
+} MetadataTotals;
+
 typedef struct Upcalls {
     /* The loader runs Java code: class loaders, initialisers, exceptions' constructors. */
     union Value (*call_java)(struct Thread *thread, struct Method *method, const union Value *arguments);
@@ -30,7 +34,7 @@ typedef struct Upcalls {
     void (*list_running_classes)(struct Thread *thread, struct MirrorList *mirrors);
     void (*free_dead_classes)(void);
     /* The heap notes how much class metadata there is around each collection. */
-    size_t (*metadata_bytes)(void);
+    MetadataTotals (*metadata_totals)(void);
     /* The heap or the loader, when full, makes the error pending; or does not return, if the VM is to exit. */
     void (*throw_out_of_memory)(struct Thread *thread, Exhaustion what);
     /* The loader, when its own recursion has used up the native stack. */

@@ -4,6 +4,7 @@
 #include "kit/added_barrier.h"
 #include "vm/base/embedder.h"
 #include "vm/base/options.h"
+#include "vm/base/placement.h"
 #include "vm/base/text.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/help.h"
@@ -13,7 +14,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-Option *const *const host_option_lists[] = {vm_option_list, sizing_options,
+Option *const *const host_option_lists[] = {vm_option_list, sizing_options, placement_options,
                                             (Option *const[]){&option_add_barrier, NULL}, NULL};
 
 const char *const inert_option_names[] = {
@@ -29,7 +30,6 @@ const char *const inert_option_names[] = {
 static const CollectorType *chosen;
 static Option collector_flag = {.kind = OPTION_FLAG, .flag = true}; /* HotSpot's name for it, in reports */
 static VECTOR(Option *) known; /* the VM's and the chosen collector's, then every other collector's */
-static size_t effective_count; /* those that the VM or the chosen collector obeys */
 
 /* ---- The collector ---- */
 
@@ -86,7 +86,8 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
     for (Option *const *const *list = host_option_lists; *list; list++)
         add_options(*list);
     add_options(chosen->options);
-    effective_count = known.count;
+    FOR_EACH(option, &known)
+        VECTOR_PUSH(&options.effective, *option);
     for (const CollectorType *const *type = built_in_collectors; *type; type++)
         add_options((*type)->options);
     return chosen;
@@ -225,7 +226,7 @@ static void print_final_values(Option *const *sorted, size_t count) {
 }
 
 void flags_finish(void) {
-    for (size_t i = effective_count; i < known.count; i++)
+    for (size_t i = options.effective.count; i < known.count; i++)
         if (known.items[i]->given)
             VECTOR_PUSH(&options.ignored, known.items[i]->name);
     if (options.ListCollectors.flag) {
@@ -238,7 +239,8 @@ void flags_report(void) {
     if (!options.PrintCommandLineFlags.flag && !options.PrintFlagsFinal.flag)
         return;
     VECTOR(Option *) sorted = {0};
-    memcpy(VECTOR_EXTEND(&sorted, effective_count), known.items, effective_count * sizeof(Option *));
+    FOR_EACH(option, &options.effective)
+        VECTOR_PUSH(&sorted, *option);
     if (chosen->flag)
         VECTOR_PUSH(&sorted, &collector_flag);
     qsort(sorted.items, sorted.count, sizeof(Option *), compare_names);

@@ -2,6 +2,7 @@
 
 #include "vm/base/embedder.h"
 #include "vm/base/options.h"
+#include "vm/base/placement.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/crash.h"
 #include "vm/boot/flags.h"
@@ -9,10 +10,12 @@
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/jdk/management/management.h"
+#include "vm/jdk/marks.h"
 #include "vm/jdk/signals.h"
 #include "vm/jdk/stack_traces.h"
 #include "vm/jdk/threads.h"
 #include "vm/loader/boot_path.h"
+#include "vm/observe/counter_table.h"
 #include "vm/observe/log.h"
 #include "vm/observe/trace.h"
 
@@ -21,27 +24,47 @@
 
 Upcalls upcalls;
 
-static void start_heap(const CollectorType *type) {
+static void require_no_error(const char *error) {
+    if (error)
+        exit_during_initialization("%s", error);
+}
+
+/* A pinned thread would see only its own processor. */
+static void start_placement(void) {
+    require_no_error(placement_start());
+    if (placement.workers.count || placement.mutators.count)
+        options.ActiveProcessorCount.number = host_processor_count();
+}
+
+static void start_instruments(void) {
     crash_reports_start();
     gc_log_start();
     management_start();
-    if (options.GCTrace.text && !trace_open(options.GCTrace.text))
+    if (options.GCCounters.text)
+        require_no_error(counters_configure(options.GCCounters.text));
+    if (options.GCTraceMarks.text)
+        require_no_error(marks_start(options.GCTraceMarks.text));
+    if (options.GCTrace.text && !trace_open(log_expand_path(options.GCTrace.text)))
         exit_during_initialization("Cannot write the trace %s: %s", options.GCTrace.text, strerror(errno));
+    if (options.GCCounters.text && !options.GCTrace.text)
+        counter_table_start();
+}
+
+static void start_heap(const CollectorType *type) {
     class_space_reserve(); /* first: a heap of narrow references would take all the low addresses */
-    const char *error = heap_create(type, (HeapConfig){
-                                              .initial_bytes = options.InitialHeapSize.number,
-                                              .max_bytes = options.MaxHeapSize.number,
-                                              .prefer_narrow = options.UseCompressedOops.flag,
-                                              .pretouching = options.AlwaysPreTouch.flag,
-                                              .verifying = options.VerifyBeforeGC.flag || options.VerifyAfterGC.flag,
-                                          });
-    if (error)
-        exit_during_initialization("%s", error);
-    options.UseCompressedOops.flag = collector->encoding == ENCODING_NARROW;
+    require_no_error(heap_create(type, (HeapConfig){
+                                           .initial_bytes = options.InitialHeapSize.number,
+                                           .max_bytes = options.MaxHeapSize.number,
+                                           .prefer_narrow = options.UseCompressedOops.flag,
+                                           .pretouching = options.AlwaysPreTouch.flag,
+                                           .verifying = options.VerifyBeforeGC.flag || options.VerifyAfterGC.flag,
+                                       }));
     flags_report();
 }
 
-static size_t metadata_bytes(void) { return metaspace_totals.bytes; }
+static MetadataTotals metadata_totals(void) {
+    return (MetadataTotals){metaspace_totals.bytes, metaspace_totals.unloaded_classes};
+}
 
 static void start_interpreter(void) {
     interpreter_start();
@@ -51,7 +74,7 @@ static void start_interpreter(void) {
         .visit_frames = frames_visit_roots,
         .list_running_classes = frames_list_mortal_classes,
         .free_dead_classes = metaspaces_free_dead,
-        .metadata_bytes = metadata_bytes,
+        .metadata_totals = metadata_totals,
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
@@ -127,8 +150,12 @@ static void start_java(Thread *thread) {
 Thread *vm_start(const CollectorType *type, JavaVM *vm) {
     if (!boot_path_open())
         exit_during_initialization("Cannot open the JDK's classes, %s/lib/modules", options.java_home);
+    start_placement();
+    start_instruments();
     start_heap(type);
     start_interpreter();
+    if (options.GCTrace.text || options.GCCounters.text)
+        costs_start();
     threads_set_jni_functions(jni_functions(vm));
     Thread *thread = thread_attach_current(false);
     if (!thread)

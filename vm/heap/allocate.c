@@ -3,6 +3,7 @@
 
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
+#include "vm/heap/ledger.h"
 
 /* A buffer is an eighth of what its thread has allocated since the last collection, so that many threads waste little.
  * The largest still fits the processor's cache while it is zeroed and then filled. */
@@ -12,7 +13,6 @@
 /* A larger object than this share of a buffer bypasses it, which bounds what a refill throws away. */
 #define BUFFERED_OBJECT_SHARE 4
 
-_Atomic uint64_t heap_allocated_bytes;
 static _Atomic uint64_t allocated_at_last_stress;
 
 /* Memory for one object, or a new buffer that starts with it. Not yet zeroed. */
@@ -59,7 +59,7 @@ static Grant collect_and_ask(Thread *thread, size_t bytes, const Shape *shape) {
 }
 
 static void collect_if_stress_is_due(Thread *thread) {
-    uint64_t last = allocated_at_last_stress, now = heap_allocated_bytes;
+    uint64_t last = allocated_at_last_stress, now = ledger_granted_bytes;
     if (now - last >= options.GCStressBytes.number &&
         atomic_compare_exchange_strong(&allocated_at_last_stress, &last, now))
         heap_collect(thread, EFFORT_USUAL, "Stress");
@@ -76,12 +76,13 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
         return NULL;
     }
     size_t granted_bytes = range_bytes(grant.range);
+    ledger_granted_bytes += granted_bytes;
     memset(grant.range.start, 0, granted_bytes);
     if (grant.is_buffer)
         thread_set_buffer(thread, (Range){grant.range.start + bytes, grant.range.end});
     thread_count_allocation(thread, bytes);
     thread->bytes_since_collection += granted_bytes;
-    atomic_fetch_add_explicit(&heap_allocated_bytes, granted_bytes, memory_order_relaxed);
+
     return grant.range.start;
 }
 
@@ -108,11 +109,6 @@ Object *extensible_new(Thread *thread, const Class *cls, Extension extension) {
     *object_extension(object) = extension;
     return object;
 }
-
-static Class *primitive_classes['Z' - 'A' + 1];
-
-Class *primitive_class(Type type) { return primitive_classes[type - 'A']; }
-void primitive_class_record(Class *cls) { primitive_classes[cls->type - 'A'] = cls; }
 
 Object *byte_array_new(Thread *thread, Bytes bytes) {
     Object *array = bytes.data ? primitive_array_new(thread, TYPE_BYTE, (int32_t)bytes.length) : NULL;

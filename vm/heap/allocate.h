@@ -20,10 +20,6 @@ Object *instance_new(Thread *thread, const Class *cls);
 Object *array_new(Thread *thread, const Class *cls, int32_t length);
 Object *extensible_new(Thread *thread, const Class *cls, Extension extension);
 
-/* Defined at start-up, before any string is made. */
-Class *primitive_class(Type type);
-void primitive_class_record(Class *cls);
-
 static inline Object *primitive_array_new(Thread *thread, Type type, int32_t length) {
     return array_new(thread, primitive_class(type)->array_class, length);
 }

@@ -1,8 +1,11 @@
 #include "vm/heap/heap.h"
 
 #include "kit/added_barrier.h"
+#include "vm/base/embedder.h"
 #include "vm/base/machine.h"
 #include "vm/base/options.h"
+#include "vm/base/placement.h"
+#include "vm/heap/ledger.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
 #include "vm/heap/sizing.h"
@@ -15,6 +18,7 @@
 Collector *collector;
 
 PauseEvent current_pause;
+_Thread_local bool leads_pause;
 static size_t used_after_last_pause;
 
 static struct {
@@ -26,9 +30,10 @@ static struct {
 const char *heap_create(const CollectorType *type, HeapConfig config) {
     const char *error = sizing_configure();
     collector = error ? NULL : type->create(&config, &error);
-    if (!collector || (error = added_barrier_install(collector)))
+    if (!collector || (error = added_barrier_install(collector)) || (error = placement_place_heap(collector->heap)))
         return error;
     access_configure(collector);
+    options.UseCompressedOops.flag = collector->encoding == ENCODING_NARROW;
     publish_start(&(StartEvent){collector, config});
     return NULL;
 }
@@ -40,7 +45,18 @@ FOR_PLUG_INS unsigned host_processor_count(void) {
 void heap_shut_down(Thread *self) {
     threads_lock(self);
     safepoint_begin(self);
-    publish_end(heap_usage());
+    FOR_EACH_THREAD(thread)
+        thread->account.allocated_bytes = thread_allocated_bytes(thread);
+    accounts_close_all();
+    static Measurements last;
+    ledger_take_measurements(&last);
+    publish_end(ledger_totals(), &last);
+}
+
+void heap_mark_trace(Thread *self, const char *text) {
+    threads_lock(self);
+    publish_mark(text, ledger_totals());
+    threads_unlock();
 }
 
 void heap_attach(Thread *self, Thread *thread) {
@@ -56,6 +72,8 @@ void heap_detach(Thread *self, Thread *thread) {
     if (collector->type->detach)
         collector->type->detach(collector, &thread->mutator);
     threads_remove(thread);
+    thread->account.allocated_bytes = thread_allocated_bytes(thread);
+    account_close(&thread->account);
     threads_unlock();
 }
 
@@ -68,6 +86,8 @@ Pools heap_pools(void) {
 
 const char *heap_collection_name(CollectionKind kind) {
     const CollectorType *type = collector->type;
+    if (kind == COLLECTION_STEP)
+        return type->step_bean_name;
     if (kind == COLLECTION_FULL)
         return type->full_bean_name ? type->full_bean_name : type->log_name;
     return type->young_bean_name ? type->young_bean_name : heap_pools().items[0].is_young ? "Young" : NULL;
@@ -78,7 +98,11 @@ const char *heap_collection_name(CollectionKind kind) {
 void pause_begin(Thread *self, const char *cause) {
     current_pause.cause = cause;
     current_pause.collections.count = 0;
+    current_pause.thread = account_own_id();
+    leads_pause = true;
+    placement_begin_pause();
     events_hold_for_pause();
+    costs_begin_pause();
     current_pause.requested_ns = uptime_ns();
     safepoint_begin(self);
     current_pause.stopped_ns = uptime_ns();
@@ -87,8 +111,12 @@ void pause_begin(Thread *self, const char *cause) {
 void pause_end(void) {
     root_set_strengthen_classes();
     bool has_pending = references_pending != NULL;
+    costs_resume_concurrent_work();
     current_pause.released_ns = uptime_ns();
     safepoint_end();
+    current_pause.cost = costs_end_pause();
+    leads_pause = false;
+    placement_end_pause();
     if (has_pending) {
         mutex_lock(&pending.lock);
         pending.is_filled = true;
@@ -96,6 +124,25 @@ void pause_end(void) {
         mutex_unlock(&pending.lock);
     }
     publish_pause(&current_pause);
+}
+
+void pause_and_print(Thread *self, const char *cause, void (*print)(FILE *out)) {
+    OWNED char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return;
+    threads_lock(self);
+    pause_begin(self, cause);
+    print(out);
+    pause_end();
+    threads_unlock();
+    fclose(out);
+
+    thread_enter_safe(self);
+    fwrite(text, 1, length, embedder_stream(stdout));
+    fflush(stdout);
+    thread_leave_safe(self);
 }
 
 static int64_t *soft_reference_clock(void) {
@@ -159,9 +206,11 @@ void heap_collect_explicitly(Thread *thread) {
         heap_collect(thread, EFFORT_FULL, "System.gc()");
         return;
     }
+    uint64_t start_ns = clock_now_ns();
     thread_enter_safe(thread);
     collector->type->run_whole_cycle(collector);
     thread_leave_safe(thread);
+    host_report_stall("System.gc()", start_ns);
 }
 
 /* ---- References that await Java's handler ---- */

@@ -4,6 +4,8 @@
 #include "vm/observe/events.h"
 #include "vm/thread/handle.h"
 
+#include <stdio.h>
+
 extern INTERNAL Collector *collector;
 
 /* Returns NULL, or why the heap cannot be made. */
@@ -11,6 +13,9 @@ const char *heap_create(const CollectorType *type, HeapConfig config);
 
 /* Stops the other mutators for good, and publishes the last event. */
 void heap_shut_down(Thread *self);
+
+/* Publishes the totals so far. */
+void heap_mark_trace(Thread *self, const char *text);
 
 /* A thread joins or leaves the list of mutators. `self` is the running caller, or NULL. */
 void heap_attach(Thread *self, Thread *thread);
@@ -27,6 +32,9 @@ const char *heap_collection_name(CollectionKind kind);
 void pause_begin(Thread *self, const char *cause);
 void pause_end(void);
 
+/* A pause in which `print` makes a text, which goes to stdout once the mutators are running again. */
+void pause_and_print(Thread *self, const char *cause, void (*print)(FILE *out));
+
 /* Requires a pause. */
 Outcome pause_collect(CollectionRequest request);
 
@@ -35,9 +43,6 @@ void heap_collect(Thread *thread, Effort effort, const char *cause);
 
 /* System.gc(). */
 void heap_collect_explicitly(Thread *thread);
-
-/* All that mutators have been given, counting whole buffers. */
-extern _Atomic uint64_t heap_allocated_bytes;
 
 /* When the heap was last traced whole, by uptime. */
 uint64_t heap_last_full_collection_ns(void);

@@ -6,9 +6,12 @@ Object *references_pending;
 
 static ReferenceLayout fields;
 static _Atomic int64_t soft_expiry; /* a concurrent marker reads it at any time */
+static _Atomic size_t queued_counts[STRENGTH_PHANTOM + 1];
 
 void references_configure(ReferenceLayout layout) { fields = layout; }
 void references_expire_soft_before(int64_t timestamp) { soft_expiry = timestamp; }
+
+size_t references_take_queued_count(Strength strength) { return atomic_exchange(&queued_counts[strength], 0); }
 
 static Strength strength_of(const Object *reference) { return object_shape(reference)->strength; }
 static Slot field_of(Object *reference, uint32_t offset) { return slot_in(reference, offset, fields.encoding); }
@@ -42,6 +45,7 @@ static void store(Liveness *liveness, Object *reference, Slot slot, Object *valu
 static void make_pending(Liveness *liveness, Object *reference) {
     store(liveness, reference, field_of(reference, fields.discovered_offset), references_pending);
     references_pending = reference;
+    queued_counts[strength_of(reference)]++;
 }
 
 /* Points the reference at where its referent is now. False, with nothing changed, if the referent is not live. */

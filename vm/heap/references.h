@@ -18,3 +18,6 @@ void references_expire_soft_before(int64_t timestamp);
 
 /* The references that await Java's handler, chained through `discovered`. A strong root. */
 extern Object *references_pending;
+
+/* How many have joined them since the last call. */
+size_t references_take_queued_count(Strength strength);

@@ -64,7 +64,8 @@ typedef struct Walk {
     RootVisitor root_visitor;
     const Collector *collector;
     Range shapes;
-    bool keeps_steps; /* without it, `steps` is a stack and holders' indexes mean nothing */
+    FieldNamer *field_name; /* or NULL */
+    bool keeps_steps;       /* without it, `steps` is a stack and holders' indexes mean nothing */
     Step *steps;
     size_t step_count, step_capacity, steps_taken;
     ObjectVisitor *visitor;                                       /* or NULL */
@@ -191,10 +192,8 @@ static PRINTF_LIKE(2) void append(Verdict *verdict, const char *format, ...) {
     va_end(arguments);
 }
 
-const char *(*verifier_field_name)(const Object *holder, size_t offset);
-
-static void report_holder(Verdict *verdict, const Object *holder, size_t offset) {
-    const char *field = verifier_field_name ? verifier_field_name(holder, offset) : NULL;
+static void report_holder(Verdict *verdict, FieldNamer *field_name, const Object *holder, size_t offset) {
+    const char *field = field_name ? field_name(holder, offset) : NULL;
     append(verdict, "\n  held at offset %zu of %.60s %p", offset, object_shape(holder)->name, (const void *)holder);
     if (field)
         append(verdict, ", in its field %.40s", field);
@@ -207,7 +206,7 @@ static void report(const Walk *walk, Verdict *verdict) {
     for (; step.holder < FROM_WEAK_ROOT; step = walk->steps[step.holder]) {
         Object *holder = walk->steps[step.holder].object;
         if (depth++ < PATH_STEPS_SHOWN)
-            report_holder(verdict, holder, step.slot - (char *)holder);
+            report_holder(verdict, walk->field_name, holder, step.slot - (char *)holder);
     }
     if (depth > PATH_STEPS_SHOWN)
         append(verdict, "\n  held through %zu more objects", depth - PATH_STEPS_SHOWN);
@@ -215,12 +214,9 @@ static void report(const Walk *walk, Verdict *verdict) {
            (const void *)step.slot);
 }
 
-static bool walk_heap(const Collector *collector, Range shapes, bool keeps_steps, ObjectVisitor *visitor,
-                      Verdict *verdict) {
-    Walk walk = {.root_visitor = {reach_roots}, .collector = collector, .shapes = shapes, .keeps_steps = keeps_steps};
-    walk.visitor = visitor;
-    walk.check_slot =
-        visitor ? NULL : collector->type->check_slot; /* a visit may come with barriers' buffers unflushed */
+/* `walk` has only what its caller chooses. */
+static bool walk_heap(Walk walk, Verdict *verdict) {
+    walk.root_visitor.visit = reach_roots;
     walk.root_kind = FROM_STRONG_ROOT;
     for (size_t part = 0, parts = host_root_part_count(); part < parts; part++)
         host_visit_root_part(part, &walk.root_visitor);
@@ -232,18 +228,24 @@ static bool walk_heap(const Collector *collector, Range shapes, bool keeps_steps
     host_visit_weak_roots(&walk.root_visitor);
     take_steps(&walk);
 
-    if (walk.broken && keeps_steps)
+    if (walk.broken && walk.keeps_steps)
         report(&walk, verdict);
     native_free(walk.steps);
     address_set_free(&walk.seen);
     return !walk.broken;
 }
 
-bool heap_verify(const Collector *collector, Range shapes, Verdict *verdict) {
+bool heap_verify(const Collector *collector, Range shapes, FieldNamer *field_name, Verdict *verdict) {
     verdict->fault[0] = '\0';
-    return walk_heap(collector, shapes, false, NULL, verdict) || walk_heap(collector, shapes, true, NULL, verdict);
+    Walk walk = {
+        .collector = collector, .shapes = shapes, .field_name = field_name, .check_slot = collector->type->check_slot};
+    if (walk_heap(walk, verdict))
+        return true;
+    walk.keeps_steps = true;
+    return walk_heap(walk, verdict);
 }
 
+/* It checks no slot, since barriers' buffers may not have been flushed. */
 void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor) {
-    walk_heap(collector, shapes, false, visitor, &(Verdict){0});
+    walk_heap((Walk){.collector = collector, .shapes = shapes, .visitor = visitor}, &(Verdict){0});
 }

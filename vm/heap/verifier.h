@@ -9,11 +9,11 @@ typedef struct Verdict {
     char fault[2048];                  /* what broke, in which object and field; empty if nothing did */
 } Verdict;
 
-/* Optional, for reports: the name of the field at this offset, or NULL. */
-extern const char *(*verifier_field_name)(const Object *holder, size_t offset);
+/* For reports: the name of the field at this offset, or NULL. */
+typedef const char *FieldNamer(const Object *holder, size_t offset);
 
-/* Requires stopped mutators. Every valid Shape lies in `shapes`. */
-bool heap_verify(const Collector *collector, Range shapes, Verdict *verdict);
+/* Requires stopped mutators. Every valid Shape lies in `shapes`. `field_name` is optional. */
+bool heap_verify(const Collector *collector, Range shapes, FieldNamer *field_name, Verdict *verdict);
 
 typedef struct ObjectVisitor {
     void (*visit)(struct ObjectVisitor *self, Object *object);

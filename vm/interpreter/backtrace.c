@@ -4,6 +4,7 @@
 #include "vm/base/options.h"
 #include "vm/interpreter/frames.h"
 #include "vm/loader/calls.h"
+#include "vm/loader/histogram.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -139,6 +140,9 @@ void throw_out_of_memory(Thread *thread, Exhaustion what) {
     if (!untraced_errors[EXHAUSTION_COUNT - 1])
         print_and_exit(1, "Error occurred during initialization of VM\n",
                        what == EXHAUSTED_METASPACE ? "MaxMetaspaceSize is too small." : "Too small maximum heap");
+    static atomic_flag has_run_out;
+    if (options.PrintClassHistogram.flag && !thread->critical_depth && !atomic_flag_test_and_set(&has_run_out))
+        histogram_print(thread);
     if (options.ExitOnOutOfMemoryError.flag || !collector->type->collect) {
         heap_shut_down(thread);
         print_and_exit(3, "Terminating due to java.lang.OutOfMemoryError: ", exhaustion_messages[what]);

@@ -95,9 +95,7 @@ static ThreadRecord record_of(Thread *thread, Thread *target) {
     };
 }
 
-Census census_begin(Thread *thread) {
-    threads_lock(thread);
-    pause_begin(thread, "Thread Dump");
+Census census_take(Thread *thread) {
     Census census = {0};
     VECTOR_EXTEND(&census, 0);
     FOR_EACH_THREAD(target)
@@ -106,6 +104,12 @@ Census census_begin(Thread *thread) {
     qsort(census.items, census.count, sizeof *census.items, compare_ids);
     find_owners(&census);
     return census;
+}
+
+Census census_begin(Thread *thread) {
+    threads_lock(thread);
+    pause_begin(thread, "Thread Dump");
+    return census_take(thread);
 }
 
 void census_end(void) {

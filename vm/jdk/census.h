@@ -34,7 +34,8 @@ typedef struct ThreadRecord {
 /* In order of their ids. */
 typedef VECTOR(ThreadRecord) Census;
 
-/* Stops the other mutators, and records all but stacks, monitors and synchronizers. */
+/* Both record all but stacks, monitors and synchronizers. The first requires a pause, and the second begins one. */
+Census census_take(Thread *thread);
 Census census_begin(Thread *thread);
 
 /* These need the pause. The first adds monitors too; the second has to search the whole heap. */

@@ -3,6 +3,7 @@
 #include "vm/base/options.h"
 #include "vm/jdk/thread_dump.h"
 #include "vm/jdk/threads.h"
+#include "vm/loader/histogram.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -31,6 +32,12 @@ static sighandler_t install(int signal_number, sighandler_t handler) {
     return sigaction(signal_number, &action, &old) == 0 ? old.sa_handler : REFUSED;
 }
 
+static void print_dumps(Thread *thread) {
+    thread_dump_print(thread);
+    if (options.PrintClassHistogram.flag)
+        histogram_print(thread);
+}
+
 static void dispatch_signals(Thread *thread) {
     for (;;) {
         thread_enter_safe(thread);
@@ -39,7 +46,7 @@ static void dispatch_signals(Thread *thread) {
         for (int signal_number = 1; signal_number < NSIG; signal_number++) {
             for (; pending_counts[signal_number]; pending_counts[signal_number]--) {
                 if (signal_number == SIGQUIT)
-                    thread_dump_print(thread);
+                    print_dumps(thread);
                 else
                     CALL(thread, Signal, "dispatch", "(I)V", int_value(signal_number));
                 thread->exception = NULL;

@@ -9,8 +9,6 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#define NS_PER_SECOND 1000000000
-
 void unsupported(const char *function) { fatal("%s is not supported", function); }
 
 /* The command line is in the locale's encoding, which libjava knows. Runs as native code. */
@@ -40,10 +38,10 @@ JNIEXPORT jlong JVM_CurrentTimeMillis(JNIEnv *env, jclass unused) { return (jlon
 
 /* -1 tells Java to try again with an offset nearer to now. */
 JNIEXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass unused, jlong offset_seconds) {
-    jlong now = (jlong)clock_calendar_ns(), most_seconds = (jlong)1 << 32;
-    if (offset_seconds <= now / NS_PER_SECOND - most_seconds || offset_seconds >= now / NS_PER_SECOND + most_seconds)
+    jlong now = (jlong)clock_calendar_ns(), second = NS_PER_SECOND, most_seconds = (jlong)1 << 32;
+    if (offset_seconds <= now / second - most_seconds || offset_seconds >= now / second + most_seconds)
         return -1;
-    return now - offset_seconds * NS_PER_SECOND;
+    return now - offset_seconds * second;
 }
 
 /* ---- Memory and processors ---- */

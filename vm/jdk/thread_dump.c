@@ -129,28 +129,18 @@ static void print_heap(FILE *out) {
     fprintf(out, " %-20s used %zuK\n\n", "Metaspace", metaspace_totals.bytes / KIB);
 }
 
-/* The text is made in the pause, so that an object has one address throughout, and written once the thread is safe. */
-void thread_dump_print(Thread *thread) {
-    HANDLE_SCOPE(thread);
-    OWNED char *text = NULL;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        return;
+/* The text is made in the pause, so that an object has one address throughout. */
+static void print_dump(FILE *out) {
+    HANDLE_SCOPE(current_thread);
     print_heading(out);
-    Census census = census_begin(thread);
+    Census census = census_take(current_thread);
     FOR_EACH(record, &census) {
-        census_add_stack(thread, record, SIZE_MAX);
+        census_add_stack(current_thread, record, SIZE_MAX);
         print_thread(out, record);
     }
     print_deadlocks(out, &census);
     print_heap(out);
-    census_end();
     census_free(&census);
-    fclose(out);
-
-    thread_enter_safe(thread);
-    fwrite(text, 1, length, embedder_stream(stdout));
-    fflush(stdout);
-    thread_leave_safe(thread);
 }
+
+void thread_dump_print(Thread *thread) { pause_and_print(thread, "Thread Dump", print_dump); }

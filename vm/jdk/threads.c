@@ -6,8 +6,6 @@
 #include "vm/thread/blocking.h"
 #include "vm/thread/monitor.h"
 
-#include <sys/prctl.h>
-
 #define NORMAL_PRIORITY 5
 /* Java frames do not use the native stack, but reflection and JNI recurse through it. */
 #define LEAST_NATIVE_STACK_BYTES (256 * KIB)
@@ -68,9 +66,12 @@ void threads_reset_peak(void) {
     mutex_unlock(&counts_lock);
 }
 
-static void set_native_name(const Thread *thread) {
+/* The system's name for a thread that native code began is left alone. */
+static void publish_name(Thread *thread) {
     OWNED char *name = thread_object_name(thread->object);
-    prctl(PR_SET_NAME, name);
+    account_set_name(&thread->account, name);
+    if (thread == current_thread && thread->task.run)
+        thread_set_system_name(name);
 }
 
 /* ---- Threads that native code began ---- */
@@ -106,6 +107,8 @@ static bool construct_own_object(Thread *thread, Handle group, const char *name)
     construct_thread(thread, &thread->object, group, name);
     FIELD(bool, thread->object, Thread, daemon) = thread->is_daemon;
     thread_set_status(thread, STATUS_RUNNABLE);
+    if (!thread->exception)
+        publish_name(thread);
     return !thread->exception;
 }
 
@@ -180,7 +183,7 @@ static void run_thread(Task *task) {
     Thread *thread = CONTAINER_OF(task, Thread, task);
     thread_make_current(thread);
     thread_leave_safe(thread);
-    set_native_name(thread);
+    publish_name(thread);
     if (thread->service)
         thread->service(thread);
     else if (!FIELD(bool, thread->object, Thread, stillborn))
@@ -238,8 +241,9 @@ JNIEXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject object, jint priority)
 
 JNIEXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, jstring name) {
     ENTER(env);
-    if (jni_object(object) == thread->object && thread->task.run)
-        set_native_name(thread);
+    Thread *target = thread_of_object(jni_object(object)); /* it cannot end: the caller holds its lock */
+    if (target)
+        publish_name(target);
 }
 
 JNIEXPORT void JVM_Yield(JNIEnv *env, jclass unused) { yield_processor(); }

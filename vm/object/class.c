@@ -92,3 +92,8 @@ bool class_is_distant_subtype(const Class *cls, const Class *super) {
         cls = cls->super;
     return cls != NULL;
 }
+
+static Class *primitive_classes['Z' - 'A' + 1];
+
+Class *primitive_class(Type type) { return primitive_classes[type - 'A']; }
+void primitive_class_record(Class *cls) { primitive_classes[cls->type - 'A'] = cls; }

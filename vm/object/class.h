@@ -186,3 +186,7 @@ static inline CodeAttribute method_code(const Method *method) {
 static inline char *method_describe(const Method *method) {
     return describe_method(class_name(method->holder), method->name->text, method->descriptor->text);
 }
+
+/* Defined at start-up, before any string is made. */
+Class *primitive_class(Type type);
+void primitive_class_record(Class *cls);

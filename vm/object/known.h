@@ -53,7 +53,7 @@
     X("sun/management/", ManagementFactoryHelper) X("sun/management/", Sensor) \
     X("com/sun/management/internal/", GarbageCollectorExtImpl) \
     X("java/util/concurrent/locks/", AbstractOwnableSynchronizer) \
-    X("com/sun/management/", GcInfo)
+    X("com/sun/management/", GcInfo) X("java/io/", FileDescriptor) X("java/io/", FileOutputStream)
 
 /* X(class, field) */
 #define KNOWN_FIELDS(X) \
@@ -63,7 +63,7 @@
     X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(Thread, tid) \
     X(Thread, parkBlocker) X(Thread, stillborn) \
     X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, nameAndId) \
-    X(ClassLoader, name) \
+    X(ClassLoader, name) X(FileDescriptor, fd) X(FileOutputStream, fd) \
     X(Module, name) X(Module, loader) \
     X(Throwable, backtrace) X(Throwable, depth) X(Throwable, detailMessage) X(Throwable, cause) \
     X(StackTraceElement, declaringClassObject) X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) \

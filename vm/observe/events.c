@@ -1,60 +1,118 @@
 #include "vm/observe/events.h"
 
+/* A stalled mutator has been held up enough, so its event waits for the next of any other kind, or for this many. */
+#define MOST_HELD_STALLS 256
+
 static VECTOR(const Sink *) sinks;
-static uint64_t origin_ns, pause_count, paused_ns;
+static uint64_t origin_ns;
+
+static Mutex lock; /* guards the rest */
+static bool is_pausing, has_ended;
+static VECTOR(PhaseEvent) held_phases;
+static VECTOR(StallEvent) held_stalls;
+static uint64_t pause_count, paused_ns, stall_count, stalled_ns;
 
 __attribute__((constructor)) static void start_clock(void) { origin_ns = clock_now_ns(); }
 
 uint64_t uptime_ns(void) { return clock_now_ns() - origin_ns; }
+uint64_t uptime_origin_ns(void) { return origin_ns; }
 
 void events_add_sink(const Sink *sink) { VECTOR_PUSH(&sinks, sink); }
 
-/* A collector's thread may still be at work after the last event. */
-static Mutex lock;
-static bool has_ended;
+#define DELIVER(kind, ...)                   \
+    do {                                     \
+        FOR_EACH(sink, &sinks)               \
+            if ((*sink)->kind && !has_ended) \
+                (*sink)->kind(__VA_ARGS__);  \
+    } while (0)
 
-/* It may also report while a pause is under way. That waits for the pause's own event, which it comes after. */
-static bool is_pausing;
-static VECTOR(PhaseEvent) held_phases;
+static void deliver_held(void) {
+    FOR_EACH(stall, &held_stalls) {
+        stall_count++;
+        stalled_ns += stall->end_ns - stall->start_ns;
+        DELIVER(stall, stall);
+        native_free(stall->thread_name);
+    }
+    FOR_EACH(phase, &held_phases) {
+        DELIVER(phase, phase);
+        VECTOR_FREE(&phase->measurements);
+        VECTOR_FREE(&phase->workers);
+    }
+    held_stalls.count = held_phases.count = 0;
+}
 
-#define DELIVER(kind, event)             \
-    FOR_EACH(sink, &sinks)               \
-        if ((*sink)->kind && !has_ended) \
-    (*sink)->kind(event)
+static void deliver_and_unlock(void) {
+    if (!is_pausing) {
+        deliver_held();
+        DELIVER(flush);
+    }
+    mutex_unlock(&lock);
+}
 
-void publish_start(const StartEvent *event) { DELIVER(start, event); }
+void publish_start(const StartEvent *event) {
+    mutex_lock(&lock);
+    DELIVER(start, event);
+    deliver_and_unlock();
+}
 
 void events_hold_for_pause(void) {
     mutex_lock(&lock);
     is_pausing = true;
-    mutex_unlock(&lock);
-}
-
-void publish_phase(const PhaseEvent *event) {
-    mutex_lock(&lock);
-    if (is_pausing)
-        VECTOR_PUSH(&held_phases, *event);
-    else
-        DELIVER(phase, event);
+    DELIVER(before_pause);
     mutex_unlock(&lock);
 }
 
 void publish_pause(const PauseEvent *event) {
     mutex_lock(&lock);
+    is_pausing = false;
     pause_count++;
     paused_ns += event->released_ns - event->requested_ns;
     DELIVER(pause, event);
-    FOR_EACH(phase, &held_phases)
-        DELIVER(phase, phase);
-    held_phases.count = 0;
-    is_pausing = false;
-    mutex_unlock(&lock);
+    deliver_and_unlock();
 }
 
-void publish_end(HeapUsage usage) {
+void publish_phase(const PhaseEvent *event) {
     mutex_lock(&lock);
-    EndEvent event = {uptime_ns(), pause_count, paused_ns, usage};
-    DELIVER(end, &event);
+    VECTOR_PUSH(&held_phases, *event);
+    deliver_and_unlock();
+}
+
+void publish_stall(const StallEvent *event) {
+    mutex_lock(&lock);
+    VECTOR_PUSH(&held_stalls, *event);
+    if (held_stalls.count < MOST_HELD_STALLS)
+        mutex_unlock(&lock);
+    else
+        deliver_and_unlock();
+}
+
+void publish_thread_end(const Account *account) {
+    mutex_lock(&lock);
+    DELIVER(thread_end, account);
+    deliver_and_unlock();
+}
+
+static void lock_and_complete(Totals *totals) {
+    totals->costs = costs_of_run();
+    mutex_lock(&lock);
+    deliver_held();
+    totals->pause_count = pause_count;
+    totals->paused_ns = paused_ns;
+    totals->stall_count = stall_count;
+    totals->stalled_ns = stalled_ns;
+}
+
+void publish_mark(const char *text, Totals totals) {
+    lock_and_complete(&totals);
+    DELIVER(mark, text, &totals);
+    deliver_and_unlock();
+}
+
+/* A collector's thread may still be at work. */
+void publish_end(Totals totals, const Measurements *last) {
+    lock_and_complete(&totals);
+    DELIVER(end, &totals, last);
+    DELIVER(flush);
     has_ended = true;
     mutex_unlock(&lock);
 }

@@ -12,9 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define NS_PER_MS 1000000
-#define NS_PER_SECOND 1000000000
-
 typedef enum Decorator {
     DECORATOR_TIME,
     DECORATOR_UTC_TIME,
@@ -91,7 +88,7 @@ static char *format_time(uint64_t calendar_ns, bool utc, const char *layout) {
     return text_format("%s", text);
 }
 
-static char *expand_path(const char *pattern) {
+char *log_expand_path(const char *pattern) {
     OWNED char *started = format_time(clock_calendar_ns(), false, "%F_%H-%M-%S");
     char *path = text_format("%s", "");
     for (const char *next = pattern; *next; next++) {
@@ -226,7 +223,7 @@ bool log_configure(const char *specification) {
         return false;
     if (output->stream)
         return true;
-    output->path = expand_path(output->name);
+    output->path = log_expand_path(output->name);
     output->next_archive = first_archive(output);
     if (start_file(output))
         return true;

@@ -29,6 +29,9 @@ bool log_configure(const char *specification);
 
 bool log_is_enabled(LogLevel level, TagSet tags);
 
+/* Replaces %p by the process's id, and %t by the time. The caller frees the result. */
+char *log_expand_path(const char *pattern);
+
 /* `time_ns` is the uptime that the line shows. */
 void log_write(LogLevel level, TagSet tags, uint64_t time_ns, const char *format, ...) PRINTF_LIKE(4);
 

@@ -1,157 +1,310 @@
 #include "vm/observe/trace.h"
 
-#include "vm/base/options.h"
-#include "vm/observe/events.h"
+#include "vm/base/footprint.h"
+#include "vm/base/text.h"
+#include "vm/observe/trace_header.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
-#define TRACE_VERSION 1
-
-static FILE *file;
+static Json output, *const json = &output;
 static const char *file_path;
 
-/* The length of the well-formed UTF-8 sequence that starts here, or 0. */
-static size_t sequence_length(const uint8_t *text) {
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xc2 || text[0] > 0xf4)
-        return 0;
-    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint8_t least = text[0] == 0xe0 ? 0xa0 : text[0] == 0xf0 ? 0x90 : 0x80;
-    uint8_t most = text[0] == 0xed ? 0x9f : text[0] == 0xf4 ? 0x8f : 0xbf;
-    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
-        if (text[i] < least || text[i] > most)
-            return 0;
-    return length;
+/* ---- Parts of records ---- */
+
+static void begin_record(const char *type) {
+    json_begin_object(json, NULL);
+    json_text(json, "type", type);
 }
 
-/* Any bytes become valid JSON: those that are not UTF-8 are taken as Latin-1. */
-static void put_string(const char *string) {
-    fputc('"', file);
-    for (const uint8_t *text = (const uint8_t *)string; *text;) {
-        size_t length = sequence_length(text);
-        if (!length || *text < ' ' || *text == '"' || *text == '\\')
-            fprintf(file, "\\u%04x", *text);
-        else
-            fwrite(text, 1, length, file);
-        text += size_max(length, 1);
-    }
-    fputc('"', file);
+static void put_span(uint64_t start_ns, uint64_t end_ns) {
+    json_count(json, "start_ns", start_ns);
+    json_count(json, "duration_ns", end_ns - start_ns);
 }
 
-static void put_text(const char *key, const char *text) {
-    fprintf(file, ",\"%s\":", key);
-    put_string(text);
+static void put_cost_of(const char *key, const Cost *cost, MeterScope scope) {
+    json_begin_object(json, key);
+    json_count(json, "cpu_ns", cost->cpu_ns);
+    FOR_EACH(counter, &counters)
+        if (!counter->absence && (scope == METER_OF_THREAD || counter->is_software))
+            json_signed(json, counter->name, counter_value(counter, &cost->events));
+    json_end_object(json);
 }
 
-static void put_number(const char *key, uint64_t number) { fprintf(file, ",\"%s\":%" PRIu64, key, number); }
+static void put_cost(const Cost *cost) { put_cost_of("cost", cost, METER_OF_THREAD); }
 
-static void put_texts(const char *key, const char *const *texts, size_t count) {
-    fprintf(file, ",\"%s\":[", key);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? "," : "", file);
-        put_string(texts[i]);
-    }
-    fputc(']', file);
+/* `process` is optional. */
+static void put_costs(const Cost costs[ACTIVITY_COUNT], const Cost *process) {
+    json_begin_object(json, "costs");
+    for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        put_cost_of(activity_names[activity], &costs[activity], METER_OF_THREAD);
+    if (process)
+        put_cost_of("process", process, METER_OF_PROCESS);
+    json_end_object(json);
 }
 
-static void begin_record(const char *type) { fprintf(file, "{\"type\":\"%s\"", type); }
+static void put_usage(HeapUsage before, HeapUsage after) {
+    json_count(json, "used_before_bytes", before.used_bytes);
+    json_count(json, "used_after_bytes", after.used_bytes);
+    json_count(json, "capacity_bytes", after.capacity_bytes);
+}
 
-/* A run whose measurements are being lost is not worth finishing. */
-static void end_record(void) {
-    fputs("}\n", file);
-    if (fflush(file) == 0 && !ferror(file))
+static void put_intake(Intake intake, int64_t freed_bytes) {
+    json_count(json, "allocated_bytes", intake.allocated_bytes);
+    json_count(json, "wasted_bytes", intake.wasted_bytes);
+    json_signed(json, "freed_bytes", freed_bytes);
+}
+
+static void put_workers(const WorkerTimes *times, uint64_t span_ns) {
+    if (times->count == 0)
         return;
-    fprintf(stderr, "Error: cannot write the trace %s: %s\n", file_path, strerror(errno));
-    _exit(1);
-}
-
-static void write_header(const StartEvent *event) {
-    static const char *const encodings[] = {
-        [ENCODING_NARROW] = "narrow", [ENCODING_WIDE] = "wide", [ENCODING_CUSTOM] = "custom"};
-    begin_record("header");
-    put_number("version", TRACE_VERSION);
-    put_text("vm", PACKAGE_NAME);
-    put_text("vm_version", PACKAGE_VERSION);
-    put_text("collector", event->collector->type->name);
-    if (strchr(options.GC.text, '/'))
-        put_text("plug_in", options.GC.text);
-    put_text("references", encodings[event->collector->encoding]);
-    put_number("heap_initial_bytes", event->config.initial_bytes);
-    put_number("heap_max_bytes", event->config.max_bytes);
-    put_texts("arguments", options.arguments.items, options.arguments.count);
-    put_texts("ignored_options", options.ignored.items, options.ignored.count);
-    end_record();
-}
-
-static void put_collection(const CollectionEvent *collection) {
-    fprintf(file, "{\"id\":%" PRIu64, collection->id);
-    put_text("kind", collection->name);
-    if (collection->label)
-        put_text("label", collection->label);
-    put_number("start_ns", collection->start_ns);
-    put_number("duration_ns", collection->end_ns - collection->start_ns);
-    put_number("used_before_bytes", collection->before.used_bytes);
-    put_number("used_after_bytes", collection->after.used_bytes);
-    put_number("capacity_bytes", collection->after.capacity_bytes);
-    put_number("copied_bytes", collection->work.copied_bytes);
-    put_number("promoted_bytes", collection->work.promoted_bytes);
-    if (collection->note_count)
-        put_texts("notes", collection->notes, collection->note_count);
-    for (size_t i = 0; i < collection->count_count; i++) {
-        fputs(i ? "," : ",\"counts\":{", file);
-        put_string(collection->counts[i].name);
-        fprintf(file, ":%" PRIu64 "%s", collection->counts[i].amount, i + 1 == collection->count_count ? "}" : "");
+    json_begin_array(json, "workers");
+    for (size_t worker = 0; worker < times->count; worker++) {
+        uint64_t busy_ns = worker_busy_ns(times, worker, span_ns);
+        json_begin_object(json, NULL);
+        json_count(json, "busy_ns", busy_ns);
+        json_count(json, "idle_ns", span_ns - busy_ns);
+        json_end_object(json);
     }
-    fprintf(file, ",\"promotion_failed\":%s}", collection->work.promotion_failed ? "true" : "false");
+    json_end_array(json);
+}
+
+/* ---- The collector's own metrics ---- */
+
+static bool is_new_metric(const Metric *metric) {
+    static VECTOR(const Metric *) declared;
+    FOR_EACH(known, &declared)
+        if (*known == metric)
+            return false;
+    VECTOR_PUSH(&declared, metric);
+    return true;
+}
+
+static void declare_metrics(const Measurements *measurements) {
+    FOR_EACH(measurement, measurements) {
+        const Metric *metric = measurement->metric;
+        if (!is_new_metric(metric))
+            continue;
+        begin_record("metric");
+        json_text(json, "name", metric->name);
+        json_text(json, "unit", metric->unit);
+        json_text(json, "kind", metric->kind == METRIC_COUNTER ? "counter" : "gauge");
+        json_end_object(json);
+    }
+}
+
+static void put_metrics(const Measurements *measurements) {
+    if (measurements->count == 0)
+        return;
+    json_begin_object(json, "metrics");
+    FOR_EACH(measurement, measurements)
+        json_count(json, measurement->metric->name, measurement->value);
+    json_end_object(json);
+}
+
+/* ---- Pauses ---- */
+
+static void put_spaces(const Pools *before, const Pools *after) {
+    json_begin_array(json, "spaces");
+    for (size_t i = 0; i < after->count; i++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", after->items[i].name);
+        put_usage(before->items[i].usage, after->items[i].usage);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void put_tenuring(const Tenuring *tenuring) {
+    json_begin_array(json, "ages");
+    for (unsigned age = 1; age <= age_table_oldest(&tenuring->ages); age++)
+        json_count(json, NULL, tenuring->ages.bytes[age]);
+    json_end_array(json);
+    json_count(json, "tenuring_threshold", tenuring->threshold);
+}
+
+static void put_references(const size_t queued[]) {
+    json_begin_object(json, "references_cleared");
+    json_count(json, "soft", queued[STRENGTH_SOFT]);
+    json_count(json, "weak", queued[STRENGTH_WEAK]);
+    json_count(json, "final", queued[STRENGTH_FINAL]);
+    json_count(json, "phantom", queued[STRENGTH_PHANTOM]);
+    json_end_object(json);
+}
+
+static void put_pause_phase(const PausePhase *phase) {
+    json_begin_object(json, NULL);
+    json_text(json, "name", phase->name);
+    json_count(json, "depth", phase->depth);
+    put_span(phase->start_ns, phase->end_ns);
+    if (counters.count)
+        put_cost(&phase->cost);
+    json_end_object(json);
+}
+
+static void put_collection(const CollectionEvent *event) {
+    json_begin_object(json, NULL);
+    json_count(json, "id", event->id);
+    json_text(json, "kind", event->name);
+    if (event->label)
+        json_text(json, "label", event->label);
+    put_span(event->start_ns, event->end_ns);
+    put_usage(event->before, event->after);
+    json_count(json, "copied_bytes", event->work.copied_bytes);
+    json_count(json, "promoted_bytes", event->work.promoted_bytes);
+    json_flag(json, "promotion_failed", event->work.promotion_failed);
+    put_intake(event->intake, (int64_t)(event->before.used_bytes - event->after.used_bytes));
+    if (event->reachable_bytes)
+        json_count(json, "reachable_bytes", event->reachable_bytes);
+    put_spaces(&event->pools_before, &event->pools_after);
+    if (event->has_tenuring)
+        put_tenuring(&event->tenuring);
+    put_references(event->queued_references);
+    json_count(json, "classes_unloaded", event->unloaded_classes);
+    json_count(json, "metadata_bytes", event->metadata_bytes_after);
+    json_count(json, "side_table_bytes", event->side_table_bytes);
+    json_begin_array(json, "phases");
+    FOR_EACH(phase, &event->lists.phases)
+        put_pause_phase(phase);
+    json_end_array(json);
+    put_workers(&event->lists.workers, event->end_ns - event->start_ns);
+    put_metrics(&event->lists.measurements);
+    if (event->lists.notes.count)
+        json_texts(json, "notes", event->lists.notes.items, event->lists.notes.count);
+    json_end_object(json);
+}
+
+static void put_native_memory(void) {
+    size_t bytes[MEMORY_PURPOSE_COUNT];
+    if (!native_memory_measure(bytes))
+        return;
+    json_begin_object(json, "native_bytes");
+    json_count(json, "runtime", bytes[MEMORY_RUNTIME]);
+    json_count(json, "metadata", bytes[MEMORY_METADATA]);
+    json_count(json, "collector", bytes[MEMORY_COLLECTOR]);
+    json_end_object(json);
 }
 
 static void write_pause(const PauseEvent *event) {
+    FOR_EACH(collection, &event->collections)
+        declare_metrics(&collection->lists.measurements);
     begin_record("pause");
-    put_number("start_ns", event->requested_ns);
-    put_number("duration_ns", event->released_ns - event->requested_ns);
-    put_number("time_to_safepoint_ns", event->stopped_ns - event->requested_ns);
-    put_text("cause", event->cause);
-    fputs(",\"collections\":[", file);
-    FOR_EACH(collection, &event->collections) {
-        fputs(collection == event->collections.items ? "" : ",", file);
+    put_span(event->requested_ns, event->released_ns);
+    json_count(json, "time_to_safepoint_ns", event->stopped_ns - event->requested_ns);
+    json_text(json, "cause", event->cause);
+    json_count(json, "thread", event->thread);
+    put_cost(&event->cost);
+    Residence residence;
+    if (residence_measure(&residence))
+        json_count(json, "rss_bytes", residence.bytes);
+    put_native_memory();
+    json_begin_array(json, "collections");
+    FOR_EACH(collection, &event->collections)
         put_collection(collection);
-    }
-    fputc(']', file);
-    end_record();
+    json_end_array(json);
+    json_end_object(json);
+}
+
+/* ---- The other records ---- */
+
+static void write_header(const StartEvent *event) {
+    begin_record("header");
+    trace_header_write(json, event);
+    json_end_object(json);
 }
 
 static void write_phase(const PhaseEvent *event) {
     if (!event->end_ns)
         return;
+    declare_metrics(&event->measurements);
     begin_record("phase");
-    put_number("id", event->id);
-    put_text("name", event->name);
-    put_number("start_ns", event->start_ns);
-    put_number("duration_ns", event->end_ns - event->start_ns);
-    put_number("allocated_bytes", event->allocated_bytes);
-    end_record();
+    json_count(json, "id", event->id);
+    json_text(json, "name", event->name);
+    json_flag(json, "whole_cycle", event->spans_others);
+    put_span(event->start_ns, event->end_ns);
+    json_count(json, "thread", event->thread);
+    put_cost(&event->cost);
+    json_count(json, "allocated_bytes", event->allocated_bytes);
+    json_signed(json, "freed_bytes", event->freed_bytes);
+    put_workers(&event->workers, event->end_ns - event->start_ns);
+    put_metrics(&event->measurements);
+    json_end_object(json);
 }
 
-static void write_end(const EndEvent *event) {
+static void write_stall(const StallEvent *event) {
+    begin_record("stall");
+    json_count(json, "thread", event->thread);
+    json_text(json, "thread_name", event->thread_name);
+    json_text(json, "cause", event->cause);
+    put_span(event->start_ns, event->end_ns);
+    json_end_object(json);
+}
+
+static void write_thread(const Account *account) {
+    begin_record("thread");
+    json_count(json, "id", account->id);
+    json_text(json, "name", account->name ? account->name : "");
+    json_text(json, "role", account->role == ACTIVITY_MUTATOR ? "mutator" : "collector");
+    json_count(json, "start_ns", account->start_ns);
+    json_count(json, "end_ns", uptime_ns());
+    if (account->role == ACTIVITY_MUTATOR)
+        json_count(json, "allocated_bytes", account->allocated_bytes);
+    put_costs(account->costs, NULL);
+    json_end_object(json);
+}
+
+static void put_totals(const Totals *totals) {
+    json_count(json, "time_ns", totals->time_ns);
+    json_count(json, "pauses", totals->pause_count);
+    json_count(json, "paused_ns", totals->paused_ns);
+    json_count(json, "stalls", totals->stall_count);
+    json_count(json, "stalled_ns", totals->stalled_ns);
+    put_intake(totals->intake, totals->freed_bytes);
+    json_count(json, "used_bytes", totals->usage.used_bytes);
+    json_count(json, "capacity_bytes", totals->usage.capacity_bytes);
+    Residence residence;
+    if (residence_measure(&residence)) {
+        json_count(json, "rss_bytes", residence.bytes);
+        json_count(json, "peak_rss_bytes", residence.peak_bytes);
+    }
+    put_costs(totals->costs.by_activity, &totals->costs.process);
+}
+
+static void write_mark(const char *text, const Totals *totals) {
+    begin_record("mark");
+    json_text(json, "text", text);
+    put_totals(totals);
+    json_end_object(json);
+}
+
+static void write_end(const Totals *totals, const Measurements *last) {
+    declare_metrics(last);
     begin_record("end");
-    put_number("time_ns", event->time_ns);
-    put_number("pauses", event->pause_count);
-    put_number("paused_ns", event->paused_ns);
-    put_number("used_bytes", event->usage.used_bytes);
-    put_number("capacity_bytes", event->usage.capacity_bytes);
-    end_record();
+    put_totals(totals);
+    put_metrics(last);
+    json_end_object(json);
+}
+
+/* A run whose measurements are being lost is not worth finishing. */
+static void flush(void) {
+    if (fflush(json->file) == 0 && !ferror(json->file))
+        return;
+    fprintf(stderr, "Error: cannot write the trace %s: %s\n", file_path, strerror(errno));
+    _exit(1);
 }
 
 bool trace_open(const char *path) {
-    static const Sink sink = {.start = write_header, .pause = write_pause, .phase = write_phase, .end = write_end};
-    file = fopen(path, "we");
+    static const Sink sink = {.start = write_header,
+                              .pause = write_pause,
+                              .phase = write_phase,
+                              .stall = write_stall,
+                              .thread_end = write_thread,
+                              .mark = write_mark,
+                              .end = write_end,
+                              .flush = flush};
     file_path = path;
-    if (file)
+    json->file = fopen(path, "we");
+    if (json->file)
         events_add_sink(&sink);
-    return file != NULL;
+    return json->file != NULL;
 }

@@ -12,7 +12,6 @@ void thread_wake(Thread *thread);
 
 /* Saturates at NO_DEADLINE. */
 uint64_t deadline_after(uint64_t count, uint64_t unit_ns);
-#define NS_PER_MS UINT64_C(1000000)
 
 /* Java has already set the flag. */
 void thread_interrupt(Thread *thread);

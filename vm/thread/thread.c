@@ -1,9 +1,11 @@
 #include "vm/thread/thread.h"
 
 #include "vm/base/fault_stack.h"
+#include "vm/base/placement.h"
 #include "vm/thread/safepoint.h"
 
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -81,7 +83,12 @@ void thread_make_current(Thread *thread) {
     thread->system_id = gettid();
     fault_stack_prepare();
     current_thread = thread;
+    static _Atomic unsigned mutators_placed;
+    placement_place_thread(ACTIVITY_MUTATOR, mutators_placed++);
+    account_open(&thread->account, ACTIVITY_MUTATOR);
 }
+
+void thread_set_system_name(const char *name) { prctl(PR_SET_NAME, name); }
 
 /* ---- The list ---- */
 

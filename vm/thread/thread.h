@@ -7,6 +7,7 @@
 
 #include "vm/object/known.h"
 #include "vm/object/roots.h"
+#include "vm/observe/costs.h"
 
 #include <sys/types.h>
 
@@ -78,6 +79,7 @@ typedef struct Thread {
         _Atomic size_t bytes; /* but for those in the present buffer */
         const char *buffer_start;
     } allocated;
+    Account account;
 
     /* Guarded by the lock of the queue that the thread is in: see monitor.c. */
     Object *queued_on;
@@ -105,6 +107,9 @@ void thread_destroy(Thread *thread);
 
 /* Makes `thread` the calling pthread's. */
 void thread_make_current(Thread *thread);
+
+/* What the system, and so a debugger, calls the calling pthread. */
+void thread_set_system_name(const char *name);
 
 static inline bool native_stack_is_low(const Thread *thread) {
     return (const char *)__builtin_frame_address(0) < thread->native_stack_limit;

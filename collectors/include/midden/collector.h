@@ -58,8 +58,10 @@ typedef struct CollectorType {
     const char *log_name; /* "Using <log_name>" */
     const char *flag;     /* optional: HotSpot's way to select it, as in -XX:+<flag> */
     const char *summary;
-    const char *young_bean_name, *full_bean_name; /* optional: what the management beans call its collections */
-    Option *const *options;                       /* optional; ends with NULL */
+    /* Optional: what the management beans call each kind of its collections, and what the log calls its generations. */
+    const char *young_bean_name, *full_bean_name, *step_bean_name;
+    const char *young_log_name, *old_log_name;
+    Option *const *options; /* optional; ends with NULL */
 
     /* On failure, returns NULL and points `error` at a message for the user. */
     Collector *(*create)(const HeapConfig *config, const char **error);
@@ -105,12 +107,13 @@ struct Collector {
     Barriers barriers;
     size_t buffer_limit_bytes; /* no buffer is larger, so every larger object reaches `allocate` */
     Range heap;                /* every object lies in it */
+    size_t region_bytes;       /* optional: the log gives its pools in regions of this size */
 };
 
 /* ---- Plug-ins ---- */
 
 /* Goes up with each change to these headers or to the kit that breaks a plug-in built before it. */
-#define MIDDEN_INTERFACE_VERSION 3
+#define MIDDEN_INTERFACE_VERSION 4
 
 /* What the VM looks up in the library that -XX:GC=path names. It reads the version first. */
 extern const unsigned midden_interface_version;

@@ -79,7 +79,12 @@ size_t host_target_capacity(size_t live_bytes, size_t capacity_bytes);
 
 /* ---- Events ---- */
 
-typedef enum CollectionKind { COLLECTION_YOUNG, COLLECTION_FULL } CollectionKind;
+typedef enum CollectionKind {
+    COLLECTION_YOUNG,
+    COLLECTION_FULL,
+    COLLECTION_STEP, /* of a concurrent cycle: see host_cycle_step_begin */
+    COLLECTION_KIND_COUNT,
+} CollectionKind;
 
 typedef struct CollectionWork {
     size_t copied_bytes;   /* all that was moved, promotions included */

@@ -21,3 +21,8 @@ typedef struct Option {
     };
     bool given;
 } Option;
+
+/* For a number whose default is worked out: returns the user's value, or else this one. The trace shows the result. */
+static inline uint64_t option_settle(Option *option, uint64_t worked_out) {
+    return option->given ? option->number : (option->number = worked_out);
+}

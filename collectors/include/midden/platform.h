@@ -37,6 +37,8 @@ bool mutex_try_lock(Mutex *mutex);
 void mutex_unlock(Mutex *mutex);
 
 #define NO_DEADLINE UINT64_MAX
+#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_SECOND UINT64_C(1000000000)
 
 /* Both may wake early. `deadline_ns` is on clock_now_ns's scale; the result is false once it has passed. */
 void condition_wait(Condition *condition, Mutex *mutex);

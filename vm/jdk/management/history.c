@@ -21,7 +21,8 @@ PoolUsages pool_usages_now(void) {
 }
 
 bool kind_collects_pool(CollectionKind kind, const PoolUsages *pools, size_t pool) {
-    return pool + 1 < pools->count && (kind == COLLECTION_FULL || pools->items[pool].is_young);
+    return pool + 1 < pools->count &&
+           (kind == COLLECTION_FULL || pools->items[pool].is_young == (kind == COLLECTION_YOUNG));
 }
 
 static void raise_peaks(const PoolUsages *pools) {
@@ -69,7 +70,7 @@ static void record_collection(const CollectionEvent *event) {
     *last = (Collection){
         .kind = event->kind,
         .number = last->number + 1,
-        .cause = event->cause,
+        .cause = event->cause ? event->cause : event->name,
         .start_ns = event->start_ns,
         .end_ns = event->end_ns,
         .before = with_metaspace(&event->pools_before, event->metadata_bytes_before),
@@ -82,7 +83,7 @@ static void record_collection(const CollectionEvent *event) {
         if (kind_collects_pool(event->kind, &last->after, i))
             history.pools[i].after_collection = last->after.items[i].usage;
     mutex_unlock(&lock);
-    if (observe)
+    if (observe && heap_collection_name(event->kind))
         observe(last);
 }
 
@@ -93,8 +94,7 @@ static void record_pause(const PauseEvent *pause) {
     history.paused_ns += pause->released_ns - pause->requested_ns;
     mutex_unlock(&lock);
     FOR_EACH(event, &pause->collections)
-        if (event->kind < BEAN_KIND_COUNT)
-            record_collection(event);
+        record_collection(event);
 }
 
 void management_start(void) {

@@ -13,10 +13,6 @@ typedef struct PoolUsages {
 
 PoolUsages pool_usages_now(void);
 
-/* Each of these kinds that the collector makes has a bean. */
-#define BEAN_KIND_COUNT 2
-_Static_assert(COLLECTION_YOUNG < BEAN_KIND_COUNT && COLLECTION_FULL < BEAN_KIND_COUNT, "a kind is an index");
-
 bool kind_collects_pool(CollectionKind kind, const PoolUsages *pools, size_t pool);
 
 typedef struct Collection {
@@ -34,7 +30,7 @@ typedef struct History {
     struct KindHistory {
         uint64_t total_ns;
         Collection last; /* its number is 0 if there has been none */
-    } kinds[BEAN_KIND_COUNT];
+    } kinds[COLLECTION_KIND_COUNT];
     struct PoolHistory {
         size_t initial_bytes;
         HeapUsage peak, after_collection;

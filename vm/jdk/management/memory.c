@@ -4,8 +4,8 @@
 #include "vm/thread/blocking.h"
 
 /* The managers are the collectors, by kind, and then Metaspace's. */
-#define METASPACE_MANAGER BEAN_KIND_COUNT
-#define MANAGER_COUNT (BEAN_KIND_COUNT + 1)
+#define METASPACE_MANAGER COLLECTION_KIND_COUNT
+#define MANAGER_COUNT (COLLECTION_KIND_COUNT + 1)
 
 static Handle _Atomic pool_beans[MOST_BEAN_POOLS], manager_beans[MANAGER_COUNT];
 

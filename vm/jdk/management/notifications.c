@@ -14,7 +14,7 @@ typedef struct Sensor {
 } Sensor;
 
 static Sensor usage_sensors[MOST_BEAN_POOLS], collection_sensors[MOST_BEAN_POOLS];
-static atomic_bool has_listeners[BEAN_KIND_COUNT];
+static atomic_bool has_listeners[COLLECTION_KIND_COUNT];
 
 static atomic_bool is_started, has_news;
 static Thread *_Atomic notifier;
@@ -77,9 +77,10 @@ static Object *info_new(Thread *thread, const Collection *collection) {
 
 static void tell_listeners(Thread *thread, const Collection *collection) {
     HANDLE_SCOPE(thread);
-    const char *const texts[] = {heap_collection_name(collection->kind),
-                                 collection->kind == COLLECTION_YOUNG ? "end of minor GC" : "end of major GC",
-                                 collection->cause};
+    static const char *const actions[] = {[COLLECTION_YOUNG] = "end of minor GC",
+                                          [COLLECTION_FULL] = "end of major GC",
+                                          [COLLECTION_STEP] = "end of concurrent GC pause"};
+    const char *const texts[] = {heap_collection_name(collection->kind), actions[collection->kind], collection->cause};
     Handle info = handle_new(thread, info_new(thread, collection));
     Handle strings = handle_new(thread, *info ? string_array_new(thread, texts, COUNT_OF(texts)) : NULL);
     if (!thread->exception)

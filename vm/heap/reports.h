@@ -1,0 +1,12 @@
+/* reports.h: the events of collections, for the part of this folder that deals with concurrent cycles. */
+#pragma once
+
+#include "vm/observe/events.h"
+
+/* The number of the next collection or cycle. */
+uint64_t reports_take_id(void);
+
+void reports_begin_collection(uint64_t id, CollectionKind kind, const char *name);
+
+/* It is the collector's fault, and fatal, if there is none. */
+CollectionEvent *reports_open_collection(void);
