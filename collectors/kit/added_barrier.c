@@ -39,7 +39,7 @@ static void remember(Card *card) {
 /* It runs as if marking never ended. */
 static const char *add_snapshot(Barriers *barriers) {
     static const Snapshot snapshot = {.is_active = true};
-    if (barriers->pre_store == PRE_STORE_CALL)
+    if (barriers->pre_store != PRE_STORE_NONE && barriers->pre_store != PRE_STORE_SNAPSHOT)
         return "AddBarrier cannot be combined with this collector's own pre-store barrier";
     if (barriers->pre_store == PRE_STORE_NONE)
         snapshot_install(&snapshot, barriers, keep);

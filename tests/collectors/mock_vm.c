@@ -333,6 +333,8 @@ static void store(Object *holder, Slot slot, Object *value) {
     Object *old_value = slot_load(slot);
     if (barriers->pre_store == PRE_STORE_SNAPSHOT)
         snapshot_barrier(barriers, old_value);
+    else if (barriers->pre_store == PRE_STORE_FIELD_LOG)
+        field_log_barrier(barriers, slot);
     else if (barriers->pre_store == PRE_STORE_CALL)
         barriers->before_store(holder, slot, old_value, value);
     slot_publish(slot, value);

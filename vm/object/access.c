@@ -57,7 +57,10 @@ Object *weak_root_load(Object **root, bool keep_alive) {
 }
 
 void referent_clear(Object *reference) {
-    slot_store(slot_in(reference, object_shape(reference)->referent_offset, access_mode.encoding), NULL);
+    Slot slot = slot_in(reference, object_shape(reference)->referent_offset, access_mode.encoding);
+    if (access_mode.pre_store == PRE_STORE_FIELD_LOG)
+        field_log_barrier(&access_barriers, slot);
+    slot_store(slot, NULL);
 }
 
 Value value_load(Object *holder, size_t offset, Type type) {
@@ -107,6 +110,18 @@ static void keep_overwritten(Slot to, size_t count) {
         snapshot_barrier(&access_barriers, slot_load(slot_advance(to, i)));
 }
 
+/* Skips the slots of a byte that is clear, as all of a young array's are. */
+static void log_fields(Slot to, size_t count) {
+    for (const char *end = slot_advance(to, count).address; to.address < end;) {
+        if (__atomic_load_n(unlogged_byte(access_barriers.unlogged_base, to.address), __ATOMIC_ACQUIRE)) {
+            field_log_barrier(&access_barriers, to);
+            to = slot_advance(to, 1);
+        } else {
+            to.address = (char *)align_up((uintptr_t)to.address + 1, (size_t)8 * FIELD_LOG_UNIT);
+        }
+    }
+}
+
 static void dirty_cards(Slot to, size_t count) {
     Card *last = card_for(access_barriers.card_base, slot_advance(to, count - 1).address);
     for (Card *card = card_for(access_barriers.card_base, to.address); card <= last; card++) {
@@ -120,6 +135,8 @@ static void dirty_cards(Slot to, size_t count) {
 static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
     if (access_mode.pre_store == PRE_STORE_SNAPSHOT && *access_barriers.is_marking)
         keep_overwritten(to, count);
+    if (access_mode.pre_store == PRE_STORE_FIELD_LOG)
+        log_fields(to, count);
     if (access_barriers.before_copy)
         access_barriers.before_copy(holder, to, from, count);
     atomic_thread_fence(memory_order_release);

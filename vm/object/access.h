@@ -40,6 +40,8 @@ ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset
 ALWAYS_INLINE void access_before_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
     if (mode.pre_store == PRE_STORE_SNAPSHOT)
         snapshot_barrier(&access_barriers, old_value);
+    else if (mode.pre_store == PRE_STORE_FIELD_LOG)
+        field_log_barrier(&access_barriers, slot);
     else if (mode.pre_store == PRE_STORE_CALL)
         access_barriers.before_store(holder, slot, old_value, value);
 }

@@ -6,7 +6,12 @@
 #include <midden/object.h>
 
 typedef enum LoadBarrier { LOAD_BARRIER_NONE, LOAD_BARRIER_CALL } LoadBarrier;
-typedef enum PreStoreBarrier { PRE_STORE_NONE, PRE_STORE_SNAPSHOT, PRE_STORE_CALL } PreStoreBarrier;
+typedef enum PreStoreBarrier {
+    PRE_STORE_NONE,
+    PRE_STORE_SNAPSHOT,
+    PRE_STORE_FIELD_LOG,
+    PRE_STORE_CALL
+} PreStoreBarrier;
 typedef enum PostStoreBarrier { POST_STORE_NONE, POST_STORE_CARD, POST_STORE_REGION, POST_STORE_CALL } PostStoreBarrier;
 
 /* A barrier dirties the card that holds the slot, not the one that holds the object's header. */
@@ -14,6 +19,8 @@ typedef enum PostStoreBarrier { POST_STORE_NONE, POST_STORE_CARD, POST_STORE_REG
 #define CARD_BYTES ((size_t)1 << CARD_SHIFT)
 typedef uint8_t Card;
 enum { CARD_CLEAN = 0, CARD_DIRTY = 1, CARD_YOUNG = 2 /* POST_STORE_REGION ignores stores here */ };
+
+#define FIELD_LOG_UNIT 4
 
 typedef struct Barriers {
     LoadBarrier load;
@@ -26,6 +33,11 @@ typedef struct Barriers {
      * load gives a mutator to hold. The flag changes only in pauses. */
     const bool *is_marking;
     void (*keep)(Object *object);
+
+    /* PRE_STORE_FIELD_LOG (Blackburn, 2019). A side table has a bit for each FIELD_LOG_UNIT bytes. While a slot's bit
+     * is set, a store first gives it to `log_field`, which clears the bit. So a new object's slots are never logged. */
+    uintptr_t unlogged_base;
+    void (*log_field)(Slot slot);
 
     /* POST_STORE_REGION. `remember` gets the card of each slot that has been pointed into another region. Regions are
      * aligned to their size. */
@@ -58,6 +70,19 @@ ALWAYS_INLINE Card *card_for(uintptr_t card_base, const char *address) {
 ALWAYS_INLINE void snapshot_barrier(const Barriers *barriers, Object *object) {
     if (UNLIKELY(*barriers->is_marking) && object)
         barriers->keep(object);
+}
+
+ALWAYS_INLINE uint8_t *unlogged_byte(uintptr_t unlogged_base, const char *address) {
+    return (uint8_t *)(unlogged_base + (uintptr_t)address / FIELD_LOG_UNIT / 8);
+}
+ALWAYS_INLINE unsigned unlogged_bit(const char *address) { return (uintptr_t)address / FIELD_LOG_UNIT % 8; }
+
+/* The load acquires, so that a thread which finds the bit clear stores after the one that cleared it has read the slot.
+ */
+ALWAYS_INLINE void field_log_barrier(const Barriers *barriers, Slot slot) {
+    uint8_t bits = __atomic_load_n(unlogged_byte(barriers->unlogged_base, slot.address), __ATOMIC_ACQUIRE);
+    if (UNLIKELY(bits >> unlogged_bit(slot.address) & 1))
+        barriers->log_field(slot);
 }
 
 ALWAYS_INLINE bool card_is_young(const Card *card) { return __atomic_load_n(card, __ATOMIC_RELAXED) == CARD_YOUNG; }
