@@ -162,6 +162,19 @@ static bool heap_matches(Model *model, bool is_exact) {
 /* CUnit is for one thread, so mutators only count. */
 static _Atomic size_t mismatches;
 
+static void drop_pending_references(void) {
+    while (mock_take_pending())
+        continue;
+}
+
+/* A concurrent cycle may get its pause in first, and queue a reference that is garbage: that keeps what it holds. */
+static void collect_all_garbage(void) {
+    for (int round = 0; round < 2; round++) {
+        drop_pending_references();
+        mock_collect(EFFORT_FULL);
+    }
+}
+
 static void mutate_and_compare(size_t steps, bool is_alone) {
     Model *model = native_allocate(MEMORY_RUNTIME, sizeof *model);
     model->random = mutation_seed * MOCK_MUTATOR_LIMIT + mock_mutator_number();
@@ -170,13 +183,12 @@ static void mutate_and_compare(size_t steps, bool is_alone) {
 
     for (size_t step = 1; mismatches == 0 && step <= steps; step++) {
         mutate(model);
-        while (mock_take_pending())
-            continue;
+        drop_pending_references();
         if (step % STEPS_BETWEEN_COMPARISONS != 0)
             continue;
         bool is_exact = is_alone && one_in(model, 4); /* another mutator may hold what this one's references reach */
         if (is_exact)
-            mock_collect(EFFORT_FULL);
+            collect_all_garbage();
         mismatches += !heap_matches(model, is_exact) || (is_exact && !usage_agrees_with(model->live_bytes));
     }
 
