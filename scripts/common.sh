@@ -6,13 +6,15 @@ root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 build=$root/build
 jobs=$(nproc)
 
-# The applications and gnuplot are here so that any build can run an experiment.
+# Three applications and gnuplot are here so that any build can run an experiment.
 packages=(
     build-essential autoconf automake libtool pkg-config
     openjdk-17-jdk-headless libjemalloc-dev libhwloc-dev libpapi-dev libpfm4-dev libffi-dev
     libglib2.0-dev libjansson-dev libinih-dev libgsl-dev libcunit1-dev gnuplot-nox
     libh2-java libxalan2-java libxerces2-java libeclipse-jdt-core-java
 )
+# shellcheck disable=SC2034 # the scripts that need every workload add these
+other_applications=(liblucene8-java libfop-java libbatik-java jython libsunflow-java libzxing-core-java)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
