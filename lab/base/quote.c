@@ -30,6 +30,43 @@ char *quote_gnuplot(const char *text) {
     return g_string_free(g_string_append_c(string, '"'), false);
 }
 
+static const char *latex_command(gunichar c) {
+    switch (c) {
+    case '\\': return "\\textbackslash{}";
+    case '~': return "\\textasciitilde{}";
+    case '^': return "\\textasciicircum{}";
+    case '<': return "\\textless{}";
+    case '>': return "\\textgreater{}";
+    case '|': return "\\textbar{}";
+    case '`': return "\\textasciigrave{}";
+    case '\'': return "\\textquotesingle{}";
+    case '"': return "\\texttt{\\char34}";
+    case '[': return "{[}"; /* after the \\ that ends a row, these two would be its arguments */
+    case '*': return "{*}";
+    case 0xB1: return "$\\pm$";
+    case 0xD7: return "$\\times$";
+    case 0x2013: return "--";
+    default: return NULL;
+    }
+}
+
+char *quote_latex(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *latex = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (latex_command(c))
+            g_string_append(latex, latex_command(c));
+        else if (strchr("#$%&_{}", *at))
+            g_string_append_printf(latex, "\\%c", *at);
+        else if (at[0] == '-' && at[1] == '-')
+            g_string_append(latex, "-{}");
+        else
+            g_string_append_unichar(latex, g_unichar_iscntrl(c) ? ' ' : c);
+    }
+    return g_string_free(latex, false);
+}
+
 char *quote_file_name(const char *text) {
     GString *name = g_string_new(NULL);
     for (const char *c = text; *c; c++) {

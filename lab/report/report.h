@@ -18,3 +18,6 @@ bool report_check_tools(GError **error);
 /* Writes the report, and prints the short table, any failed runs, and where to look next. It replaces an earlier report
  * in `out`, and no other file. A failed run is a result, and does not make this fail. */
 bool report_write(const ReportRequest *request, GError **error);
+
+/* Prints the metrics that `inputs` measured. */
+bool report_list_metrics(char *const *inputs, GError **error);

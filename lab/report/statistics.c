@@ -27,6 +27,13 @@ static Mean add_weighted(Mean a, double weight, Mean b) {
     return (Mean){a.value + weight * b.value, variance, freedom};
 }
 
+Mean mean_of_means(const Mean *means, size_t count) {
+    Mean sum = count ? mean_exact(0) : mean_plain(NAN);
+    for (size_t i = 0; i < count; i++)
+        sum = add_weighted(sum, 1.0 / count, means[i]);
+    return sum;
+}
+
 /* By the delta method. */
 static Mean logarithm(Mean mean) {
     return mean.value > 0 ? (Mean){log(mean.value), mean.variance / (mean.value * mean.value), mean.freedom}
@@ -51,10 +58,10 @@ Estimate estimate_ratio(Mean a, Mean b) {
 }
 
 Estimate estimate_geomean_of_ratios(const Mean *a, const Mean *b, size_t count) {
-    Mean sum = count ? (Mean){.freedom = 1} : mean_plain(NAN);
+    g_autofree Mean *logarithms = g_new(Mean, count);
     for (size_t i = 0; i < count; i++)
-        sum = add_weighted(add_weighted(sum, 1.0 / count, logarithm(a[i])), -1.0 / count, logarithm(b[i]));
-    return exponential(mean_interval(sum));
+        logarithms[i] = add_weighted(logarithm(a[i]), -1, logarithm(b[i]));
+    return exponential(mean_interval(mean_of_means(logarithms, count)));
 }
 
 Nanoseconds percentile(const Nanoseconds *sorted, size_t count, Quantile quantile) {
@@ -64,7 +71,7 @@ Nanoseconds percentile(const Nanoseconds *sorted, size_t count, Quantile quantil
 
 static gint compare_times(gconstpointer a, gconstpointer b) {
     const Nanoseconds *left = a, *right = b;
-    return (*left > *right) - (*left < *right);
+    return COMPARE(*left, *right);
 }
 
 void times_sort(GArray *times) { g_array_sort(times, compare_times); }

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* Negative, 0 or positive, for sorting. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* A value with its 95% confidence interval. From a single sample there is no interval: both bounds are NAN. */
 typedef struct Estimate {
     double value, low, high;
@@ -20,6 +23,7 @@ typedef struct Mean {
 
 static inline Estimate estimate_plain(double value) { return (Estimate){value, NAN, NAN}; }
 static inline Mean mean_plain(double value) { return (Mean){value, NAN, NAN}; }
+static inline Mean mean_exact(double value) { return (Mean){value, 0, 1}; }
 static inline double estimate_half_width(Estimate estimate) { return (estimate.high - estimate.low) / 2; }
 
 /* Whether there is an interval, and `value` lies outside it. */
@@ -28,6 +32,9 @@ static inline bool estimate_excludes(Estimate estimate, double value) {
 }
 
 Mean mean_of(const double *samples, size_t count);
+
+/* The average of independent means. */
+Mean mean_of_means(const Mean *means, size_t count);
 
 /* Student's t interval. */
 Estimate mean_interval(Mean mean);

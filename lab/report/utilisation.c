@@ -1,17 +1,16 @@
 /* utilisation.c: see utilisation.h. */
 #include "lab/report/utilisation.h"
 
-#include <math.h>
+#include "lab/report/statistics.h"
 
 static gint compare_starts(gconstpointer a, gconstpointer b) {
     const Span *left = a, *right = b;
-    return (left->start > right->start) - (left->start < right->start);
+    return COMPARE(left->start, right->start);
 }
 
 void spans_sort(GArray *spans) { g_array_sort(spans, compare_starts); }
 
-Nanoseconds spans_merge(GArray *spans, Span run) {
-    spans_sort(spans);
+static Nanoseconds merge_sorted(GArray *spans, Span run) {
     Span *all = (Span *)spans->data;
     size_t kept = 0;
     for (size_t i = 0; i < spans->len; i++) {
@@ -28,6 +27,22 @@ Nanoseconds spans_merge(GArray *spans, Span run) {
     for (size_t i = 0; i < kept; i++)
         total += span_length(all[i]);
     return total;
+}
+
+Nanoseconds spans_merge(GArray *spans, Span run) {
+    spans_sort(spans);
+    return merge_sorted(spans, run);
+}
+
+GArray *spans_union(const GArray *some, const GArray *others) {
+    GArray *both = g_array_set_size(g_array_new(false, false, sizeof(Span)), some->len + others->len);
+    const Span *left = (const Span *)some->data, *right = (const Span *)others->data;
+    for (size_t i = 0, j = 0; i + j < both->len;) {
+        Span *next = &g_array_index(both, Span, i + j);
+        *next = j == others->len || (i < some->len && left[i].start < right[j].start) ? left[i++] : right[j++];
+    }
+    merge_sorted(both, (Span){INT64_MIN, INT64_MAX});
+    return both;
 }
 
 /* A window that starts inside a pause loses nothing by sliding back to that pause's start, and one that starts between

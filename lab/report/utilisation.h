@@ -16,6 +16,9 @@ void spans_sort(GArray *spans);
 /* Sorts an array of Span, cuts it to `run`, and joins those that overlap or touch. Returns their total length. */
 Nanoseconds spans_merge(GArray *spans, Span run);
 
+/* A new array that is the merger of two merged ones. */
+GArray *spans_union(const GArray *some, const GArray *others);
+
 typedef struct Utilisation {
     double minimum; /* MMU (Cheng and Blelloch, 2001): the least share left to the mutator in a window of this length */
     double bounded; /* BMU (Sachindran et al., 2004): the least in a window of this length or longer */

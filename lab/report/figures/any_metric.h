@@ -1,0 +1,27 @@
+/* any_metric.h: figures of whichever metrics are asked for. */
+#pragma once
+
+#include "lab/report/figures/figure.h"
+
+/* A figure for each workload, in which a line joins each contender's conditions. */
+void draw_metric_against(const Study *study, Gallery *gallery, MetricId y, MetricId x);
+
+typedef enum BarScale {
+    BARS_TO_BASELINE, /* each over the study's baseline; as they are, if that has no value to divide by */
+    BARS_OF_RATIOS,   /* the metric is a ratio already */
+} BarScale;
+
+/* For each condition, bars by workload, with their geometric mean. */
+void draw_metric_bars(const Study *study, Gallery *gallery, const char *name, MetricId metric, BarScale scale);
+
+/* Parts of a total, all in its unit. What they leave of it is a last part, called `rest`. */
+typedef struct Stack {
+    MetricId total;
+    size_t count; /* above 0, and under MOST_PARTS */
+    MetricId parts[MOST_PARTS];
+    const char *names[MOST_PARTS], *rest;
+} Stack;
+
+/* A stacked bar for each row of `contenders`. */
+void draw_stacks(const Study *study, Gallery *gallery, const char *name, const GPtrArray *contenders,
+                 const Stack *stack);

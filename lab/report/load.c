@@ -1,0 +1,85 @@
+/* load.c: see load.h. */
+#include "lab/report/load.h"
+
+#include "lab/base/spelling.h"
+#include "lab/report/chart/script.h"
+#include "lab/report/overhead.h"
+
+static void choose_labels(Study *study) {
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    FOR_EACH(Contender, contender, study->contenders) {
+        const char *name = phrase_printable(contender->name);
+        contender->label = label_fit(name, LONGEST_KEY_LABEL);
+        if (!g_hash_table_add(taken, (char *)contender->label))
+            contender->label = phrase("%s (%zu)", label_fit(name, LONGEST_KEY_LABEL - 0.35), contender->index + 1);
+    }
+}
+
+static const Contender *most_complete(const Study *study) {
+    const Contender *best = NULL;
+    size_t most = 0;
+    FOR_EACH(const Contender, contender, study->contenders) {
+        size_t completed = 0;
+        FOR_EACH(const Row, row, study->rows)
+            completed += row->contender == contender && !row->failures && !row->cut_off;
+        if (!best || completed > most) {
+            best = contender;
+            most = completed;
+        }
+    }
+    return best;
+}
+
+/* By its whole name, or by its name in its own result folder; exactly, or failing that, in any case. */
+static bool choose_baseline(Study *study, const char *name, GError **error) {
+    if (!name) {
+        study->baseline = most_complete(study);
+        return true;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
+    FOR_EACH(const Contender, contender, study->contenders) {
+        bool alike =
+            g_ascii_strcasecmp(contender->name, name) == 0 || g_ascii_strcasecmp(contender->own_name, name) == 0;
+        if (g_str_equal(contender->name, name) || (alike && !study->baseline))
+            study->baseline = contender;
+        g_ptr_array_add(names, (char *)contender->name);
+    }
+    return study->baseline || fail_unknown(error, "baseline", name, (const char *const *)names->pdata);
+}
+
+static void note_weaknesses(Study *study) {
+    guint fewest = G_MAXUINT, most = 0, contested = 0;
+    FOR_EACH(const Row, row, study->rows) {
+        fewest = MIN(fewest, row->samples->len);
+        most = MAX(most, row->samples->len);
+    }
+    FOR_EACH(const Comparison, comparison, study->comparisons)
+        contested += comparison->rows->len > 1;
+    if (fewest < most)
+        study_caveat(study, NULL,
+                     phrase("Rows have from %u to %u invocations: an experiment is unfinished, or the inputs differ.",
+                            fewest, most));
+    if (study->contenders->len > 1 && contested == 0)
+        study_caveat(study, NULL,
+                     "No two configurations ran the same workload with the same heap, so none are ranked.");
+    if (study->metrics.all->len >= MOST_METRICS)
+        study_caveat(study, NULL, phrase("Metrics past the first %d were left out.", MOST_METRICS));
+}
+
+Study *study_load(char *const *inputs, const char *baseline, GError **error) {
+    g_autoptr(Study) study = study_new();
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(0, NULL, true);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(0, NULL, true);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char *const *input = inputs; *input; input++)
+        if (g_hash_table_add(seen, g_canonicalize_filename(*input, NULL)))
+            g_ptr_array_add(g_file_test(*input, G_FILE_TEST_IS_DIR) ? folders : files, *input);
+    if ((folders->len && !load_folders(study, (const char *const *)folders->pdata, error)) ||
+        (files->len && !load_files(study, (const char *const *)files->pdata, error)) ||
+        !choose_baseline(study, baseline, error))
+        return NULL;
+    choose_labels(study);
+    overheads_add(study);
+    note_weaknesses(study);
+    return g_steal_pointer(&study);
+}

@@ -1,0 +1,273 @@
+/* measure.c: see measure.h. Arithmetic is in doubles, so that what is unknown spreads by itself, as NAN. */
+#include "lab/report/measure.h"
+
+static double known(int64_t value) { return is_known(value) ? (double)value : NAN; }
+
+/* How much one of the running totals grew. `field` is an expression in `totals`. */
+#define GROWTH(observation, field)                   \
+    ({                                               \
+        const Totals *totals = (observation)->after; \
+        double growth = totals ? known(field) : NAN; \
+        totals = (observation)->before;              \
+        totals ? growth - known(field) : growth;     \
+    })
+
+/* A sum that is NAN until something known is added. */
+static void add_known(double *sum, int64_t value) {
+    if (is_known(value))
+        *sum = (isnan(*sum) ? 0 : *sum) + value;
+}
+
+static double either(double first, double second) { return isnan(first) ? second : first; }
+
+static void measure_stops(const Observation *observation, Sample *sample) {
+    const Recording *recording = observation->recording;
+    const Stops *stops = &observation->stops;
+    double paused = 0, longest = 0, to_safepoint = observation->pause_count ? NAN : 0, stalls = 0, stalled = 0;
+    for (size_t i = 0; i < observation->pause_count; i++) {
+        paused += observation->pauses[i].duration;
+        longest = fmax(longest, observation->pauses[i].duration);
+        add_known(&to_safepoint, observation->pauses[i].time_to_safepoint);
+    }
+    for (guint i = 0; i < recording->stalls->len; i++) {
+        const Stall *stall = &g_array_index(recording->stalls, Stall, i);
+        stalls += observation_holds(observation, stall->start);
+        stalled += stall->duration;
+    }
+    bool has_times = is_known(recording->start);
+    sample_set(sample, METRIC_PAUSES, observation->pause_count);
+    sample_set(sample, METRIC_PAUSED, (has_times ? stops->paused_time : paused) / 1e6);
+    sample_set(sample, METRIC_LONGEST_PAUSE, longest / 1e6);
+    sample_set(sample, METRIC_TIME_TO_SAFEPOINT, to_safepoint / 1e6);
+    sample_set(sample, METRIC_STALLS, stalls);
+    sample_set(sample, METRIC_STALLED, (has_times ? stops->stalled_time : stalled) / 1e6);
+
+    static const Nanoseconds windows[] = {1000000, 10000000, 100000000, 1000000000};
+    Utilisation worst[G_N_ELEMENTS(windows)];
+    stops_utilisation(stops, windows, G_N_ELEMENTS(windows), worst);
+    for (size_t i = 0; i < G_N_ELEMENTS(windows); i++)
+        sample_set(sample, METRIC_MMU_1MS + i, 100 * worst[i].minimum);
+}
+
+static void measure_time(const Observation *observation, Sample *sample) {
+    const Outcome *outcome = observation->outcome;
+    double span = is_known(observation->recording->start) ? (double)span_length(observation->stops.run) : NAN;
+    double time = (outcome_is_timed(outcome) ? span : either(known(outcome->wall), span)) / 1e9;
+    double paused = sample_value(sample, METRIC_PAUSED) / 1e3;
+    sample_set(sample, METRIC_TIME, time);
+    sample_set(sample, METRIC_MUTATOR_TIME, time - paused);
+    sample_set(sample, METRIC_PAUSED_SHARE, 100 * paused / time);
+    sample_set(sample, METRIC_PROCESS_TIME, known(outcome->wall) / 1e9);
+}
+
+static void measure_cpu(const Observation *observation, Sample *sample) {
+    const Outcome *outcome = observation->outcome;
+    const Recording *recording = observation->recording;
+    double logged = observation->pause_count ? NAN : 0;
+    for (size_t i = 0; i < observation->pause_count; i++)
+        add_known(&logged, observation->pauses[i].cpu);
+    g_autoptr(GArray) concurrent = g_array_new(false, false, sizeof(Span));
+    for (guint i = 0; i < recording->phases->len; i++) {
+        const ConcurrentPhase *phase = &g_array_index(recording->phases, ConcurrentPhase, i);
+        if (!phase->whole_cycle && observation_holds(observation, phase->start))
+            add_known(&logged, phase->cpu);
+        if (is_known(phase->start))
+            g_array_append_vals(concurrent, (&(Span){phase->start, phase->start + phase->duration}), 1);
+    }
+    double counted =
+        GROWTH(observation, totals->costs.pause.cpu) + fmax(0, GROWTH(observation, totals->costs.concurrent.cpu));
+    double collector = either(counted, logged);
+    double total = outcome_is_timed(outcome) ? known(outcome->timed_cpu) : known(outcome->cpu);
+    total = either(total, GROWTH(observation, totals->costs.process.cpu));
+    sample_set(sample, METRIC_CPU, total / 1e9);
+    sample_set(sample, METRIC_GC_CPU, collector / 1e6);
+    sample_set(sample, METRIC_MUTATOR_CPU, (total - collector) / 1e9);
+    if (is_known(recording->start))
+        sample_set(sample, METRIC_CONCURRENT, in_milliseconds(spans_merge(concurrent, observation->stops.run)));
+}
+
+/* What a set of collections found alive and dead. */
+typedef struct Census {
+    size_t count;
+    double survived, freed, most_left;
+} Census;
+
+static void census_add(Census *census, const Collection *collection, Bytes survived) {
+    census->count++;
+    census->survived += known(survived);
+    census->freed += known(collection->used_before) - known(collection->used_after);
+    census->most_left = fmax(census->most_left, known(collection->used_after));
+}
+
+static void measure_survival(const Observation *observation, Sample *sample) {
+    const GArray *collections = observation->recording->collections;
+    Census young = {.most_left = NAN}, full = young, other = young;
+    for (guint i = 0; i < collections->len; i++) {
+        const Collection *collection = &g_array_index(collections, Collection, i);
+        if (!observation_holds(observation, collection->start) || !is_known(collection->used_after))
+            continue;
+        if (g_strcmp0(collection->kind, "Young") == 0)
+            census_add(&young, collection, collection->copied);
+        else if (g_strcmp0(collection->kind, "Full") == 0)
+            census_add(&full, collection, collection->used_after);
+        else if (collection->used_after < collection->used_before)
+            census_add(&other, collection, collection->used_after);
+    }
+    const Census *first = young.count ? &young : full.count ? &full : &other;
+    sample_set(sample, METRIC_SURVIVAL, 100 * first->survived / (first->survived + fmax(0, first->freed)));
+    sample_set(sample, METRIC_PEAK_LIVE, either(full.most_left, first->most_left) / MIB);
+}
+
+static void measure_work(const Observation *observation, Sample *sample) {
+    const Recording *recording = observation->recording;
+    double allocated = NAN, copied = NAN, promoted = NAN;
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(Nanoseconds));
+    for (guint i = 0; i < recording->collections->len; i++) {
+        const Collection *collection = &g_array_index(recording->collections, Collection, i);
+        if (!observation_holds(observation, collection->start))
+            continue;
+        add_known(&allocated, collection->allocated);
+        add_known(&copied, collection->copied);
+        add_known(&promoted, collection->promoted);
+        g_array_append_vals(ids, &(int64_t){collection->id}, 1);
+    }
+    times_sort(ids);
+    size_t distinct = 0;
+    for (guint i = 0; i < ids->len; i++)
+        distinct += i == 0 || g_array_index(ids, int64_t, i) != g_array_index(ids, int64_t, i - 1);
+    allocated = either(GROWTH(observation, totals->allocated), allocated) / MIB;
+    sample_set(sample, METRIC_COLLECTIONS, distinct);
+    sample_set(sample, METRIC_ALLOCATED, allocated);
+    sample_set(sample, METRIC_ALLOCATION_RATE, allocated / sample_value(sample, METRIC_TIME));
+    sample_set(sample, METRIC_COPIED, distinct ? copied / MIB : 0);
+    sample_set(sample, METRIC_PROMOTED, distinct ? promoted / MIB : 0);
+}
+
+static double mean_occupancy(const GArray *line) {
+    const Point *points = (const Point *)line->data;
+    double area = 0;
+    for (guint i = 1; i < line->len; i++)
+        area += (points[i].x - points[i - 1].x) * (points[i].y + points[i - 1].y) / 2;
+    return line->len ? area / (points[line->len - 1].x - points[0].x) : NAN;
+}
+
+static double count_busy_threads(const Observation *observation) {
+    const GArray *threads = observation->recording->threads;
+    double most = NAN, count = 0;
+    for (guint i = 0; i < threads->len; i++)
+        most = fmax(most, known(g_array_index(threads, RecordedThread, i).allocated));
+    for (guint i = 0; i < threads->len; i++) {
+        const RecordedThread *thread = &g_array_index(threads, RecordedThread, i);
+        Span run = observation->stops.run;
+        count +=
+            known(thread->allocated) >= most / 100 && !(known(thread->end) < run.start) && thread->start <= run.end;
+    }
+    return isnan(most) ? NAN : count;
+}
+
+static void measure_memory(const Observation *observation, Sample *sample) {
+    const Outcome *outcome = observation->outcome;
+    const Recording *recording = observation->recording;
+    const Measure *side_tables = recording_measure(recording, "side_table_bytes");
+    sample_set(sample, METRIC_FOOTPRINT, mean_occupancy(observation->occupancy));
+    sample_set(sample, METRIC_PEAK_RSS, either(known(outcome->peak_rss), known(recording->totals.peak_rss)) / MIB);
+    sample_set(sample, METRIC_SIDE_TABLES, side_tables ? side_tables->max / MIB : NAN);
+    sample_set(sample, METRIC_HEAP, either(known(outcome->heap), known(recording->heap_max)) / MIB);
+    sample_set(sample, METRIC_HEAP_MULTIPLE, outcome->heap_multiple);
+    sample_set(sample, METRIC_MINIMUM_HEAP, known(outcome->minimum_heap) / MIB);
+    sample_set(sample, METRIC_THREADS, count_busy_threads(observation));
+}
+
+static void measure_latency(const Observation *observation, Sample *sample) {
+    static const Quantile quantiles[] = {P50, P90, P99, P99_9, P99_99, P100};
+    MetricId metric = METRIC_LATENCY_P50;
+    for (LatencyKind kind = 0; kind < LATENCY_KINDS && observation->latencies[kind]; kind++) {
+        const GArray *sorted = observation->latencies[kind];
+        sample_set(sample, METRIC_REQUESTS, sorted->len);
+        for (size_t i = 0; i < G_N_ELEMENTS(quantiles); i++)
+            sample_set(sample, metric++,
+                       in_milliseconds(percentile((Nanoseconds *)sorted->data, sorted->len, quantiles[i])));
+    }
+}
+
+void measure_built_in(const Observation *observation, Sample *sample) {
+    measure_stops(observation, sample);
+    measure_time(observation, sample);
+    measure_cpu(observation, sample);
+    measure_survival(observation, sample);
+    measure_work(observation, sample);
+    measure_memory(observation, sample);
+    measure_latency(observation, sample);
+}
+
+static void set_joined(Metrics *metrics, Sample *sample, Metric metric, double value) {
+    sample_set(sample, metrics_join(metrics, metric), value);
+}
+
+static void measure_named(const Measure *measure, Metrics *metrics, Sample *sample) {
+    const char *name = phrase("%s", measure->name), *unit = phrase("%s", measure->unit ?: "");
+    const char *source = measure->is_collectors_own ? "the collector's own" : "from the recording";
+    if (!measure->is_gauge) {
+        set_joined(metrics, sample, (Metric){name, name, unit, phrase("%s, summed", source), METRIC_KIND_WORK},
+                   measure->sum);
+        return;
+    }
+    set_joined(metrics, sample,
+               (Metric){name, name, unit, phrase("%s; the mean of its readings", source), METRIC_KIND_LEVEL},
+               measure->sum / measure->samples);
+    name = phrase("%s.max", name);
+    set_joined(metrics, sample, (Metric){name, name, unit, "its greatest reading", METRIC_KIND_LEVEL}, measure->max);
+}
+
+static void measure_phases(const GArray *phases, bool concurrent, Metrics *metrics, Sample *sample) {
+    g_autofree const char **paths = g_new(const char *, phases->len);
+    for (guint i = 0; i < MIN(phases->len, MOST_METRICS); i++) {
+        const PhaseSum *phase = &g_array_index(phases, PhaseSum, i);
+        paths[i] = phrase_join(phase->parent < 0 ? "" : paths[phase->parent], "/", phase->name);
+        g_autofree char *name = g_strdelimit(g_utf8_strdown(paths[i], -1), " ", '_');
+        Metric metric = {phrase("%s.%s_ms", concurrent ? "concurrent" : "phase", name), paths[i], "ms",
+                         concurrent ? "wall time of a concurrent phase" : "time in a phase of pauses",
+                         concurrent || phase->parent >= 0 ? METRIC_KIND_WORK : METRIC_KIND_PHASE};
+        MetricId id = metrics_join(metrics, metric); /* two names may differ only in case */
+        sample_set(sample, id, fmax(0, sample_value(sample, id)) + known(phase->duration) / 1e6);
+    }
+}
+
+static void measure_counter(const Observation *observation, size_t index, Metrics *metrics, Sample *sample) {
+    const char *name = phrase("%s", g_array_index(observation->recording->counters, Counter, index).name);
+    double mutator = GROWTH(observation, cost_count(totals->costs.mutator, index));
+    double pause = GROWTH(observation, cost_count(totals->costs.pause, index));
+    double concurrent = GROWTH(observation, cost_count(totals->costs.concurrent, index));
+    double collector = pause + fmax(0, concurrent);
+    set_joined(metrics, sample, (Metric){name, name, "", "counted in all threads", METRIC_KIND_HARDWARE},
+               mutator + collector);
+    const struct {
+        const char *suffix, *meaning;
+        double count;
+    } parts[] = {{"mutator", "in mutators", mutator},
+                 {"gc", "in pauses and concurrent work", collector},
+                 {"pause", "in pauses", pause},
+                 {"concurrent", "in concurrent work", concurrent}};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const char *part = phrase("%s.%s", name, parts[i].suffix);
+        set_joined(metrics, sample, (Metric){part, part, "", parts[i].meaning, METRIC_KIND_LEVEL}, parts[i].count);
+    }
+}
+
+void measure_recorded(const Observation *observation, Metrics *metrics, Sample *sample) {
+    const Recording *recording = observation->recording;
+    for (guint i = 0; i < recording->counters->len; i++)
+        if (g_array_index(recording->counters, Counter, i).present)
+            measure_counter(observation, i, metrics, sample);
+    for (guint i = 0; i < recording->sums.measures->len; i++)
+        measure_named(&g_array_index(recording->sums.measures, Measure, i), metrics, sample);
+    measure_phases(recording->sums.pause_phases, false, metrics, sample);
+    measure_phases(recording->sums.concurrent_phases, true, metrics, sample);
+
+    double busy = 0, idle = 0;
+    for (guint i = 0; i < recording->sums.workers->len; i++) {
+        busy += known(g_array_index(recording->sums.workers, WorkerSum, i).busy);
+        idle += known(g_array_index(recording->sums.workers, WorkerSum, i).idle);
+    }
+    sample_set(sample, METRIC_WORKERS_BUSY, 100 * busy / (busy + idle));
+}

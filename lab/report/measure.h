@@ -1,0 +1,11 @@
+/* measure.h: takes every metric of one run. */
+#pragma once
+
+#include "lab/report/observation.h"
+#include "lab/report/study.h"
+
+/* The built-in metrics, but for those that need other runs: overheads and pooled percentiles. */
+void measure_built_in(const Observation *observation, Sample *sample);
+
+/* The metrics that a recording brings with it: the collector's own, its phases, and counters. They join `metrics`. */
+void measure_recorded(const Observation *observation, Metrics *metrics, Sample *sample);

@@ -1,0 +1,112 @@
+/* metric.h: the one table of everything that a report can tabulate or plot. The lab's own metrics are listed here, and
+ * measure.c takes them. A collector's metrics and phases, and hardware counters, join as recordings bring them. */
+#pragma once
+
+#include "lab/base/error.h"
+
+/* X(ID, name, label, unit, meaning). A name ends with its unit. */
+#define BUILT_IN_METRICS(X)                                                                                            \
+    X(TIME, "time_s", "Total time", "s", "wall time of the timed iteration, or of the whole run if it marks none")     \
+    X(MUTATOR_TIME, "mutator_s", "Mutator time", "s", "total time less time paused")                                   \
+    X(PAUSED, "paused_ms", "Time paused", "ms", "all pauses together, counting overlaps once")                         \
+    X(PAUSED_SHARE, "paused_percent", "Time paused", "%", "as a share of total time")                                  \
+    X(PROCESS_TIME, "process_s", "Process time", "s", "wall time of the whole process, with start-up and warm-up")     \
+    X(CPU, "cpu_s", "CPU time", "s", "of all threads")                                                                 \
+    X(GC_CPU, "gc_cpu_ms", "GC CPU time", "ms", "used in pauses and, where measured, by concurrent collector threads") \
+    X(MUTATOR_CPU, "mutator_cpu_s", "Mutator CPU time", "s", "CPU time less GC CPU time")                              \
+    X(WORKERS_BUSY, "workers_busy_percent", "Workers busy", "%", "of the time that they had in pauses")                \
+    X(CONCURRENT, "concurrent_ms", "Concurrent work", "ms", "wall time in which a concurrent phase ran")               \
+    X(WALL_LBO, "wall_lbo", "Wall LBO", "", "total time over the workload's least mean mutator time")                  \
+    X(CPU_LBO, "cpu_lbo", "CPU LBO", "", "CPU time over the workload's least mean CPU time outside GC")                \
+    X(PAUSES, "pauses", "Pauses", "", "stops of all mutators")                                                         \
+    X(COLLECTIONS, "collections", "Collections", "", "a concurrent cycle counts once")                                 \
+    X(LONGEST_PAUSE, "longest_pause_ms", "Longest pause", "ms", "of each invocation; 0 if it never paused")            \
+    X(PAUSE_P50, "pause_p50_ms", "Pause p50", "ms", "of all invocations' pauses, pooled")                              \
+    X(PAUSE_P95, "pause_p95_ms", "Pause p95", "ms", "pooled")                                                          \
+    X(PAUSE_P99, "pause_p99_ms", "Pause p99", "ms", "pooled; the maximum, below 100 pauses")                           \
+    X(PAUSE_MAX, "pause_max_ms", "Pause max", "ms", "pooled")                                                          \
+    X(TIME_TO_SAFEPOINT, "time_to_safepoint_ms", "Time to safepoint", "ms", "the part of time paused spent stopping")  \
+    X(STALLS, "stalls", "Stalls", "", "times that the collector held up one thread while others could run")            \
+    X(STALLED, "stalled_ms", "Time stalled", "ms", "summed over threads, counting each one's overlaps once")           \
+    X(MMU_1MS, "mmu_1ms_percent", "MMU at 1 ms", "%", "of the worst-off thread, counting its stalls")                  \
+    X(MMU_10MS, "mmu_10ms_percent", "MMU at 10 ms", "%", "likewise")                                                   \
+    X(MMU_100MS, "mmu_100ms_percent", "MMU at 100 ms", "%", "likewise")                                                \
+    X(MMU_1S, "mmu_1s_percent", "MMU at 1 s", "%", "likewise")                                                         \
+    X(ALLOCATED, "allocated_mib", "Allocated", "MiB", "from a log, the heap's growth between collections")             \
+    X(ALLOCATION_RATE, "allocation_mib_per_s", "Allocation rate", "MiB/s", "over total time")                          \
+    X(COPIED, "copied_mib", "Copied", "MiB", "all that collections moved")                                             \
+    X(PROMOTED, "promoted_mib", "Promoted", "MiB", "moved from young to old")                                          \
+    X(SURVIVAL, "survival_percent", "Survival", "%",                                                                   \
+      "of what young collections examined; with none, of the whole heap")                                              \
+    X(PEAK_LIVE, "peak_live_mib", "Peak live", "MiB", "the most left by a full collection or, with none, by any")      \
+    X(FOOTPRINT, "footprint_mib", "Average footprint", "MiB", "heap occupancy, averaged over time")                    \
+    X(PEAK_RSS, "peak_rss_mib", "Peak RSS", "MiB", "resident memory of the whole process")                             \
+    X(SIDE_TABLES, "side_tables_mib", "Side tables", "MiB", "the collector's tables outside the heap")                 \
+    X(THREADS, "threads", "Threads", "", "those that allocated at least 1% as much as the busiest")                    \
+    X(HEAP, "heap_mib", "Heap", "MiB", "-Xmx, which includes copy reserves but not side tables")                       \
+    X(HEAP_MULTIPLE, "heap_multiple", "Heap", "× minimum", "over the workload's minimum heap")                         \
+    X(MINIMUM_HEAP, "min_heap_mib", "Minimum heap", "MiB", "that heap multiples are taken of")                         \
+    X(SWEEP, "sweep", "Swept option", "", "its value, if that is a number")                                            \
+    X(REQUESTS, "requests", "Requests", "", "served in the timed iteration")                                           \
+    LATENCY_METRICS(X, LATENCY, "latency", "Latency", "end less start")                                                \
+    LATENCY_METRICS(X, METERED, "metered", "Metered latency", "with arrivals evened out over 100 ms")                  \
+    LATENCY_METRICS(X, METERED_FULL, "metered_full", "Fully metered latency", "with evenly spaced arrivals")
+
+#define LATENCY_METRICS(X, ID, name, label, meaning)                                      \
+    X(ID##_P50, name "_p50_ms", label " p50", "ms", meaning "; taken in each invocation") \
+    X(ID##_P90, name "_p90_ms", label " p90", "ms", "likewise")                           \
+    X(ID##_P99, name "_p99_ms", label " p99", "ms", "likewise")                           \
+    X(ID##_P99_9, name "_p99.9_ms", label " p99.9", "ms", "likewise")                     \
+    X(ID##_P99_99, name "_p99.99_ms", label " p99.99", "ms", "likewise")                  \
+    X(ID##_MAX, name "_max_ms", label " max", "ms", "likewise")
+
+/* An index into the table. Those that join later follow the built-in ones. */
+typedef enum MetricId {
+#define X(ID, ...) METRIC_##ID,
+    BUILT_IN_METRICS(X)
+#undef X
+        METRIC_BUILT_IN_COUNT,
+    METRIC_NONE = G_MAXINT
+} MetricId;
+
+typedef enum MetricKind {
+    METRIC_KIND_LEVEL,    /* a cell has no value unless every run has one */
+    METRIC_KIND_WORK,     /* a run that never mentions it did none, if another run of its cell does */
+    METRIC_KIND_PHASE,    /* work too: the time in an outermost phase of pauses */
+    METRIC_KIND_HARDWARE, /* a counter's total, which NAME.mutator and NAME.gc split */
+} MetricKind;
+
+/* Its strings are phrases. */
+typedef struct Metric {
+    const char *name, *label, *unit, *meaning;
+    MetricKind kind;
+} Metric;
+
+typedef struct Metrics {
+    GArray *all;       /* of Metric */
+    GHashTable *index; /* from a name to its id, plus 1 */
+} Metrics;
+
+enum { MOST_METRICS = 2000 };
+
+Metrics metrics_begin(void);
+void metrics_clear(Metrics *metrics);
+
+static inline const Metric *metric_at(const Metrics *metrics, MetricId id) {
+    return &g_array_index(metrics->all, Metric, id);
+}
+
+/* METRIC_NONE if there is none of exactly this name. */
+MetricId metrics_find(const Metrics *metrics, const char *name);
+
+/* Finds the metric with this name and unit, or adds it. If the name means something else already, it gets the prefix
+ * "collector." and its unit. Returns METRIC_NONE past MOST_METRICS. */
+MetricId metrics_join(Metrics *metrics, Metric metric);
+
+/* Finds what a user typed, in any case and with or without its unit, or fails naming the nearest. */
+bool metrics_parse(const Metrics *metrics, const char *text, MetricId *id, GError **error);
+
+/* "Total time (s)" */
+const char *metric_heading(const Metric *metric);
+
+static inline bool metric_is_pooled(MetricId id) { return id >= METRIC_PAUSE_P50 && id <= METRIC_PAUSE_MAX; }

@@ -1,0 +1,177 @@
+/* study.c: see study.h. */
+#include "lab/report/study.h"
+
+Study *study_new(void) {
+    Study *study = g_new(Study, 1);
+    *study = (Study){.metrics = metrics_begin(),
+                     .folders = g_ptr_array_new(),
+                     .workloads = g_ptr_array_new(),
+                     .contenders = g_ptr_array_new_with_free_func(g_free),
+                     .conditions = g_ptr_array_new_with_free_func(g_free),
+                     .comparisons = g_ptr_array_new_with_free_func(g_free),
+                     .rows = g_ptr_array_new_with_free_func(g_free),
+                     .caveats = g_ptr_array_new_with_free_func(g_free)};
+    return study;
+}
+
+Contender *study_add_contender(Study *study, const char *name) {
+    Contender *contender = g_new(Contender, 1);
+    *contender = (Contender){.index = study->contenders->len, .name = name, .own_name = name};
+    g_ptr_array_add(study->contenders, contender);
+    return contender;
+}
+
+Comparison *study_add_comparison(Study *study, const char *workload, const Condition *condition,
+                                 const char *heap_name) {
+    const char *title = phrase_join(workload, ", ", *heap_name ? phrase("%s heap", heap_name) : "");
+    Comparison *comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){workload, condition, heap_name,
+                               phrase_join(title, ", ", condition_sweep_name(condition)), g_ptr_array_new()};
+    g_ptr_array_add(study->comparisons, comparison);
+    return comparison;
+}
+
+static Caveat *caveat_saying(Study *study, const char *text) {
+    FOR_EACH(Caveat, caveat, study->caveats)
+        if (g_str_equal(caveat->text, text))
+            return caveat;
+    Caveat *caveat = g_new(Caveat, 1);
+    *caveat = (Caveat){phrase("%s", text), g_ptr_array_new()};
+    g_ptr_array_add(study->caveats, caveat);
+    return caveat;
+}
+
+void study_caveat(Study *study, const Contender *subject, const char *text) {
+    GPtrArray *subjects = caveat_saying(study, text)->subjects;
+    if (subject && !g_ptr_array_find(subjects, subject, NULL))
+        g_ptr_array_add(subjects, (Contender *)subject);
+}
+
+const char *caveat_sentence(const Study *study, const Caveat *caveat) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH(const Contender, subject, caveat->subjects)
+        phrases_add(names, subject->name);
+    return phrase_join(names->len < study->contenders->len ? phrase_list(names, 12) : "", ": ", caveat->text);
+}
+
+const Comparison *study_comparison(const Study *study, const char *workload, const Condition *condition) {
+    FOR_EACH(const Comparison, comparison, study->comparisons)
+        if (comparison->workload == workload && comparison->condition == condition)
+            return comparison;
+    return NULL;
+}
+
+const Row *comparison_row(const Comparison *comparison, const Contender *contender) {
+    if (comparison)
+        FOR_EACH(const Row, row, comparison->rows)
+            if (row->contender == contender)
+                return row;
+    return NULL;
+}
+
+const char *comparison_failures(const Comparison *comparison) {
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    FOR_EACH(const Row, row, comparison->rows)
+        if (row->failures)
+            phrases_add(failed, row->contender->label);
+    return failed->len ? phrase_shortlist("failed", failed) : NULL;
+}
+
+const char *condition_heap_name(const Condition *condition) {
+    if (!isnan(condition->heap_multiple))
+        return phrase("%gx", condition->heap_multiple);
+    return condition->heap ? phrase_take(heap_size_format(condition->heap)) : "";
+}
+
+const char *condition_sweep_name(const Condition *condition) {
+    return condition->sweep_option ? phrase("%s=%s", condition->sweep_option, condition->sweep_value) : "";
+}
+
+const char *condition_name(const Study *study, const Condition *condition) {
+    if (study->conditions->len == 1)
+        return "";
+    return phrase_join(condition_heap_name(condition), "-",
+                       phrase_join(condition->sweep_option ?: "", "-", condition->sweep_value ?: ""));
+}
+
+double condition_sweep_number(const Condition *condition) {
+    if (!condition->sweep_option)
+        return NAN;
+    char *rest;
+    double number = g_ascii_strtod(condition->sweep_value, &rest);
+    if (rest != condition->sweep_value && *rest == '\0' && isfinite(number))
+        return number;
+    Bytes size;
+    return heap_size_parse(condition->sweep_value, &size, NULL) ? (double)size : NAN;
+}
+
+static double pooled_percentile(const Distribution *pauses, MetricId metric) {
+    return (double[]){pauses->p50, pauses->p95, pauses->p99, pauses->max}[metric - METRIC_PAUSE_P50];
+}
+
+Mean row_mean(const Row *row, MetricId metric) {
+    if (!row || row->failures)
+        return mean_plain(NAN);
+    if (metric_is_pooled(metric))
+        return mean_plain(pooled_percentile(&row->pauses, metric));
+    g_autofree double *values = g_new(double, row->samples->len);
+    for (guint i = 0; i < row->samples->len; i++)
+        values[i] = sample_value(row->samples->pdata[i], metric);
+    return mean_of(values, row->samples->len);
+}
+
+const char *row_absence(const Row *row) { return !row ? "not run" : row->failures ? "failed" : "not measured"; }
+
+bool study_measures(const Study *study, MetricId metric) {
+    FOR_EACH(const Row, row, study->rows)
+        if (!isnan(row_mean(row, metric).value))
+            return true;
+    return false;
+}
+
+double sample_value(const Sample *sample, MetricId metric) {
+    return metric < sample->values->len ? g_array_index(sample->values, double, metric) : NAN;
+}
+
+void sample_set(Sample *sample, MetricId metric, double value) {
+    if (metric == METRIC_NONE)
+        return;
+    while (sample->values->len <= metric)
+        g_array_append_vals(sample->values, &(double){NAN}, 1);
+    g_array_index(sample->values, double, metric) = isfinite(value) ? value : NAN;
+}
+
+GArray *sample_curve(Sample *sample, const char *name) {
+    GArray *curve = g_datalist_get_data(&sample->curves, name);
+    if (!curve) {
+        curve = g_array_new(false, false, sizeof(Point));
+        g_datalist_set_data_full(&sample->curves, name, curve, (GDestroyNotify)g_array_unref);
+    }
+    return curve;
+}
+
+static void row_clear(Row *row) {
+    FOR_EACH(Sample, sample, row->samples) {
+        g_array_unref(sample->values);
+        g_datalist_clear(&sample->curves);
+        g_free(sample);
+    }
+    g_ptr_array_unref(row->samples);
+    distribution_clear(&row->pauses);
+    distribution_clear(&row->stalls);
+}
+
+void study_free(Study *study) {
+    FOR_EACH(Row, row, study->rows)
+        row_clear(row);
+    FOR_EACH(Comparison, comparison, study->comparisons)
+        g_ptr_array_unref(comparison->rows);
+    FOR_EACH(Caveat, caveat, study->caveats)
+        g_ptr_array_unref(caveat->subjects);
+    GPtrArray *arrays[] = {study->folders,     study->workloads, study->contenders, study->conditions,
+                           study->comparisons, study->rows,      study->caveats};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_ptr_array_unref(arrays[i]);
+    metrics_clear(&study->metrics);
+    g_free(study);
+}

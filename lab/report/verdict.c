@@ -1,0 +1,163 @@
+/* verdict.c: see verdict.h. */
+#include "lab/report/verdict.h"
+
+const MetricId headline_metrics[] = {METRIC_TIME,        METRIC_CPU,      METRIC_PAUSED, METRIC_LONGEST_PAUSE,
+                                     METRIC_METERED_P99, METRIC_PEAK_RSS, METRIC_NONE};
+
+/* A run that was cut off would win on every total, and a log that stops at its last event would win on time. */
+static Mean mean_in(const Comparison *comparison, const Contender *contender, MetricId metric) {
+    const Row *row = comparison_row(comparison, contender);
+    return row && (row->cut_off || (row->open_ended && metric == METRIC_TIME)) ? mean_plain(NAN)
+                                                                               : row_mean(row, metric);
+}
+
+static bool has_value(const Comparison *comparison, const Contender *contender, MetricId metric) {
+    return !isnan(mean_in(comparison, contender, metric).value);
+}
+
+Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const Contender *other, MetricId metric) {
+    g_autofree Mean *ones = g_new(Mean, comparisons->len), *others = g_new(Mean, comparisons->len);
+    size_t count = 0;
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        ones[count] = mean_in(comparison, one, metric);
+        others[count] = mean_in(comparison, other, metric);
+        count += !isnan(ones[count].value + others[count].value);
+    }
+    Contrast contrast = {estimate_geomean_of_ratios(ones, others, count),
+                         estimate_difference(mean_of_means(ones, count), mean_of_means(others, count)), UNTESTED};
+    bool relative = !isnan(contrast.ratio.value);
+    Estimate decisive = relative ? contrast.ratio : contrast.difference;
+    if (!isnan(decisive.low))
+        contrast.significance = estimate_excludes(decisive, relative ? 1 : 0) ? SIGNIFICANT : NOT_SIGNIFICANT;
+    return contrast;
+}
+
+/* To a tenth of a percent, and never rounded to all of it. */
+static double percent_change(double ratio) { return fmax(-99.9, round((ratio - 1) * 1000) / 10); }
+
+const char *contrast_phrase(Contrast contrast, const Metric *metric) {
+    Estimate ratio = contrast.ratio, difference = contrast.difference;
+    const char *claim, *interval;
+    if (isnan(ratio.value)) {
+        claim = phrase("%s %s %s", phrase_number(fabs(difference.value)), metric->unit,
+                       difference.value > 0 ? "higher" : "lower");
+        interval = phrase("%s to %s %s", phrase_number(difference.low), phrase_number(difference.high), metric->unit);
+    } else {
+        claim = phrase("%g%% %s", fabs(percent_change(ratio.value)), ratio.value > 1 ? "higher" : "lower");
+        interval = phrase("%+g%% to %+g%%", percent_change(ratio.low), percent_change(ratio.high));
+    }
+    return contrast.significance == UNTESTED ? claim : phrase("%s (95%% interval %s)", claim, interval);
+}
+
+const char *significance_name(Significance significance) {
+    return (const char *[]){"not tested", "not significant", "significant"}[significance];
+}
+
+static size_t count_values(const GPtrArray *comparisons, const Contender *contender, MetricId metric) {
+    size_t count = 0;
+    FOR_EACH(const Comparison, comparison, comparisons)
+        count += has_value(comparison, contender, metric);
+    return count;
+}
+
+/* The comparisons in which at least `quorum` of `contenders` have a value. */
+static GPtrArray *contested(const GPtrArray *comparisons, const GPtrArray *contenders, size_t quorum, MetricId metric) {
+    GPtrArray *found = g_ptr_array_new();
+    FOR_EACH(Comparison, comparison, comparisons) {
+        size_t count = 0;
+        FOR_EACH(const Contender, contender, contenders)
+            count += has_value(comparison, contender, metric);
+        if (count >= quorum)
+            g_ptr_array_add(found, comparison);
+    }
+    return found;
+}
+
+/* Returns the comparisons that those who remain in `contenders` have in common. */
+static GPtrArray *narrow_field(const GPtrArray *measured, GPtrArray *contenders, MetricId metric) {
+    for (;;) {
+        GPtrArray *common = contested(measured, contenders, contenders->len, metric);
+        if (2 * common->len >= measured->len || (common->len > 0 && contenders->len == 2) || contenders->len < 2)
+            return common;
+        g_ptr_array_unref(common);
+        guint weakest = 0;
+        for (guint i = 1; i < contenders->len; i++)
+            if (count_values(measured, contenders->pdata[i], metric) <=
+                count_values(measured, contenders->pdata[weakest], metric))
+                weakest = i;
+        g_ptr_array_remove_index(contenders, weakest);
+    }
+}
+
+static const char *name_left_out(const Study *study, GPtrArray *ranked, const GPtrArray *measured, GPtrArray *common) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH(const Contender, contender, study->contenders)
+        if (!g_ptr_array_find(ranked, contender, NULL))
+            g_ptr_array_add(names, (char *)contender->name);
+    FOR_EACH(const Comparison, comparison, measured)
+        if (!g_ptr_array_find(common, comparison, NULL))
+            g_ptr_array_add(names, (char *)phrase("“%s”", comparison->title));
+    return names->len ? phrase("Left out for lack of values: %s.", phrase_list(names, 8)) : NULL;
+}
+
+static gint compare_scores(gconstpointer a, gconstpointer b) {
+    const Standing *left = a, *right = b;
+    return COMPARE(left->score, right->score);
+}
+
+static void rank(GArray *standings, const GPtrArray *contenders, const GPtrArray *common, MetricId metric) {
+    bool relative = true;
+    FOR_EACH(const Contender, contender, contenders)
+        FOR_EACH(const Comparison, comparison, common)
+            relative &= mean_in(comparison, contender, metric).value > 0;
+    FOR_EACH(const Contender, contender, contenders) {
+        double sum = 0;
+        FOR_EACH(const Comparison, comparison, common) {
+            double value = mean_in(comparison, contender, metric).value;
+            sum += relative ? log(value) : value;
+        }
+        g_array_append_vals(standings, &(Standing){contender, relative ? exp(sum / common->len) : sum / common->len},
+                            1);
+    }
+    g_array_sort(standings, compare_scores);
+    Standing *all = (Standing *)standings->data;
+    for (guint i = 0; i < standings->len; i++)
+        all[i].to_first = contrast_of(common, all[i].contender, all[0].contender, metric);
+}
+
+Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId metric) {
+    Verdict verdict = {.standings = g_array_new(false, false, sizeof(Standing))};
+    g_autoptr(GPtrArray) contenders = g_ptr_array_new();
+    g_ptr_array_extend(contenders, study->contenders, NULL, NULL);
+    g_autoptr(GPtrArray) measured = contested(comparisons, contenders, 1, metric);
+    g_autoptr(GPtrArray) common = narrow_field(measured, contenders, metric);
+    if (common->len == 0 || contenders->len < 2)
+        return verdict;
+    rank(verdict.standings, contenders, common, metric);
+    verdict.lead =
+        contrast_of(common, verdict_place(&verdict, 0)->contender, verdict_place(&verdict, 1)->contender, metric);
+    verdict.comparisons = common->len;
+    verdict.left_out = name_left_out(study, contenders, measured, common);
+    return verdict;
+}
+
+static bool is_tie(const Verdict *verdict) {
+    return verdict_place(verdict, 0)->score == verdict_place(verdict, 1)->score;
+}
+
+const char *verdict_winner(const Verdict *verdict) {
+    return is_tie(verdict)                                 ? "A tie"
+           : verdict->lead.significance == NOT_SIGNIFICANT ? "No clear winner"
+                                                           : verdict_place(verdict, 0)->contender->name;
+}
+
+const char *verdict_sentence(const Verdict *verdict, const Metric *metric) {
+    const char *first = verdict_place(verdict, 0)->contender->name,
+               *second = verdict_place(verdict, 1)->contender->name;
+    if (is_tie(verdict))
+        return phrase("%s and %s measured the same.", first, second);
+    return phrase("Against %s%s, %s is %s.", second, verdict->standings->len > 2 ? ", the next best" : "", first,
+                  contrast_phrase(verdict->lead, metric));
+}
+
+void verdict_clear(Verdict *verdict) { g_array_unref(verdict->standings); }

@@ -1,0 +1,55 @@
+/* verdict.h: which contender does best, by how much, and whether chance could explain it. Less is better. */
+#pragma once
+
+#include "lab/report/study.h"
+
+/* What a report leads with. Ends with METRIC_NONE. */
+extern const MetricId headline_metrics[];
+
+typedef enum Significance { UNTESTED /* one invocation has no interval */, NOT_SIGNIFICANT, SIGNIFICANT } Significance;
+
+/* One contender against another, over the same comparisons. */
+typedef struct Contrast {
+    Estimate ratio;      /* a geometric mean; NAN if either measured 0 anywhere */
+    Estimate difference; /* an arithmetic mean, which decides when there is no ratio */
+    Significance significance;
+} Contrast;
+
+/* Over those of `comparisons` in which both have a value. If there are none, the difference is NAN. */
+Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const Contender *other, MetricId metric);
+
+/* "12% lower (95% interval -16% to -8%)" */
+const char *contrast_phrase(Contrast contrast, const Metric *metric);
+
+/* "significant", "not significant" or "not tested" */
+const char *significance_name(Significance significance);
+
+typedef struct Standing {
+    const Contender *contender;
+    double score;      /* its geometric mean; or, if anyone measured 0, its arithmetic mean */
+    Contrast to_first; /* this one against the best */
+} Standing;
+
+typedef struct Verdict {
+    GArray *standings; /* of Standing, best first; under two, there is no verdict */
+    Contrast lead;     /* the best against the next */
+    size_t comparisons;
+    const char *left_out; /* names the contenders and comparisons that had to be; NULL if none */
+} Verdict;
+
+/* Ranks contenders over the comparisons in which all of them have a value. So that one which mostly fails does not
+ * shrink that set for the rest, those with fewest values are left out until it holds half of what was measured. */
+Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId metric);
+
+static inline const Standing *verdict_place(const Verdict *verdict, size_t place) {
+    return &g_array_index(verdict->standings, Standing, place);
+}
+
+/* The winner's name, or "No clear winner", or "A tie". */
+const char *verdict_winner(const Verdict *verdict);
+
+/* "Against g1, the next best, serial is 12% lower (...)." */
+const char *verdict_sentence(const Verdict *verdict, const Metric *metric);
+
+void verdict_clear(Verdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
