@@ -31,6 +31,7 @@ libcollectors_la_SOURCES = \
     collectors/g1/regions.h \
     collectors/kit/added_barrier.c \
     collectors/kit/background.c \
+    collectors/kit/card_search.c \
     collectors/kit/card_table.c \
     collectors/kit/codec.c \
     collectors/kit/compactor.c \
@@ -44,6 +45,7 @@ libcollectors_la_SOURCES = \
     collectors/kit/log_queue.c \
     collectors/kit/marker.c \
     collectors/kit/metrics.c \
+    collectors/kit/object_starts.c \
     collectors/kit/page_pool.c \
     collectors/kit/pages.c \
     collectors/kit/remembered_set.c \
@@ -80,6 +82,7 @@ kitdir = $(pkgincludedir)/kit
 kit_HEADERS = \
     collectors/kit/added_barrier.h \
     collectors/kit/background.h \
+    collectors/kit/card_search.h \
     collectors/kit/card_table.h \
     collectors/kit/compactor.h \
     collectors/kit/evacuator.h \

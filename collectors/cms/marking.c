@@ -131,14 +131,11 @@ static uint64_t take_dirty_word(Marking *self, const char *address) {
     return dirty | __atomic_load_n((const uint64_t *)cards, __ATOMIC_RELAXED);
 }
 
-/* Skipped memory may be in a mutator's hands, so not even its record of starts is read. */
+/* Skipped memory may be in a mutator's hands.  */
 ALWAYS_INLINE void rescan_card(Encoding encoding, Tracer *tracer, Range card, Unswept skipped) {
     MarkingWorker *self = worker_of(tracer);
-    Object *first = unswept_is_dead(skipped, card.start)
-                        ? (Object *)card.start
-                        : object_starts_find(&spaces_of(self->marking)->cards.starts, card.start);
-    card_run_scan((Scanner){encoding, is_wanted, tracer_add_edge, tracer, &tracer->discovered}, (CardRun){card, first},
-                  skipped);
+    CardSearch search = {&spaces_of(self->marking)->cards.starts, self->scope, skipped};
+    card_search(&search, (Scanner){encoding, is_wanted, tracer_add_edge, tracer, &tracer->discovered}, card);
     self->rescanned_cards++;
 }
 

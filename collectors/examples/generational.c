@@ -57,7 +57,7 @@ static size_t evacuate(Range from, Space *to, Range remembered) {
     tracer_begin(&copier, &promoting, collector.encoding);
     host_phase_begin("Cards");
     for (CardBatch batch; card_table_take_dirty(&cards, &remembered, &batch); tracer_drain(&copier)) {
-        card_batch_sift(&batch, (Unswept){0}, &copier, is_condemned, NULL);
+        card_batch_sift(&batch, from, (Unswept){0}, &copier, is_condemned);
         host_measure(&dirty_cards, batch.card_count);
     }
     host_phase_next("Roots");

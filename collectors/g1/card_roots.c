@@ -59,8 +59,6 @@ void card_roots_merge(CardRoots *self, const RegionList *targets, Gang *gang) {
 
 /* ---- Scanning ---- */
 
-ALWAYS_INLINE bool has_any_role(void *map, Object *target) { return roles_at(map, target); }
-
 /* Promotion may go on in the same region meanwhile, but above `scanned_top`, which is on a card. */
 static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     CardRoots *self = CONTAINER_OF(source, CardRoots, source);
@@ -69,9 +67,9 @@ static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     size_t stripe_bytes = regions_bytes(regions, 1) / STRIPES_PER_REGION, card_count = 0;
     char *start = address_min(region_start(holder) + task % STRIPES_PER_REGION * stripe_bytes, holder->scanned_top);
     Range unsearched = {start, address_min(start + stripe_bytes, holder->scanned_top)};
-    RegionMap map = regions->map;
+    Range targets = regions_with_roles(regions);
     for (CardBatch batch; card_table_take_dirty(&regions->cards, &unsearched, &batch);) {
-        card_batch_sift(&batch, region_unswept(regions, holder), tracer, has_any_role, &map);
+        card_batch_sift(&batch, targets, region_unswept(regions, holder), tracer, has_any_role);
         tracer_drain(tracer); /* while the slots are in the cache */
         card_count += batch.card_count;
     }

@@ -4,7 +4,17 @@
 #pragma once
 
 #include "g1/refinement.h"
-#include "kit/trace_team.h"
+#include "kit/evacuator.h"
+
+/* The start of each member of an evacuation's team. */
+typedef struct RegionEvacuator {
+    Evacuator base;
+    RegionMap map;
+} RegionEvacuator;
+
+ALWAYS_INLINE bool has_any_role(void *tracer, Object *object) {
+    return roles_at(&CONTAINER_OF(tracer, RegionEvacuator, base.tracer)->map, object);
+}
 
 typedef struct CardRoots {
     TraceSource source; /* scans and cleans the merged cards, and traces from the slots whose targets have a role */

@@ -6,49 +6,46 @@
 #define MOST_CARDS_OF_A_SUSPECT 64
 
 typedef struct Worker {
-    Evacuator evacuator;
-    RegionMap map;
+    RegionEvacuator evacuator;
     Evacuation *evacuation;
     Refinement *refinement;
     Log dirtied;
 } Worker;
 
-ALWAYS_INLINE Worker *worker_of(Tracer *tracer) { return CONTAINER_OF(tracer, Worker, evacuator.tracer); }
+ALWAYS_INLINE Worker *worker_of(Tracer *tracer) { return CONTAINER_OF(tracer, Worker, evacuator.base.tracer); }
 
 /* ---- Tracing ---- */
 
-ALWAYS_INLINE bool has_any_role(void *tracer, Object *object) { return roles_at(&worker_of(tracer)->map, object); }
-
 ALWAYS_INLINE void remember(Worker *self, Slot slot, Object *target) {
-    refinement_note_store(self->refinement, &self->map, &self->dirtied, slot, target);
+    refinement_note_store(self->refinement, &self->evacuator.map, &self->dirtied, slot, target);
 }
 
 static Roles *roles_entry(const Worker *self, const Object *object) {
-    return &self->map.roles[region_map_index(&self->map, object)];
+    return &self->evacuator.map.roles[region_map_index(&self->evacuator.map, object)];
 }
 
 static NEVER_INLINE void note_stranded(Worker *self, Object *object) {
     Evacuation *evacuation = self->evacuation;
     mark_bitmap_set_range(evacuation->stranded, (Range){(char *)object, (char *)object + object_bytes(object)}, SHARED);
-    if (!(roles_at(&self->map, object) & ROLE_STRANDED) &&
+    if (!(roles_at(&self->evacuator.map, object) & ROLE_STRANDED) &&
         !(__atomic_fetch_or(roles_entry(self, object), ROLE_STRANDED, __ATOMIC_RELAXED) & ROLE_STRANDED))
         region_list_add(&evacuation->failed, region_at(evacuation->regions, object));
 }
 
 ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
     Worker *self = worker_of(tracer);
-    Roles roles = roles_at(&self->map, object);
+    Roles roles = roles_at(&self->evacuator.map, object);
     if (UNLIKELY(!(roles & ROLE_CONDEMNED))) {
         if (roles & ROLE_SUSPECT)
             __atomic_store_n(roles_entry(self, object), ROLE_TRACKED, __ATOMIC_RELAXED);
         remember(self, slot, object);
         return NULL;
     }
-    Evacuated evacuated = evacuator_evacuate(&self->evacuator, object, roles & ROLE_YOUNG, sharing);
+    Evacuated evacuated = evacuator_evacuate(&self->evacuator.base, object, roles & ROLE_YOUNG, sharing);
     if (UNLIKELY(evacuated.grey == object))
         note_stranded(self, object);
     slot_store(slot, evacuated.copy);
-    if (crosses_regions(slot, evacuated.copy, self->map.shift))
+    if (crosses_regions(slot, evacuated.copy, self->evacuator.map.shift))
         remember(self, slot, evacuated.copy);
     return evacuated.grey;
 }
@@ -69,7 +66,7 @@ static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) 
 }
 
 static Object *survivor(Tracer *tracer, Object *object) {
-    Roles roles = roles_at(&worker_of(tracer)->map, object);
+    Roles roles = roles_at(&worker_of(tracer)->evacuator.map, object);
     if (roles & ROLE_CONDEMNED)
         return object_forwardee(object);
     return roles & ROLE_SUSPECT ? NULL : object;
@@ -212,7 +209,7 @@ void evacuation_create(Evacuation *self, Refinement *refinement, MarkBitmap *str
     evacuation_forget_regions(self);
     for (unsigned i = 0; i < self->team.size; i++) {
         Worker *worker = worker_of(self->team.tracers[i]);
-        worker->map = regions->map;
+        worker->evacuator.map = regions->map;
         worker->evacuation = self;
         worker->refinement = refinement;
     }

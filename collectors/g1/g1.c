@@ -51,9 +51,14 @@ static void prepare_for_pause(G1 *self) {
     size_t taken = self->eden.taken.count, planned = self->policy.eden_regions;
     if (taken > 1)
         refinement_consider(&self->refinement);
-    if (2 * taken > planned)
-        regions_prepare_to_receive(&self->regions, &self->preparation,
-                                   self->policy.expected_regions * (2 * taken - planned) / planned);
+    if (2 * taken <= planned)
+        return;
+    size_t progress = 2 * taken - planned, survivors = self->policy.expected_survivor_regions;
+    regions_prepare_to_receive(&self->regions, &self->old_preparation, REGION_OLD,
+                               self->policy.expected_old_regions * progress / planned);
+    /* The rest of eden comes first. */
+    regions_prepare_to_receive(&self->regions, &self->young_preparation, REGION_SURVIVOR,
+                               (planned - planned / 2 - 1 + survivors) * progress / planned);
 }
 
 static Range take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
@@ -154,7 +159,8 @@ static void run_pause(G1 *self, const CollectionRequest *request, bool starts_cy
         collect_full(self, request);
     region_cursor_reset(&self->eden, self->policy.eden_regions);
     self->promised_bytes = request->failed_bytes;
-    self->preparation = (Preparation){0};
+    self->young_preparation = self->old_preparation = (Preparation){0};
+    regions_review_roles(&self->regions);
     background_resume(&self->refinement.background);
 }
 

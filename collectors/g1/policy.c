@@ -198,11 +198,14 @@ static void plan(Policy *self, size_t waiting_regions) {
 
     self->eden_regions = young > survivors ? young - survivors : 1;
     self->survivor_regions = size_max(young / option_survivor_ratio.number, 1);
-    self->expected_regions = 1 + regions_to_hold(regions, (size_t)surviving_bytes(self, young));
+    size_t expected = regions_to_hold(regions, (size_t)surviving_bytes(self, young));
+    self->expected_survivor_regions = size_min(expected, self->survivor_regions);
+    self->expected_old_regions = size_min(expected, 1 + regions_to_hold(regions, self->promotions.bytes));
 }
 
 void policy_observe_evacuation(Policy *self, const EvacuationReport *report, uint64_t pause_ns, size_t waiting_bytes) {
     learn(self, report, pause_ns);
+    forecast_observe(&self->promotions, evacuation_likely_promotion(&report->result));
     if (self->stage == STAGE_PREPARE_MIXED)
         self->stage = STAGE_MIXED;
     else if (self->stage == STAGE_MIXED && !are_worth_collecting(self))
@@ -241,7 +244,8 @@ void policy_end_cycle(Policy *self) {
     self->least_per_pause = (count + g1_mixed_count_target.number - 1) / g1_mixed_count_target.number;
     self->stage = count > 0 ? STAGE_PREPARE_MIXED : STAGE_YOUNG_ONLY;
     resize_heap(self, 0, true);
-    set_marking_threshold(self, tenured - size_min(self->tenured_at_start, tenured) + 2 * self->expected_regions);
+    set_marking_threshold(self, tenured - size_min(self->tenured_at_start, tenured) +
+                                    2 * (self->expected_survivor_regions + self->expected_old_regions));
 }
 
 void policy_observe_full(Policy *self, size_t waiting_bytes) {
@@ -264,6 +268,7 @@ void policy_create(Policy *self, Regions *regions) {
         .tenuring = tenuring_choose(&(AgeTable){{0}}, 0),
     };
     regions_resize(regions, size_max(regions->capacity, least_young(self)));
+    self->promotions = forecast_before_any(regions_bytes(regions, most_young(self)));
     plan(self, 0);
 }
 

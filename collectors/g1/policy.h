@@ -4,6 +4,7 @@
 #pragma once
 
 #include "g1/evacuation.h"
+#include "kit/forecast.h"
 
 extern Option g1_pause_goal_millis, g1_initiating_occupancy, g1_reserve_percent, g1_heap_waste_percent,
     g1_live_threshold_percent, g1_mixed_count_target;
@@ -27,6 +28,8 @@ typedef struct Policy {
     Estimate fixed_ns, ns_per_byte;
     Estimate survival, young_cards; /* the share of young bytes that a pause copies, and the cards that it scans */
 
+    Forecast promotions;
+
     RegionList candidates; /* after Cleanup, the one that frees most for its cost is last */
     size_t least_per_pause;
     size_t tenured_at_start, live_regions; /* of the last cycle */
@@ -34,7 +37,7 @@ typedef struct Policy {
 
     /* Its decisions for the next pause. */
     size_t eden_regions, survivor_regions;
-    size_t expected_regions; /* that the pause will fill */
+    size_t expected_survivor_regions, expected_old_regions; /* that the pause will fill */
     Tenuring tenuring;
 } Policy;
 

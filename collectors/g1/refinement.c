@@ -33,9 +33,9 @@ ALWAYS_INLINE void add_entry(void *context, Slot slot, Object *target) {
 
 ALWAYS_INLINE void scan_range(Encoding encoding, Scan *scan, Range range) {
     const Regions *regions = scan->regions;
-    CardRun run = {range, object_starts_find(&regions->cards.starts, range.start)};
-    card_run_scan((Scanner){encoding, has_role, add_entry, scan, NULL}, run,
-                  region_unswept(regions, region_at(regions, range.start)));
+    CardSearch search = {&regions->cards.starts, regions_with_roles(regions),
+                         region_unswept(regions, region_at(regions, range.start))};
+    card_search(&search, (Scanner){encoding, has_role, add_entry, scan, NULL}, range);
 }
 
 void refinement_scan(const Refinement *self, Range range, Roles role) {
@@ -45,21 +45,57 @@ void refinement_scan(const Refinement *self, Range range, Roles role) {
 
 /* ---- Refining ---- */
 
-static void refine(Refinement *self, Log *log) {
-    static Metric refined_cards = {"refined_cards", "cards", METRIC_COUNTER};
-    host_measure(&refined_cards, log->count);
-    while (log->count > 0) {
-        Card *card = log->entries[--log->count];
-        char *start = regions_logged_card(self->regions, card);
-        if (logged_card_clean(card))
+/* Logs are refined a few at a time, which share one fence. */
+#define LOGS_PER_BATCH 8
+
+static Metric refined_cards = {"refined_cards", "cards", METRIC_COUNTER};
+
+typedef struct Batch {
+    size_t count;
+    char *starts[LOGS_PER_BATCH * LOG_CAPACITY];
+} Batch;
+
+static void batch_clean(Batch *batch, const Regions *regions, Log *log) {
+    for (size_t i = 0; i < log->count; i++)
+        if (logged_card_clean(log->entries[i]))
+            batch->starts[batch->count++] = regions_logged_card(regions, log->entries[i]);
+    log->count = 0;
+}
+
+/* Takes what else there is room for from the queue. False if there was nothing at all. */
+static bool refine_batch(Refinement *self, Batch *batch) {
+    size_t taken = 0;
+    for (Log *log; ++taken < LOGS_PER_BATCH && (log = log_queue_take(&self->dirty)) != NULL; native_free(log))
+        batch_clean(batch, self->regions, log);
+    if (batch->count == 0)
+        return taken > 1;
+    logged_cards_publish_cleaning();
+    for (size_t i = 0; i < batch->count + CARD_PREFETCH_DISTANCE; i++) {
+        if (i < batch->count)
+            card_prefetch(&self->regions->cards.starts, batch->starts[i]);
+        char *start = i >= CARD_PREFETCH_DISTANCE ? batch->starts[i - CARD_PREFETCH_DISTANCE] : NULL;
+        if (start)
             refinement_scan(self, (Range){start, start + CARD_BYTES}, ROLE_TRACKED);
     }
+    host_measure(&refined_cards, batch->count);
+    batch->count = 0;
+    return true;
 }
 
 static void refine_all(Background *background) {
-    Refinement *self = CONTAINER_OF(background, Refinement, background);
-    for (Log *log; background_yield(background) && (log = log_queue_take(&self->dirty)) != NULL; native_free(log))
-        refine(self, log);
+    Batch batch;
+    batch.count = 0;
+    while (background_yield(background) && refine_batch(CONTAINER_OF(background, Refinement, background), &batch))
+        continue;
+}
+
+static NEVER_INLINE void refine_as_mutator(Refinement *self, Log *log) {
+    uint64_t start_ns = clock_now_ns();
+    Batch batch;
+    batch.count = 0;
+    batch_clean(&batch, self->regions, log);
+    refine_batch(self, &batch);
+    host_report_stall("Refinement", start_ns);
 }
 
 void refinement_consider(Refinement *self) {
@@ -70,11 +106,8 @@ void refinement_consider(Refinement *self) {
 void refinement_remember(Refinement *self, Log *log, Card *card) {
     if (LIKELY(!logged_card_dirty(card, log)))
         return;
-    if (self->dirty.entry_count > self->most_cards) {
-        uint64_t start_ns = clock_now_ns();
-        refine(self, log);
-        host_report_stall("Refinement", start_ns);
-    }
+    if (self->dirty.entry_count > self->most_cards)
+        refine_as_mutator(self, log);
     log_queue_add(&self->dirty, log);
     refinement_consider(self);
 }
@@ -89,6 +122,7 @@ void refinement_forget_freed(Refinement *self) { log_queue_filter(&self->dirty, 
 void refinement_start(Refinement *self, const Collector *collector, Regions *regions, size_t most_cards) {
     self->background.run_cycle = refine_all;
     self->background.name = "G1 Refine";
+    self->background.prepare = fence_every_thread; /* the first takes milliseconds, which would hold up a pause */
     self->collector = collector;
     self->regions = regions;
     self->most_cards = size_max(most_cards, g1_refinement_threshold.number);

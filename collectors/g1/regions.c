@@ -1,5 +1,5 @@
-/* regions.c: see regions.h. Eden is taken from the top of the capacity and all else from the bottom of the heap, which
- * keeps long-lived regions together and leaves runs free for humongous objects. */
+/* regions.c: see regions.h. Young regions are taken from the top of the capacity and all else from the bottom of the
+ * heap, which keeps long-lived regions together and leaves runs free for humongous objects. */
 #include "g1/regions.h"
 
 #include "kit/metrics.h"
@@ -28,6 +28,7 @@ bool regions_create(Regions *regions, const HeapConfig *config, size_t region_by
     regions->all = native_allocate(MEMORY_COLLECTOR, (count + 1) * sizeof(Region));
     regions->kinds = native_allocate(MEMORY_COLLECTOR, (count + 1) * sizeof(RegionKind));
     regions->kind_counts[REGION_FREE] = count;
+    regions->lowest_with_role = regions_range(regions).end;
     regions->cards = card_table_create(regions_range(regions), regions_range(regions));
     regions->marks = mark_bitmap_create(regions_range(regions));
     FOR_EACH_REGION(region, regions) {
@@ -70,6 +71,21 @@ static void set_kind(Regions *regions, Region *region, RegionKind kind) {
     regions->kinds[region - regions->all] = kind;
     regions->capacity = size_max(regions->capacity, regions_used_count(regions));
     region->is_touched = true;
+}
+
+void region_set_roles(Regions *regions, const Region *region, Roles roles) {
+    char *lowest = regions->lowest_with_role;
+    while (roles && region_start(region) < lowest &&
+           !atomic_compare_exchange_weak(&regions->lowest_with_role, &lowest, region_start(region)))
+        continue;
+    __atomic_store_n(&regions->map.roles[region - regions->all], roles, __ATOMIC_RELAXED);
+}
+
+void regions_review_roles(Regions *regions) {
+    size_t lowest = region_map_index(&regions->map, regions->lowest_with_role);
+    while (lowest < regions->map.count && !regions->map.roles[lowest])
+        lowest++;
+    regions->lowest_with_role = regions->map.start + regions_bytes(regions, lowest);
 }
 
 /* Gives a region the cards and roles that go with a new kind. */
@@ -120,12 +136,15 @@ void region_cursor_reset(RegionCursor *cursor, size_t limit) {
     cursor->limit = limit;
 }
 
+static Region *highest_free_below(const Regions *regions, size_t index) {
+    return region_of_entry(regions, memrchr(regions->kinds, REGION_FREE, index));
+}
+
 static Region *find_free(const Regions *regions, RegionKind kind) {
-    if (kind != REGION_EDEN)
+    bool is_at_capacity = regions_used_count(regions) == regions->capacity;
+    if (kind == REGION_OLD || (kind == REGION_SURVIVOR && is_at_capacity))
         return regions_next(regions, REGION_FREE, regions->all);
-    if (regions_used_count(regions) == regions->capacity)
-        return NULL;
-    return region_of_entry(regions, memrchr(regions->kinds, REGION_FREE, regions->capacity));
+    return is_at_capacity ? NULL : highest_free_below(regions, regions->capacity);
 }
 
 /* Moves on from a full region, unless another thread has. False if there is nowhere to go. */
@@ -198,12 +217,15 @@ char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles) {
     return memory;
 }
 
-/* The next of the lowest `count` free regions whose pages are the caller's to touch, or NULL. */
-static Region *claim_untouched(Regions *regions, Preparation *preparation, size_t count) {
+/* The next free region, of the first `count` from one end, whose pages are the caller's to touch; or NULL. */
+static Region *claim_untouched(Regions *regions, Preparation *preparation, RegionKind kind, size_t count) {
     Region *claimed = NULL;
     mutex_lock(&regions->lock);
     for (; !claimed && preparation->count < count; preparation->count++) {
-        Region *region = regions_next(regions, REGION_FREE, preparation->last ? preparation->last + 1 : regions->all);
+        const Region *last = preparation->last;
+        Region *region = kind == REGION_OLD
+                             ? regions_next(regions, REGION_FREE, last ? last + 1 : regions->all)
+                             : highest_free_below(regions, last ? (size_t)(last - regions->all) : regions->capacity);
         if (!region)
             break;
         claimed = region->is_touched ? NULL : region;
@@ -214,8 +236,8 @@ static Region *claim_untouched(Regions *regions, Preparation *preparation, size_
     return claimed;
 }
 
-void regions_prepare_to_receive(Regions *regions, Preparation *preparation, size_t count) {
-    for (Region *region; (region = claim_untouched(regions, preparation, count)) != NULL;)
+void regions_prepare_to_receive(Regions *regions, Preparation *preparation, RegionKind kind, size_t count) {
+    for (Region *region; (region = claim_untouched(regions, preparation, kind, count)) != NULL;)
         pages_touch_for_pause(region->space.extent);
 }
 
@@ -223,7 +245,7 @@ void regions_prepare_to_receive(Regions *regions, Preparation *preparation, size
 
 void region_end_on_card(Regions *regions, Region *region) {
     Range rest = {region->space.top, block_ceiling(region->space.top)};
-    gap_format(rest, NULL);
+    gap_format(rest, &regions->cards.starts);
     set_top(regions, region, rest.end);
 }
 

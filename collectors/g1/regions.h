@@ -62,7 +62,8 @@ typedef struct Regions {
     Mutex lock; /* guards the kinds. It is taken once for a region, never for an object or a buffer */
     RegionKind *kinds;
     size_t kind_counts[REGION_KIND_COUNT];
-    _Atomic size_t capacity; /* the heap's present size, in regions. At least as many as are in use */
+    char *_Atomic lowest_with_role; /* no region below this has a role */
+    _Atomic size_t capacity;        /* the heap's present size, in regions. At least as many as are in use */
     _Atomic size_t used_bytes[REGION_KIND_COUNT];
 } Regions;
 
@@ -113,9 +114,15 @@ static inline bool region_is_tenured(const Regions *regions, const Region *regio
 static inline Roles region_roles(const Regions *regions, const Region *region) {
     return roles_at(&regions->map, region_start(region));
 }
-static inline void region_set_roles(Regions *regions, const Region *region, Roles roles) {
-    __atomic_store_n(&regions->map.roles[region - regions->all], roles, __ATOMIC_RELAXED);
+void region_set_roles(Regions *regions, const Region *region, Roles roles);
+
+/* A range that holds every region with a role. Young regions are taken from the top, so it is usually short. */
+static inline Range regions_with_roles(const Regions *regions) {
+    return (Range){regions->lowest_with_role, regions_range(regions).end};
 }
+
+/* Shortens that range as far as it can, at the end of a pause. */
+void regions_review_roles(Regions *regions);
 
 /* The first region of a kind at or after `from`, or NULL. */
 Region *regions_next(const Regions *regions, RegionKind kind, const Region *from);
@@ -186,8 +193,8 @@ typedef struct Preparation {
     const Region *last;
 } Preparation;
 
-/* Takes, ahead of the pause, the page faults of the first `count` regions that evacuation would fill. */
-void regions_prepare_to_receive(Regions *regions, Preparation *preparation, size_t count);
+/* Takes, ahead of the pause, the page faults of the first `count` regions that would be taken for this kind. */
+void regions_prepare_to_receive(Regions *regions, Preparation *preparation, RegionKind kind, size_t count);
 
 /* ---- Changing regions, in a pause. Workers may change different ones at once. ---- */
 

@@ -19,6 +19,8 @@ static void enter(Background *self) {
 static void serve_requests(Task *task) {
     Background *self = CONTAINER_OF(task, Background, task);
     host_thread_begin(self->name, ACTIVITY_CONCURRENT, 0);
+    if (self->prepare)
+        self->prepare();
     mutex_lock(&self->lock);
     while (!self->is_closing) {
         if (!self->is_requested) {

@@ -12,6 +12,9 @@ typedef struct Background {
     /* Called inside, once for each request. It must return soon after a yield point fails. */
     void (*run_cycle)(struct Background *self);
 
+    /* Optional: called once by the thread, before it first comes inside. */
+    void (*prepare)(void);
+
     /* The rest starts as zero. */
     Task task;
     Mutex lock;

@@ -12,45 +12,30 @@ void card_table_destroy(CardTable *table) {
     object_starts_destroy(&table->starts);
 }
 
-/* The start of the range's first dirty card, or NULL. The C library searches with the widest vectors there are. */
-static char *find_dirty(const CardTable *table, Range range) {
-    const Card *first = card_table_card(table, range.start);
-    const Card *dirty = memchr(first, CARD_DIRTY, align_up(range_bytes(range), CARD_BYTES) / CARD_BYTES);
-    return dirty ? range.start + (size_t)(dirty - first) * CARD_BYTES : NULL;
-}
-
-/* Cleans the run of dirty cards at the start of the range, and returns where it ends. */
-static char *clean_run(CardTable *table, Range range) {
-    char *address = range.start, *end = address_min(range.start + LONGEST_CARD_RUN_BYTES, range.end);
-    for (; address < end && *card_table_card(table, address) == CARD_DIRTY; address += CARD_BYTES) {
-        if (table->mod_union)
-            card_dirty(card_for(table->mod_union->base, address));
-        if (address + CARD_BYTES > range.end)
-            return range.end;
-        *card_table_card(table, address) = CARD_CLEAN;
-    }
-    return address;
-}
+/* The C library skips clean cards with the widest vectors there are. Where there is one dirty card there tend to be
+ * more, in no pattern, so the next few are sifted without a branch. */
+#define CARDS_PER_GULP 32
 
 bool card_table_take_dirty(CardTable *table, Range *unsearched, CardBatch *batch) {
-    size_t bytes = 0;
-    batch->count = 0;
-    while (batch->count < CARD_RUNS_PER_BATCH) {
-        char *start = find_dirty(table, *unsearched);
-        if (!start) {
-            unsearched->start = unsearched->end;
-            break;
+    const Card *first = card_table_card(table, unsearched->start);
+    size_t card_count = align_up(range_bytes(*unsearched), CARD_BYTES) / CARD_BYTES, next = 0, count = 0;
+    while (next < card_count && count + CARDS_PER_GULP <= CARDS_PER_BATCH) {
+        const Card *dirty = memchr(first + next, CARD_DIRTY, card_count - next);
+        next = dirty ? (size_t)(dirty - first) : card_count;
+        for (size_t end = size_min(next + CARDS_PER_GULP, card_count); next < end; next++) {
+            batch->cards[count] = unsearched->start + next * CARD_BYTES;
+            count += first[next] == CARD_DIRTY;
         }
-        unsearched->start = clean_run(table, (Range){start, unsearched->end});
-        Object *first = object_starts_find(&table->starts, start);
-        batch->runs[batch->count++] = (CardRun){{start, unsearched->start}, first};
-        bytes += (size_t)(unsearched->start - start);
-
-        /* Dirty cards are usually far apart, where the processor cannot guess the next. */
-        __builtin_prefetch(first);
-        for (size_t offset = 0; offset < CARD_BYTES; offset += CACHE_LINE_BYTES)
-            __builtin_prefetch(start + offset);
     }
-    batch->card_count = align_up(bytes, CARD_BYTES) / CARD_BYTES;
-    return batch->count > 0;
+    for (size_t i = 0; i < count; i++) {
+        if (table->mod_union)
+            card_dirty(card_for(table->mod_union->base, batch->cards[i]));
+        if (batch->cards[i] + CARD_BYTES <= unsearched->end)
+            *card_table_card(table, batch->cards[i]) = CARD_CLEAN;
+    }
+    unsearched->start = address_min(unsearched->start + next * CARD_BYTES, unsearched->end);
+    batch->starts = &table->starts;
+    batch->end = unsearched->end;
+    batch->card_count = count;
+    return count > 0;
 }

@@ -2,7 +2,7 @@
  * The barrier dirties cards anywhere in the heap. Only those of the space that is scanned mean anything. */
 #pragma once
 
-#include "kit/mark_bitmap.h"
+#include "kit/card_search.h"
 #include "kit/object_starts.h"
 #include "kit/tracer.h"
 
@@ -35,70 +35,45 @@ static inline void card_table_fill(CardTable *table, Range range, Card value, Ga
 
 /* ---- Scanning. Workers may scan different cards at once, while nothing is being put in their gaps. ---- */
 
-/* A few adjacent cards, and the object or gap that covers their first byte. */
-typedef struct CardRun {
-    Range range;
-    Object *first;
-} CardRun;
-
-/* Dirty cards are found and prefetched a batch at a time. */
-#define CARD_RUNS_PER_BATCH 32
-#define LONGEST_CARD_RUN_BYTES (4 * CARD_BYTES)
+#define CARDS_PER_BATCH 256
 
 typedef struct CardBatch {
-    size_t count, card_count;
-    CardRun runs[CARD_RUNS_PER_BATCH];
+    const ObjectStarts *starts;
+    char *end; /* of what is searched: the last card may reach beyond it */
+    size_t card_count;
+    char *cards[CARDS_PER_BATCH];
 } CardBatch;
+
+/* Dirty cards are usually far apart, where the processor cannot guess the next. So a search fetches this far ahead. */
+#define CARD_PREFETCH_DISTANCE 8
+
+ALWAYS_INLINE void card_prefetch(const ObjectStarts *starts, const char *card) {
+    __builtin_prefetch(object_starts_entry(starts, card));
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < CARD_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(card + offset);
+}
 
 /* Cleans the next batch of dirty cards in `unsearched`, which starts on a card, and advances past them. A card that
  * reaches beyond its end stays dirty, for the sake of what may be put there. False if there were none. */
 bool card_table_take_dirty(CardTable *table, Range *unsearched, CardBatch *batch);
 
-/* Scans the slots that lie in the run, but for those of dead objects, whose memory it does not read. */
-ALWAYS_INLINE void card_run_scan(Scanner scanner, CardRun run, Unswept unswept) {
-    for (char *address = (char *)run.first; address < run.range.end;) {
-        Object *object = (Object *)address;
-        if (unswept_is_dead(unswept, object)) {
-            address = mark_bitmap_next(unswept.marks, (Range){address, address_min(run.range.end, unswept.range.end)});
-        } else if (UNLIKELY(mark_is_gap(object_mark(object)))) {
-            address += mark_gap_bytes(object_mark(object));
-        } else {
-            Window window = {(size_t)(address_max(run.range.start, address) - address),
-                             (size_t)(run.range.end - address)};
-            address += object_bytes(object);
-            scan_object(scanner, object, window);
-        }
+ALWAYS_INLINE void card_batch_search(Encoding encoding, const CardBatch *batch, Range targets, Unswept unswept,
+                                     Tracer *tracer, TargetFilter *wants) {
+    CardSearch search = {batch->starts, targets, unswept};
+    for (size_t i = 0; i < size_min(CARD_PREFETCH_DISTANCE, batch->card_count); i++)
+        card_prefetch(batch->starts, batch->cards[i]);
+    for (size_t i = 0; i < batch->card_count; i++) {
+        if (i + CARD_PREFETCH_DISTANCE < batch->card_count)
+            card_prefetch(batch->starts, batch->cards[i + CARD_PREFETCH_DISTANCE]);
+        card_search(&search, (Scanner){encoding, wants, tracer_add_edge, tracer, NULL},
+                    (Range){batch->cards[i], address_min(batch->cards[i] + CARD_BYTES, batch->end)});
     }
 }
 
-/* Which slots of a dirty card are wanted cannot be predicted, so they are sifted without a branch: each is written
- * above the top of the stack, and the top moves over those that are to stay. */
-typedef struct Sieve {
-    TargetFilter *wants;
-    void *context;
-    Work *top;
-} Sieve;
-
-ALWAYS_INLINE bool sieve_takes_any(void *context, Object *target) { return true; }
-
-ALWAYS_INLINE void sieve_sift(void *context, Slot slot, Object *target) {
-    Sieve *sieve = context;
-    *sieve->top = (Work){target, slot.address};
-    sieve->top += sieve->wants(sieve->context, target);
-}
-
-ALWAYS_INLINE void sieve_sift_batch(Encoding encoding, Sieve *sieve, const CardBatch *batch, Unswept unswept) {
-    for (size_t i = 0; i < batch->count; i++)
-        card_run_scan((Scanner){encoding, sieve_takes_any, sieve_sift, sieve, NULL}, batch->runs[i], unswept);
-}
-
-/* Adds the batch's wanted slots to the tracer's work. Referents count as ordinary slots. The cards are clean by now, so
- * the tracer's step must dirty again the card of each slot that is still to be remembered. */
-ALWAYS_INLINE void card_batch_sift(const CardBatch *batch, Unswept unswept, Tracer *tracer, TargetFilter *wants,
-                                   void *context) {
-    WorkStack *edges = &tracer->edges.own;
-    work_stack_reserve(edges, batch->count * LONGEST_CARD_RUN_BYTES / encoding_bytes(ENCODING_NARROW));
-    Sieve sieve = {wants, context, edges->top};
-    WITH_CONSTANT_ENCODING(tracer->encoding, sieve_sift_batch, &sieve, batch, unswept);
-    edges->top = sieve.top;
+/* Adds the batch's wanted slots to the tracer's work, as card_search finds them, referents included. The cards are
+ * clean by now, so the tracer's step must dirty again the card of each slot that is still to be remembered. */
+ALWAYS_INLINE void card_batch_sift(const CardBatch *batch, Range targets, Unswept unswept, Tracer *tracer,
+                                   TargetFilter *wants) {
+    WITH_CONSTANT_ENCODING(tracer->encoding, card_batch_search, batch, targets, unswept, tracer, wants);
 }

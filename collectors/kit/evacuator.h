@@ -28,6 +28,11 @@ typedef struct EvacuationResult {
     bool survivors_overflowed;
 } EvacuationResult;
 
+/* What the next evacuation may promote, if it is like this one: as much again, or else these survivors. */
+static inline size_t evacuation_likely_promotion(const EvacuationResult *result) {
+    return size_max(result->work.promoted_bytes, result->work.copied_bytes - result->work.promoted_bytes);
+}
+
 typedef struct CopyBuffer {
     Range free;
     char *start;

@@ -11,3 +11,9 @@ typedef struct Forecast {
 static inline void forecast_observe(Forecast *forecast, size_t bytes) {
     forecast->bytes = size_max(bytes + bytes / 8, forecast->bytes - forecast->bytes / 4);
 }
+
+/* For the first collection of so many bytes, when nothing is known. All of a small space may survive; of a large one,
+ * this is as much as is worth making room for. */
+static inline Forecast forecast_before_any(size_t condemned_bytes) {
+    return (Forecast){size_min(condemned_bytes, 16 * MIB + condemned_bytes / 8)};
+}

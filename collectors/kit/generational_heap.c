@@ -26,7 +26,7 @@ Range generational_take_buffer(Collector *collector, Mutator *mutator, size_t le
     GenerationalHeap *self = generational_heap(collector);
     Generations *heap = &self->spaces;
     space_prepare_to_receive(&heap->to, size_min(self->survivors.bytes, space_capacity(&heap->to)), &heap->eden);
-    space_prepare_to_receive(&heap->old, self->promotions.bytes, &heap->eden);
+    space_prepare_to_receive(&heap->old, self->old_intake.bytes, &heap->eden);
     return space_take(&heap->eden, least, wanted);
 }
 
@@ -118,6 +118,7 @@ Scavenge generational_scavenge(GenerationalHeap *self) {
     EvacuationResult result = scavenger_collect(&self->scavenger, self->base.encoding, self->tenuring.threshold);
     forecast_observe(&self->survivors, result.work.copied_bytes - result.work.promoted_bytes);
     forecast_observe(&self->promotions, result.work.promoted_bytes);
+    forecast_observe(&self->old_intake, evacuation_likely_promotion(&result));
     self->tenuring = tenuring_choose(&result.ages, space_capacity(&heap->to));
     host_report_tenuring(&self->tenuring);
     report_old_fragmentation(self);
@@ -201,7 +202,8 @@ Collector *generational_create(const CollectorType *type, size_t state_bytes, un
     self->compactor = compactor_create(reservation.range);
     self->pool_names = pool_names;
     self->tenuring = tenuring_choose(&(AgeTable){0}, 0);
-    self->survivors.bytes = space_capacity(&self->spaces.to) / 2;
+    self->survivors.bytes = space_capacity(&self->spaces.to);
+    self->old_intake = forecast_before_any(space_capacity(&self->spaces.eden) - self->survivors.bytes);
 
     size_t largest_young_object = align_down(generation_pretenure_bytes() - 1, OBJECT_ALIGNMENT);
     self->base =

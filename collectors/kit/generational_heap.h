@@ -20,6 +20,7 @@ typedef struct GenerationalHeap {
     const char *const *pool_names; /* of eden, the survivors and the old generation */
     Tenuring tenuring;             /* for the next young collection. Each sets it by TargetSurvivorRatio */
     Forecast survivors, promotions;
+    Forecast old_intake; /* more cautious than `promotions`: it decides only which pages are made ready */
     uint64_t scavenges;
     bool crowded; /* the last collection could not make room in the usual place, so objects go wherever they fit */
 } GenerationalHeap;

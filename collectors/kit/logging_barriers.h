@@ -27,8 +27,9 @@ ALWAYS_INLINE void snapshot_keep(Snapshot *snapshot, Log *log, Object *object) {
 }
 
 /* ---- POST_STORE_REGION (Detlefs, Flood, Heller and Printezis, 2004) ----
- * Invariant: each dirty card is in a log. The mutator that dirties a card and the thread that cleans it both do so by
- * an exchange. So either the cleaner sees the store, or the mutator sees a clean card and logs it again. */
+ * Invariant: each dirty card is in a log. A mutator stores and then reads the card; a cleaner cleans the card and then
+ * reads the slots. Either the cleaner must see the store, or the mutator a clean card, which takes a fence on both
+ * sides. The cleaner pays for both, once for many cards, so the barrier has none. A card may be logged twice. */
 
 static inline void region_barrier_install(Barriers *barriers, uintptr_t card_base, unsigned region_shift,
                                           void (*remember)(Card *card)) {
@@ -38,15 +39,23 @@ static inline void region_barrier_install(Barriers *barriers, uintptr_t card_bas
     barriers->remember = remember;
 }
 
-ALWAYS_INLINE Card card_exchange(Card *card, Card value) {
+ALWAYS_INLINE void card_set(Card *card, Card value) {
     _Atomic Card *shared = (_Atomic Card *)card;
-    return atomic_exchange_explicit(shared, value, memory_order_acq_rel);
+    atomic_store_explicit(shared, value, memory_order_release);
 }
 
 /* True if the log, of Card pointers, is now full. */
 ALWAYS_INLINE bool logged_card_dirty(Card *card, Log *log) {
-    return card_exchange(card, CARD_DIRTY) != CARD_DIRTY && log_append(log, card);
+    card_set(card, CARD_DIRTY);
+    return log_append(log, card);
 }
 
-/* True if the card was dirty, in which case the caller must now scan it. */
-ALWAYS_INLINE bool logged_card_clean(Card *card) { return card_exchange(card, CARD_CLEAN) == CARD_DIRTY; }
+/* True if the card was dirty, in which case the caller must scan it, once it has published its cleaning. */
+ALWAYS_INLINE bool logged_card_clean(Card *card) {
+    bool is_dirty = __atomic_load_n(card, __ATOMIC_ACQUIRE) == CARD_DIRTY;
+    if (is_dirty)
+        card_set(card, CARD_CLEAN);
+    return is_dirty;
+}
+
+static inline void logged_cards_publish_cleaning(void) { fence_every_thread(); }

@@ -66,15 +66,13 @@ typedef struct DirtyCards {
     Unswept unswept;
 } DirtyCards;
 
-ALWAYS_INLINE bool lies_in(void *range, Object *target) { return range_contains(*(Range *)range, target); }
-
 static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     const DirtyCards *self = CONTAINER_OF(source, DirtyCards, source);
     Range unsearched = stripes_at(&self->stripes, task), condemned = worker_of(tracer)->condemned;
     size_t card_count = 0;
     for (CardBatch batch; card_table_take_dirty(&self->heap->cards, &unsearched, &batch);
          card_count += batch.card_count) {
-        card_batch_sift(&batch, self->unswept, tracer, lies_in, &condemned);
+        card_batch_sift(&batch, condemned, self->unswept, tracer, is_condemned);
         if (!self->heap->holes)
             tracer_drain(tracer); /* while the slots are in the cache */
     }

@@ -80,6 +80,7 @@ static void scan_source(Job *job, unsigned worker, size_t task) {
 static void trace_task(Job *job, unsigned worker, size_t task) {
     const Run *run = CONTAINER_OF(job, Run, job);
     Tracer *tracer = run->team->tracers[worker];
+    tracer->expects_roots = true;
     if (task < run->backlog_count) {
         work_stack_adopt(&tracer->edges.own, &run->team->backlogs[task].edges);
         work_stack_adopt(&tracer->pieces.own, &run->team->backlogs[task].pieces);
@@ -90,6 +91,7 @@ static void trace_task(Job *job, unsigned worker, size_t task) {
     }
     if (has_work(tracer))
         tracer_drain(tracer);
+    tracer->expects_roots = false;
 }
 
 /* The caller's own work can stay where it is. */

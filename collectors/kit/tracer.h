@@ -46,6 +46,9 @@ struct Tracer {
     Encoding encoding;
     Gang *gang;
     unsigned worker;
+    /* More roots are coming, so the loop may return with a few edges left. Following those alone, down a list perhaps,
+     * would take one cache miss at a time. */
+    bool expects_roots;
     ReferenceList discovered;
     RootVisitor root_visitor;
     WorkDeque pieces;     /* an object, and the address of a piece of it that remains to be scanned */
@@ -70,7 +73,7 @@ ALWAYS_INLINE void tracer_scan_later(Tracer *tracer, Object *object) {
     work_stack_push(&tracer->pieces.own, (Work){object, (char *)object});
 }
 
-/* Does all such work. */
+/* Does all such work, unless the tracer expects roots. */
 static inline void tracer_drain(Tracer *tracer) { tracer->policy->trace(tracer, NULL, 0); }
 
 /* ---- For TraceTeam ---- */
@@ -121,13 +124,17 @@ ALWAYS_INLINE void tracer_scan(Tracer *tracer, TraceLoop loop, Encoding encoding
     scan_object((Scanner){encoding, loop.wants, tracer_add_edge, tracer, &tracer->discovered}, object, window);
 }
 
+ALWAYS_INLINE void tracer_unqueue(Tracer *tracer, PrefetchQueue *queue) {
+    while (prefetch_queue_count(queue))
+        work_stack_push(&tracer->edges.own, prefetch_queue_remove(queue));
+}
+
 /* False if the loop must return. */
 ALWAYS_INLINE bool tracer_checkpoint(Tracer *tracer, PrefetchQueue *queue) {
     bool is_interrupted = tracer_is_interrupted(tracer);
     if (!is_interrupted && !tracer_should_share(tracer, prefetch_queue_count(queue)))
         return true;
-    while (prefetch_queue_count(queue))
-        work_stack_push(&tracer->edges.own, prefetch_queue_remove(queue));
+    tracer_unqueue(tracer, queue);
     if (!is_interrupted)
         tracer_share(tracer);
     return !is_interrupted;
@@ -155,9 +162,10 @@ ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TraceLoop loo
             Object *object = tracer_take_piece(tracer, &window);
             tracer_scan(tracer, loop, encoding, object, window);
             continue;
-        } else if (prefetch_queue_count(&queue)) {
+        } else if (prefetch_queue_count(&queue) && !tracer->expects_roots) {
             edge = prefetch_queue_remove(&queue);
         } else {
+            tracer_unqueue(tracer, &queue);
             return;
         }
 

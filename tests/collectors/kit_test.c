@@ -1,5 +1,6 @@
 /* kit_test.c: what the kit's parts promise that no test of a whole collector can see. */
 #include "kit/added_barrier.h"
+#include "kit/card_search.h"
 #include "kit/free_lists.h"
 #include "kit/generations.h"
 #include "kit/marker.h"
@@ -181,7 +182,65 @@ static void test_young_size_above_the_initial_heap_is_obeyed(void) {
     CU_ASSERT_TRUE(young_sizes_are(8 * MIB, 64 * MIB, 32 * MIB, 32 * MIB));
 }
 
+/* ---- Searching cards ---- */
+
+typedef struct SlotSum {
+    Range targets;
+    size_t count;
+    uintptr_t addresses;
+} SlotSum;
+
+ALWAYS_INLINE bool is_target(void *sum, Object *target) { return range_contains(((SlotSum *)sum)->targets, target); }
+
+ALWAYS_INLINE void add_slot(void *context, Slot slot, Object *target) {
+    SlotSum *sum = context;
+    sum->count++;
+    sum->addresses += (uintptr_t)slot.address;
+}
+
+/* Its fields point at `target` or are null, and if it has bytes instead, they look as if they did. */
+static Object *new_decoy(uint64_t *random, Handle target) {
+    size_t length = random_next(random) % (random_next(random) % 20 ? 30 : 30000), kind = random_next(random) % 6;
+    Object *object = kind == 0   ? mock_new_record()
+                     : kind == 1 ? mock_new_mirror(length)
+                     : kind == 2 ? mock_new_array(length)
+                     : kind == 3 ? mock_new_bytes(length * sizeof(uint64_t))
+                     : kind == 4 ? mock_new_reference(STRENGTH_WEAK, target)
+                                 : mock_new_node();
+    for (size_t i = 0; i < mock_field_count(object); i++)
+        mock_set(object, i, random_next(random) % 3 ? NULL : *target);
+    for (size_t i = 0; kind == 3 && i < length; i++)
+        slot_store(array_slot(object, i, mock_vm.collector->encoding), *target);
+    return object;
+}
+
+static void test_card_search_finds_what_scanning_finds(void) {
+    for (Encoding encoding = ENCODING_NARROW; encoding <= ENCODING_CUSTOM; encoding++) {
+        mock_vm_start(&epsilon_type, encoding, 64 * MIB, 64 * MIB);
+        mock_vm.collector->buffer_limit_bytes = 0;
+        ObjectStarts starts = object_starts_create(mock_vm.collector->heap);
+        Handle target = mock_root(mock_new_bytes(CARD_BYTES - ARRAY_HEADER_BYTES));
+        SlotSum scanned = {{(char *)*target, (char *)*target + CARD_BYTES}}, searched = scanned;
+        uint64_t random = encoding;
+        for (int i = 0; i < 3000; i++) {
+            Object *object = new_decoy(&random, target);
+            object_starts_record(&starts, (char *)object, object_bytes(object));
+            scan_object((Scanner){encoding, is_target, add_slot, &scanned, NULL}, object, WHOLE_OBJECT);
+        }
+        char *end = (char *)*target + mock_usage().used_bytes;
+        for (char *card = scanned.targets.end; card < end; card += CARD_BYTES)
+            card_search(&(CardSearch){&starts, scanned.targets},
+                        (Scanner){encoding, is_target, add_slot, &searched, NULL},
+                        (Range){card, address_min(card + CARD_BYTES, end)});
+        CU_ASSERT_TRUE(scanned.count > 10000 && searched.count == scanned.count &&
+                       searched.addresses == scanned.addresses);
+        object_starts_destroy(&starts);
+        mock_vm_stop();
+    }
+}
+
 const CU_TestInfo kit_tests[] = {
+    TEST(card_search_finds_what_scanning_finds),
     TEST(racing_threads_get_each_part_of_a_space_once),
     TEST(pages_are_touched_only_as_a_collection_nears_and_given_back_on_shrinking),
     TEST(heap_too_large_to_reserve_is_refused),

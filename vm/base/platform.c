@@ -4,11 +4,15 @@
 #include "vm/base/fault_stack.h"
 
 #include <errno.h>
+#include <linux/membarrier.h>
 #include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 void fatal(const char *format, ...) {
     va_list arguments;
@@ -65,6 +69,13 @@ void spin_pause(void) {
 }
 
 void yield_processor(void) { sched_yield(); }
+
+/* The first call fails, since a process must register. */
+void fence_every_thread(void) {
+    while (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+        if (errno != EPERM || syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0)
+            fatal("the membarrier system call fails: %s", strerror(errno));
+}
 
 static uint64_t read_clock(clockid_t clock) {
     struct timespec now;

@@ -127,7 +127,7 @@ static void dirty_cards(Slot to, size_t count) {
     for (Card *card = card_for(access_barriers.card_base, to.address); card <= last; card++) {
         if (access_mode.post_store == POST_STORE_CARD)
             __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELEASE);
-        else if (!card_is_young(card))
+        else if (card_is_clean(card))
             access_barriers.remember(card);
     }
 }

@@ -39,8 +39,8 @@ typedef struct Barriers {
     uintptr_t unlogged_base;
     void (*log_field)(Slot slot);
 
-    /* POST_STORE_REGION. `remember` gets the card of each slot that has been pointed into another region. Regions are
-     * aligned to their size. */
+    /* POST_STORE_REGION. `remember` gets the clean card of each slot that has been pointed into another region. Regions
+     * are aligned to their size. */
     unsigned region_shift;
     void (*remember)(Card *card);
 
@@ -85,7 +85,11 @@ ALWAYS_INLINE void field_log_barrier(const Barriers *barriers, Slot slot) {
         barriers->log_field(slot);
 }
 
-ALWAYS_INLINE bool card_is_young(const Card *card) { return __atomic_load_n(card, __ATOMIC_RELAXED) == CARD_YOUNG; }
+/* To follow a store. */
+ALWAYS_INLINE bool card_is_clean(const Card *card) {
+    atomic_signal_fence(memory_order_seq_cst);
+    return __atomic_load_n(card, __ATOMIC_RELAXED) == CARD_CLEAN;
+}
 ALWAYS_INLINE bool crosses_regions(Slot slot, const Object *value, unsigned region_shift) {
     return ((uintptr_t)slot.address ^ (uintptr_t)value) >> region_shift;
 }
@@ -93,6 +97,6 @@ ALWAYS_INLINE bool crosses_regions(Slot slot, const Object *value, unsigned regi
 /* The card is tested first, because most stores are to young objects and that branch is the easiest to predict. */
 ALWAYS_INLINE void region_barrier(const Barriers *barriers, Slot slot, const Object *value) {
     Card *card = card_for(barriers->card_base, slot.address);
-    if (UNLIKELY(!card_is_young(card)) && value && crosses_regions(slot, value, barriers->region_shift))
+    if (UNLIKELY(card_is_clean(card)) && value && crosses_regions(slot, value, barriers->region_shift))
         barriers->remember(card);
 }

@@ -58,6 +58,10 @@ int task_start(Task *task, size_t stack_bytes);
 void spin_pause(void);
 void yield_processor(void);
 
+/* As if each thread of the process ran a sequentially consistent fence. It takes microseconds, and spares the other
+ * threads fences of their own, where this is the rare side of a handshake. */
+void fence_every_thread(void);
+
 /* The hardware threads that this process may run on, and the cores that they belong to. */
 typedef struct Topology {
     unsigned processors, cores;
