@@ -69,8 +69,8 @@ final class Mosaics extends Driver {
         StringBuilder svg = new StringBuilder("<svg xmlns='http://www.w3.org/2000/svg'");
         svg.append(" width='" + pixels + "' height='" + pixels + "'><style type='text/css'>");
         for (int style = 0; style < STYLES; style++) {
-            svg.append(".s" + style + " path { fill: " + colour(input) + "; stroke-width: " + input.between(1, 2) + ";");
-            svg.append(" stroke: " + (style == 0 ? "url(#sheen)" : colour(input)) + "; stroke-linejoin: round }");
+            svg.append(".s" + style + " path { fill: " + colour(input) + "; stroke-width: " + input.between(1, 2));
+            svg.append("; stroke: " + (style == 0 ? "url(#sheen)" : colour(input)) + "; stroke-linejoin: round }");
         }
         svg.append("</style><linearGradient id='sheen'><stop offset='0' stop-color='gold'/>");
         svg.append("<stop offset='1' stop-color='navy'/></linearGradient>");
