@@ -1,6 +1,8 @@
 # The VM is the libjvm.so that the JDK's launcher and libraries load. `midden` is its launcher.
-VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) $(HWLOC_CFLAGS) -DCONFIGURED_JDK='"$(JDK)"' \
+VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) $(HWLOC_CFLAGS) $(ISAL_CFLAGS) \
+    -DCONFIGURED_JDK='"$(JDK)"' \
     -DINSTALLED_VM_FOLDER='"$(pkglibdir)"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
+VM_LIBS = $(FFI_LIBS) $(ISAL_LIBS) -lm
 VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-math-errno -ffp-contract=off
 
 bin_PROGRAMS += midden
@@ -21,7 +23,7 @@ pkglib_LTLIBRARIES = libjvm.la
 libjvm_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 libjvm_la_CFLAGS = $(VM_CFLAGS)
 libjvm_la_LDFLAGS = -avoid-version -Wl,--version-script=$(srcdir)/vm/boot/libjvm.map -Wl,-Bsymbolic
-libjvm_la_LIBADD = libinterpreter.la libcollectors.la libhostcore.la $(FFI_LIBS) -lm
+libjvm_la_LIBADD = libinterpreter.la libcollectors.la libhostcore.la $(VM_LIBS)
 EXTRA_libjvm_la_DEPENDENCIES = vm/boot/libjvm.map
 EXTRA_DIST += vm/boot/libjvm.map
 libjvm_la_SOURCES = \
@@ -58,7 +60,7 @@ libjvm_la_SOURCES = \
     vm/jdk/constant_pool.c vm/jdk/entry.h vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c \
     vm/jdk/marks.c vm/jdk/marks.h vm/jdk/method_handles.c vm/jdk/method_handles.h vm/jdk/null_pointer_message.c \
     vm/jdk/objects.c vm/jdk/old_verifier.c vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c \
-    vm/jdk/shortcuts.c vm/jdk/signals.c vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c \
+    vm/jdk/signals.c vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/system.c \
     vm/jdk/thread_dump.c vm/jdk/thread_dump.h vm/jdk/threads.c vm/jdk/threads.h vm/jdk/unsafe.c vm/jdk/unsupported.c \
     vm/boot/arguments.c vm/boot/arguments.h vm/boot/c_stack.c vm/boot/c_stack.h vm/boot/crash.c vm/boot/crash.h \
     vm/boot/flags.c vm/boot/flags.h vm/boot/help.c vm/boot/help.h vm/boot/invocation.c vm/boot/startup.c \
@@ -85,3 +87,4 @@ $(libjvm_la_OBJECTS): | commit.h
 
 include vm/loader/verifier/local.mk
 include vm/jdk/management/local.mk
+include vm/jdk/shortcuts/local.mk

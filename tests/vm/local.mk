@@ -13,7 +13,7 @@ tests_vm_sanitized_libjvm_la_SOURCES = $(libjvm_la_SOURCES) $(libinterpreter_la_
 tests_vm_sanitized_libjvm_la_CPPFLAGS = $(libjvm_la_CPPFLAGS) $(HWLOC_CFLAGS) -DGENERAL_HANDLERS_ONLY
 tests_vm_sanitized_libjvm_la_CFLAGS = $(VM_CFLAGS) $(INTERPRETER_CFLAGS) $(VM_SANITIZERS)
 tests_vm_sanitized_libjvm_la_LDFLAGS = $(libjvm_la_LDFLAGS) -rpath /nowhere
-tests_vm_sanitized_libjvm_la_LIBADD = $(libhostcore_la_LIBADD) $(FFI_LIBS) -lm
+tests_vm_sanitized_libjvm_la_LIBADD = $(libhostcore_la_LIBADD) $(VM_LIBS)
 
 check_PROGRAMS += tests/vm/sanitized/midden
 tests_vm_sanitized_midden_SOURCES = $(midden_SOURCES)

@@ -11,6 +11,7 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/jdk/management/management.h"
 #include "vm/jdk/marks.h"
+#include "vm/jdk/shortcuts/shortcut.h"
 #include "vm/jdk/signals.h"
 #include "vm/jdk/stack_traces.h"
 #include "vm/jdk/threads.h"
@@ -78,8 +79,9 @@ static void start_interpreter(void) {
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
-    const BuiltinClass *const builtins[] = {object_builtins, unsafe_builtins,    method_handle_builtins,
-                                            system_builtins, intrinsic_builtins, shortcut_builtins};
+    const BuiltinClass *const builtins[] = {
+        object_builtins, unsafe_builtins, method_handle_builtins, system_builtins,    intrinsic_builtins,
+        text_shortcuts,  array_shortcuts, number_shortcuts,       checksum_shortcuts, unsafe_shortcuts};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
 }

@@ -128,4 +128,4 @@ static inline Value do_nothing(Thread *thread, Value *arguments) { return NO_VAL
 
 /* The builtins of this folder. */
 extern const BuiltinClass object_builtins[], unsafe_builtins[], method_handle_builtins[], intrinsic_builtins[],
-    shortcut_builtins[], system_builtins[];
+    system_builtins[];

@@ -1,93 +1,9 @@
-/* unsafe.c: jdk.internal.misc.Unsafe. Slot 0 of each method's arguments is the Unsafe itself. */
+/* unsafe.c: jdk.internal.misc.Unsafe, but for its loads and stores. */
 #include "vm/jdk/classes.h"
 #include "vm/jdk/reflection.h"
+#include "vm/jdk/shortcuts/unsafe_access.h"
 #include "vm/loader/define.h"
 #include "vm/thread/blocking.h"
-
-/* The slots of (Object base, long offset, ...). With a null base, the offset is an address. */
-enum { BASE = 1, DISPLACEMENT = 2, OPERAND = 4 };
-
-static char *address_at(const Value *base) { return (char *)((uintptr_t)base[0].object + base[1].j); }
-
-/* ---- Loads and stores ---- */
-
-ALWAYS_INLINE Value get(const Value *arguments, Type type, bool is_volatile) {
-    Value value = type == TYPE_REFERENCE ? value_load(arguments[BASE].object, arguments[DISPLACEMENT].j, type)
-                                         : primitive_load(address_at(&arguments[BASE]), type);
-    if (is_volatile)
-        fence_after_volatile_load();
-    return value;
-}
-
-/* A release store is a volatile one without the fence after it. */
-ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool is_volatile) {
-    if (releases)
-        fence_before_volatile_store();
-    if (type == TYPE_REFERENCE)
-        reference_store(arguments[BASE].object, arguments[DISPLACEMENT].j, arguments[OPERAND].object);
-    else
-        primitive_store(address_at(&arguments[BASE]), type, arguments[OPERAND]);
-    if (is_volatile)
-        fence_after_volatile_store();
-    return NO_VALUE;
-}
-
-/* clang-format off */
-#define ACCESS_TYPES(X) \
-    X(Boolean, "Z") X(Byte, "B") X(Char, "C") X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D") \
-    X(Reference, "Ljava/lang/Object;")
-/* clang-format on */
-
-#define DEFINE_ACCESSES(Name, descriptor)                                                                              \
-    static Value get##Name(Thread *thread, Value *arguments) { return get(arguments, descriptor[0], false); }          \
-    static Value get##Name##Volatile(Thread *thread, Value *arguments) { return get(arguments, descriptor[0], true); } \
-    static Value put##Name(Thread *thread, Value *arguments) { return put(arguments, descriptor[0], false, false); }   \
-    static Value put##Name##Release(Thread *thread, Value *arguments) {                                                \
-        return put(arguments, descriptor[0], true, false);                                                             \
-    }                                                                                                                  \
-    static Value put##Name##Volatile(Thread *thread, Value *arguments) {                                               \
-        return put(arguments, descriptor[0], true, true);                                                              \
-    }
-ACCESS_TYPES(DEFINE_ACCESSES)
-
-static Value exchange_reference(Thread *thread, Value *arguments) {
-    return object_value(reference_exchange(arguments[BASE].object, arguments[DISPLACEMENT].j, arguments[OPERAND].object,
-                                           arguments[OPERAND + 1].object));
-}
-static Value exchange_int(Thread *thread, Value *arguments) {
-    return int_value(__sync_val_compare_and_swap((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i,
-                                                 arguments[OPERAND + 1].i));
-}
-static Value exchange_long(Thread *thread, Value *arguments) {
-    return long_value(__sync_val_compare_and_swap((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j,
-                                                  arguments[OPERAND + 2].j));
-}
-
-static Value set_reference(Thread *thread, Value *arguments) {
-    return int_value(exchange_reference(thread, arguments).object == arguments[OPERAND].object);
-}
-static Value set_int(Thread *thread, Value *arguments) {
-    return int_value(exchange_int(thread, arguments).i == arguments[OPERAND].i);
-}
-static Value set_long(Thread *thread, Value *arguments) {
-    return int_value(exchange_long(thread, arguments).j == arguments[OPERAND].j);
-}
-
-static Value add_int(Thread *thread, Value *arguments) {
-    return int_value(__sync_fetch_and_add((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i));
-}
-static Value add_long(Thread *thread, Value *arguments) {
-    return long_value(__sync_fetch_and_add((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j));
-}
-
-static Value full_fence(Thread *thread, Value *arguments) {
-    atomic_thread_fence(memory_order_seq_cst);
-    return NO_VALUE;
-}
-static Value half_fence(Thread *thread, Value *arguments) {
-    atomic_thread_fence(memory_order_acq_rel);
-    return NO_VALUE;
-}
 
 /* ---- Raw memory. Java turns a zero result into OutOfMemoryError. ---- */
 
@@ -222,33 +138,9 @@ static Value load_average(Thread *thread, Value *arguments) {
 static Value write_back(Thread *thread, Value *arguments) { unsupported("Unsafe.writeback0"); }
 static Value get_uncompressed_object(Thread *thread, Value *arguments) { unsupported("Unsafe.getUncompressedObject"); }
 
-#define PLACE "(Ljava/lang/Object;J"
-/* Beside the natives: the weaker orders, which Java would forward to the volatile ones. */
-#define LIST_ACCESSES(Name, descriptor)                                                                        \
-    {"get" #Name, PLACE ")" descriptor, get##Name}, {"get" #Name "Volatile", NULL, get##Name##Volatile},       \
-        {"get" #Name "Acquire", NULL, get##Name##Volatile}, {"get" #Name "Opaque", NULL, get##Name##Volatile}, \
-        {"put" #Name, PLACE descriptor ")V", put##Name}, {"put" #Name "Volatile", NULL, put##Name##Volatile},  \
-        {"put" #Name "Release", NULL, put##Name##Release}, {"put" #Name "Opaque", NULL, put##Name##Release},
-
 /* clang-format off */
 const BuiltinClass unsafe_builtins[] = {
     {"jdk/internal/misc/Unsafe", BUILTINS(
-        ACCESS_TYPES(LIST_ACCESSES)
-        {"getLongUnaligned", PLACE ")J", getLong},
-        {"getIntUnaligned", PLACE ")I", getInt},
-        {"putLongUnaligned", PLACE "J)V", putLong},
-        {"putIntUnaligned", PLACE "I)V", putInt},
-        {"compareAndExchangeReference", NULL, exchange_reference},
-        {"compareAndSetReference", NULL, set_reference},
-        {"compareAndExchangeInt", NULL, exchange_int},
-        {"compareAndSetInt", NULL, set_int},
-        {"compareAndExchangeLong", NULL, exchange_long},
-        {"compareAndSetLong", NULL, set_long},
-        {"getAndAddInt", NULL, add_int},
-        {"getAndAddLong", NULL, add_long},
-        {"fullFence", NULL, full_fence},
-        {"loadFence", NULL, half_fence},
-        {"storeFence", NULL, half_fence},
         {"allocateMemory0", NULL, allocate_memory},
         {"reallocateMemory0", NULL, reallocate_memory},
         {"freeMemory0", NULL, free_memory},

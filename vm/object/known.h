@@ -53,7 +53,8 @@
     X("sun/management/", ManagementFactoryHelper) X("sun/management/", Sensor) \
     X("com/sun/management/internal/", GarbageCollectorExtImpl) \
     X("java/util/concurrent/locks/", AbstractOwnableSynchronizer) \
-    X("com/sun/management/", GcInfo) X("java/io/", FileDescriptor) X("java/io/", FileOutputStream)
+    X("com/sun/management/", GcInfo) X("java/io/", FileDescriptor) X("java/io/", FileOutputStream) \
+    X("java/lang/", AbstractStringBuilder)
 
 /* X(class, field) */
 #define KNOWN_FIELDS(X) \
@@ -64,6 +65,8 @@
     X(Thread, parkBlocker) X(Thread, stillborn) \
     X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, nameAndId) \
     X(ClassLoader, name) X(FileDescriptor, fd) X(FileOutputStream, fd) \
+    X(AbstractStringBuilder, value) X(AbstractStringBuilder, coder) X(AbstractStringBuilder, count) \
+    X(Buffer, limit) X(Buffer, segment) \
     X(Module, name) X(Module, loader) \
     X(Throwable, backtrace) X(Throwable, depth) X(Throwable, detailMessage) X(Throwable, cause) \
     X(StackTraceElement, declaringClassObject) X(StackTraceElement, classLoaderName) X(StackTraceElement, moduleName) \

@@ -1,10 +1,14 @@
 // flags:
 // The library methods that the VM short-cuts in C give the library's results and exceptions, on seeded random inputs.
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 public class Shortcuts {
     static final Random random = new Random(17);
@@ -25,6 +29,20 @@ public class Shortcuts {
     static Object array() {
         Object[] choices = {new int[5], new long[5], new String[] {"a", "b", null}, new Object[] {"a", 1, "c"}, new Integer[3], "text", null};
         return choices[random.nextInt(choices.length)];
+    }
+
+    static ByteBuffer direct(int most) {
+        byte[] bytes = new byte[random.nextInt(most)];
+        random.nextBytes(bytes);
+        return ByteBuffer.allocateDirect(bytes.length).put(bytes).flip().position(random.nextInt(bytes.length + 1));
+    }
+
+    static long checksum(Checksum sum) {
+        sum.update(character());
+        sum.update(direct(600));
+        sum.update(text().repeat(random.nextInt(30)).getBytes(StandardCharsets.UTF_16));
+        sum.update(bytes(), random.nextInt(4), random.nextInt(9));
+        return sum.getValue();
     }
 
     static void digest(String name, Supplier<Object> attempt) {
@@ -78,6 +96,22 @@ public class Shortcuts {
             System.arraycopy(array, random.nextInt(10), array, random.nextInt(10), random.nextInt(34));
             return array;
         });
+        digest("startsWith", () -> text().startsWith(random.nextInt(20) == 0 ? null : text().substring(0, random.nextInt(3)), index()));
+        digest("append", () -> new StringBuilder(random.nextInt(60)).append(text()).append((char) character())
+                .append(random.nextInt(20) == 0 ? null : text()).append(new StringBuffer().append(text()).append('a')));
+        digest("fill a range", () -> {
+            byte[] bytes = bytes();
+            long[] longs = new long[8];
+            Arrays.fill(longs, random.nextInt(4), 3 + random.nextInt(7), bits());
+            Arrays.fill(bytes, random.nextInt(6) - 1, index(), (byte) character());
+            return new Object[] {bytes, longs};
+        });
+        digest("hash arrays", () -> Arrays.hashCode(bytes()) ^ Arrays.hashCode(ints()) ^ Arrays.hashCode(text().toCharArray()));
+        digest("mismatch ranges", () -> Arrays.mismatch(bytes(), 1, random.nextInt(9), bytes(), 0, random.nextInt(9))
+                + " " + Arrays.mismatch(ints(), 0, random.nextInt(5), ints(), 1, 1 + random.nextInt(5)));
+        digest("direct get", () -> direct(50).slice().get(index()));
+        digest("crc32", () -> checksum(new CRC32()));
+        digest("crc32c", () -> checksum(new CRC32C()));
         double[] special = {Double.NaN, 0.0, -0.0, 1, -1, 2, -2, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
         digest("pow", () -> Math.pow(special[random.nextInt(special.length)], special[random.nextInt(special.length)]));
     }

@@ -1,0 +1,113 @@
+/* unsafe_access.c: Unsafe's loads, stores and atomic operations. None can throw, so none needs a frame or declines. */
+#include "vm/jdk/shortcuts/unsafe_access.h"
+
+ALWAYS_INLINE Value get(const Value *arguments, Type type, bool is_volatile) {
+    Value value = type == TYPE_REFERENCE ? value_load(arguments[BASE].object, arguments[DISPLACEMENT].j, type)
+                                         : primitive_load(address_at(&arguments[BASE]), type);
+    if (is_volatile)
+        fence_after_volatile_load();
+    return value;
+}
+
+/* A release store is a volatile one without the fence after it. */
+ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool is_volatile) {
+    if (releases)
+        fence_before_volatile_store();
+    if (type == TYPE_REFERENCE)
+        reference_store(arguments[BASE].object, arguments[DISPLACEMENT].j, arguments[OPERAND].object);
+    else
+        primitive_store(address_at(&arguments[BASE]), type, arguments[OPERAND]);
+    if (is_volatile)
+        fence_after_volatile_store();
+    return NO_VALUE;
+}
+
+/* clang-format off */
+#define PRIMITIVE_TYPES(X) \
+    X(Byte, "B") X(Char, "C") X(Short, "S") X(Int, "I") X(Long, "J") X(Float, "F") X(Double, "D")
+#define ACCESS_TYPES(X) PRIMITIVE_TYPES(X) X(Boolean, "Z") X(Reference, "Ljava/lang/Object;")
+/* clang-format on */
+
+#define DEFINE_ACCESSES(Name, descriptor)                                                       \
+    SHORTCUT(get##Name) { return answer(get(arguments, descriptor[0], false)); }                \
+    SHORTCUT(get##Name##Volatile) { return answer(get(arguments, descriptor[0], true)); }       \
+    SHORTCUT(put##Name) { return answer(put(arguments, descriptor[0], false, false)); }         \
+    SHORTCUT(put##Name##Release) { return answer(put(arguments, descriptor[0], true, false)); } \
+    SHORTCUT(put##Name##Volatile) { return answer(put(arguments, descriptor[0], true, true)); }
+ACCESS_TYPES(DEFINE_ACCESSES)
+
+/* (long address, ...) */
+#define DEFINE_RAW_ACCESSES(Name, descriptor)                                                        \
+    SHORTCUT(getRaw##Name) { return answer(primitive_load((char *)arguments[1].j, descriptor[0])); } \
+    SHORTCUT(putRaw##Name) {                                                                         \
+        primitive_store((char *)arguments[1].j, descriptor[0], arguments[3]);                        \
+        return answer(NO_VALUE);                                                                     \
+    }
+PRIMITIVE_TYPES(DEFINE_RAW_ACCESSES)
+
+SHORTCUT(exchange_reference) {
+    return answer(object_value(reference_exchange(arguments[BASE].object, arguments[DISPLACEMENT].j,
+                                                  arguments[OPERAND].object, arguments[OPERAND + 1].object)));
+}
+SHORTCUT(exchange_int) {
+    return answer_int(__sync_val_compare_and_swap((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i,
+                                                  arguments[OPERAND + 1].i));
+}
+SHORTCUT(exchange_long) {
+    return answer(long_value(__sync_val_compare_and_swap((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j,
+                                                         arguments[OPERAND + 2].j)));
+}
+
+SHORTCUT(set_reference) { return answer_int(exchange_reference(arguments).value.object == arguments[OPERAND].object); }
+SHORTCUT(set_int) { return answer_int(exchange_int(arguments).value.i == arguments[OPERAND].i); }
+SHORTCUT(set_long) { return answer_int(exchange_long(arguments).value.j == arguments[OPERAND].j); }
+
+SHORTCUT(add_int) {
+    return answer_int(__sync_fetch_and_add((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i));
+}
+SHORTCUT(add_long) {
+    return answer(long_value(__sync_fetch_and_add((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j)));
+}
+
+SHORTCUT(full_fence) {
+    atomic_thread_fence(memory_order_seq_cst);
+    return answer(NO_VALUE);
+}
+SHORTCUT(half_fence) {
+    atomic_thread_fence(memory_order_acq_rel);
+    return answer(NO_VALUE);
+}
+
+/* clang-format off */
+#define PLACE "(Ljava/lang/Object;J"
+/* Beside the natives: the weaker orders, which Java would forward to the volatile ones. */
+#define LIST_ACCESSES(Name, descriptor) \
+    WITH("get" #Name, PLACE ")" descriptor, get##Name), WITH("get" #Name "Volatile", NULL, get##Name##Volatile), \
+    WITH("get" #Name "Acquire", NULL, get##Name##Volatile), WITH("get" #Name "Opaque", NULL, get##Name##Volatile), \
+    WITH("put" #Name, PLACE descriptor ")V", put##Name), WITH("put" #Name "Volatile", NULL, put##Name##Volatile), \
+    WITH("put" #Name "Release", NULL, put##Name##Release), WITH("put" #Name "Opaque", NULL, put##Name##Release),
+#define LIST_RAW_ACCESSES(Name, descriptor) \
+    WITH("get" #Name, "(J)" descriptor, getRaw##Name), WITH("put" #Name, "(J" descriptor ")V", putRaw##Name),
+
+const BuiltinClass unsafe_shortcuts[] = {
+    {"jdk/internal/misc/Unsafe", BUILTINS(
+        ACCESS_TYPES(LIST_ACCESSES)
+        PRIMITIVE_TYPES(LIST_RAW_ACCESSES)
+        WITH("getLongUnaligned", PLACE ")J", getLong),
+        WITH("getIntUnaligned", PLACE ")I", getInt),
+        WITH("putLongUnaligned", PLACE "J)V", putLong),
+        WITH("putIntUnaligned", PLACE "I)V", putInt),
+        WITH("compareAndExchangeReference", NULL, exchange_reference),
+        WITH("compareAndSetReference", NULL, set_reference),
+        WITH("compareAndExchangeInt", NULL, exchange_int),
+        WITH("compareAndSetInt", NULL, set_int),
+        WITH("compareAndExchangeLong", NULL, exchange_long),
+        WITH("compareAndSetLong", NULL, set_long),
+        WITH("getAndAddInt", NULL, add_int),
+        WITH("getAndAddLong", NULL, add_long),
+        WITH("fullFence", NULL, full_fence),
+        WITH("loadFence", NULL, half_fence),
+        WITH("storeFence", NULL, half_fence))},
+    {0},
+};
+/* clang-format on */
