@@ -6,6 +6,7 @@
 
 extern const CollectorType epsilon_type, semispace_type, marksweep_type, markcompact_type, serial_type, parallel_type,
     g1_type, cms_type;
+extern const CollectorType immix_type, genimmix_type, gencopy_type, genmarksweep_type, refcount_type;
 
 /* All of them, ending with NULL. */
 extern const CollectorType *const built_in_collectors[];

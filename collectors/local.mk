@@ -29,29 +29,45 @@ libcollectors_la_SOURCES = \
     collectors/g1/refinement.h \
     collectors/g1/regions.c \
     collectors/g1/regions.h \
+    collectors/gencopy/gencopy.c \
+    collectors/genimmix/genimmix.c \
+    collectors/genmarksweep/genmarksweep.c \
+    collectors/immix/immix.c \
     collectors/kit/added_barrier.c \
     collectors/kit/background.c \
     collectors/kit/card_search.c \
     collectors/kit/card_table.c \
     collectors/kit/codec.c \
     collectors/kit/compactor.c \
+    collectors/kit/copy_space.c \
+    collectors/kit/defragmenter.c \
     collectors/kit/evacuator.c \
+    collectors/kit/field_log.c \
     collectors/kit/free_list_space.c \
     collectors/kit/free_lists.c \
     collectors/kit/gang.c \
     collectors/kit/generational_heap.c \
     collectors/kit/generations.c \
+    collectors/kit/immix_blocks.c \
+    collectors/kit/immix_candidates.c \
+    collectors/kit/immix_space.c \
     collectors/kit/large_space.c \
     collectors/kit/log_queue.c \
+    collectors/kit/mark_sweep_space.c \
     collectors/kit/marker.c \
+    collectors/kit/mature_space.c \
     collectors/kit/metrics.c \
+    collectors/kit/nursery.c \
+    collectors/kit/nursery_heap.c \
     collectors/kit/object_starts.c \
     collectors/kit/page_pool.c \
+    collectors/kit/paged_space.c \
     collectors/kit/pages.c \
     collectors/kit/remembered_set.c \
     collectors/kit/scavenger.c \
     collectors/kit/side_table.c \
     collectors/kit/space.c \
+    collectors/kit/space_heap.c \
     collectors/kit/trace_team.c \
     collectors/kit/tracer.c \
     collectors/kit/work_deque.c \
@@ -61,6 +77,7 @@ libcollectors_la_SOURCES = \
     collectors/parallel/ergonomics.c \
     collectors/parallel/ergonomics.h \
     collectors/parallel/parallel.c \
+    collectors/refcount/refcount.c \
     collectors/semispace/semispace.c \
     collectors/serial/serial.c
 
@@ -82,31 +99,45 @@ kitdir = $(pkgincludedir)/kit
 kit_HEADERS = \
     collectors/kit/added_barrier.h \
     collectors/kit/background.h \
+    collectors/kit/bit_run.h \
     collectors/kit/card_search.h \
     collectors/kit/card_table.h \
     collectors/kit/compactor.h \
+    collectors/kit/copy_space.h \
+    collectors/kit/defragmenter.h \
     collectors/kit/evacuator.h \
+    collectors/kit/field_log.h \
     collectors/kit/forecast.h \
     collectors/kit/free_list_space.h \
     collectors/kit/free_lists.h \
     collectors/kit/gang.h \
     collectors/kit/generational_heap.h \
     collectors/kit/generations.h \
+    collectors/kit/immix_blocks.h \
+    collectors/kit/immix_candidates.h \
+    collectors/kit/immix_space.h \
     collectors/kit/large_space.h \
     collectors/kit/log_queue.h \
     collectors/kit/logging_barriers.h \
     collectors/kit/mark_bitmap.h \
+    collectors/kit/mark_sweep_space.h \
     collectors/kit/marker.h \
+    collectors/kit/mature_space.h \
     collectors/kit/metrics.h \
     collectors/kit/moving.h \
+    collectors/kit/nursery.h \
+    collectors/kit/nursery_heap.h \
     collectors/kit/object_starts.h \
     collectors/kit/page_pool.h \
+    collectors/kit/paged_space.h \
     collectors/kit/pages.h \
+    collectors/kit/promoter.h \
     collectors/kit/remembered_set.h \
     collectors/kit/scan.h \
     collectors/kit/scavenger.h \
     collectors/kit/side_table.h \
     collectors/kit/space.h \
+    collectors/kit/space_heap.h \
     collectors/kit/trace_team.h \
     collectors/kit/tracer.h \
     collectors/kit/work_deque.h \

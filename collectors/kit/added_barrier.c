@@ -2,6 +2,7 @@
  * The logging barriers fill a log for each thread, and start it again where a collector would hand it over. */
 #include "kit/added_barrier.h"
 
+#include "kit/field_log.h"
 #include "kit/logging_barriers.h"
 #include "kit/side_table.h"
 
@@ -9,8 +10,11 @@
 
 #define REGION_SHIFT 20
 
-Option option_add_barrier = {"AddBarrier", "a barrier to run for its cost alone: card, region or snapshot",
+Option option_add_barrier = {"AddBarrier", "a barrier to run for its cost alone: card, region, snapshot or field-log",
                              .kind = OPTION_TEXT};
+
+static const char has_own_pre_store[] = "AddBarrier cannot be combined with this collector's own pre-store barrier";
+static const char has_no_heap[] = "AddBarrier needs a collector that says where its heap is";
 
 static Log *thread_log(void) {
     static Log *_Atomic all_logs;
@@ -36,11 +40,36 @@ static void remember(Card *card) {
         logged_card_clean(log->entries[--log->count]);
 }
 
+static FieldLog fields;
+
+static void log_field(Slot slot) {
+    Log *log = thread_log();
+    if (field_log_disarm(fields.armed.base, slot) && log_append(log, slot.address))
+        log->count = 0;
+}
+
+/* Every address is armed once. As under a generational collector, few stores then take the slow path. */
+static const char *add_field_log(Collector *collector) {
+    Barriers *barriers = &collector->barriers;
+    if (barriers->pre_store == PRE_STORE_FIELD_LOG)
+        return NULL;
+    if (barriers->pre_store != PRE_STORE_NONE)
+        return has_own_pre_store;
+    if (!collector->heap.start)
+        return has_no_heap;
+    fields = field_log_create(collector->heap, LOG_SLOTS);
+    field_log_set(&fields, collector->heap, true, EXCLUSIVE);
+    barriers->pre_store = PRE_STORE_FIELD_LOG;
+    barriers->unlogged_base = fields.armed.base;
+    barriers->log_field = log_field;
+    return NULL;
+}
+
 /* It runs as if marking never ended. */
 static const char *add_snapshot(Barriers *barriers) {
     static const Snapshot snapshot = {.is_active = true};
     if (barriers->pre_store != PRE_STORE_NONE && barriers->pre_store != PRE_STORE_SNAPSHOT)
-        return "AddBarrier cannot be combined with this collector's own pre-store barrier";
+        return has_own_pre_store;
     if (barriers->pre_store == PRE_STORE_NONE)
         snapshot_install(&snapshot, barriers, keep);
     return NULL;
@@ -54,7 +83,7 @@ static const char *add_post_store(Collector *collector, PostStoreBarrier kind) {
     if (barriers->post_store != POST_STORE_NONE)
         return "AddBarrier cannot be combined with this collector's own post-store barrier";
     if (!collector->heap.start)
-        return "AddBarrier needs a collector that says where its heap is";
+        return has_no_heap;
     barriers->post_store = kind;
     barriers->card_base = side_table_create(collector->heap, sizeof(Card)).base;
     if (kind == POST_STORE_REGION)
@@ -71,5 +100,7 @@ const char *added_barrier_install(Collector *collector) {
         return add_post_store(collector, POST_STORE_REGION);
     if (strcmp(option_add_barrier.text, "snapshot") == 0)
         return add_snapshot(&collector->barriers);
-    return "Unknown AddBarrier: the choices are card, region and snapshot";
+    if (strcmp(option_add_barrier.text, "field-log") == 0)
+        return add_field_log(collector);
+    return "Unknown AddBarrier: the choices are card, region, snapshot and field-log";
 }

@@ -1,5 +1,5 @@
-/* large_space.h: large objects, each on pages of its own. They never move, and no small survivor can keep a part of
- * their memory from being used again. */
+/* large_space.h: large objects, each on pages of its own. No small survivor can keep a part of their memory from
+ * being used again. */
 #pragma once
 
 #include "kit/page_pool.h"
@@ -11,7 +11,6 @@
 /* Starts as zeroed memory, but for `pool`. */
 typedef struct LargeSpace {
     PagePool *pool;
-    _Atomic size_t allocated_bytes; /* since the last sweep */
     Mutex lock;
     WorkStack objects; /* each with the end of its pages */
 } LargeSpace;
@@ -21,6 +20,9 @@ void large_space_destroy(LargeSpace *space);
 /* For any thread. NULL if the pool has no such run of pages. */
 char *large_space_allocate(LargeSpace *space, size_t bytes);
 
-/* Releases the pages of each unmarked object, and marks the others to the end of their last page, so that no sweep of
- * small objects takes that for a hole. Requires stopped mutators. */
+/* For an object whose pages the pool already counts as a large object's. */
+void large_space_add(LargeSpace *space, Range pages);
+
+/* Releases and unmarks the pages of each unmarked object. Marks the others to the end of their last page, so that no
+ * sweep of small objects takes that for a hole. Requires stopped mutators. */
 void large_space_sweep(LargeSpace *space, MarkBitmap *marks);

@@ -19,6 +19,7 @@ PagePool page_pool_create(Reservation *reservation, size_t max_bytes) {
     return (PagePool){.extent = extent,
                       .poisons = reservation->poisons,
                       .top = extent.start,
+                      .touched = extent.start,
                       .uses = native_allocate(MEMORY_COLLECTOR, range_bytes(extent) / PAGE_BYTES)};
 }
 
@@ -42,38 +43,107 @@ static Range find_run(const PagePool *pool, Range range, size_t least, size_t wa
     return (Range){0};
 }
 
-static Range take(PagePool *pool, PageUse use, size_t least, size_t wanted) {
-    wanted = size_min(wanted, pool->capacity_bytes - pool->used_bytes);
-    if (wanted < least)
-        return (Range){0};
+/* The lowest such pages, but for those that the last search of this length passed over. */
+static Range find_low_run(PagePool *pool, size_t least, size_t wanted, size_t block_bytes) {
     size_t *cursor = &pool->cursors[63 - __builtin_clzll(least)];
     Range run = find_run(pool, (Range){address_of(pool, *cursor), pool->extent.end}, least, wanted);
     if (!run.start)
         run = find_run(pool, pool->extent, least, wanted);
     if (!run.start)
         return run;
+    if (block_bytes && align_down((uintptr_t)run.end, block_bytes) >= (uintptr_t)run.start + least)
+        run.end = (char *)align_down((uintptr_t)run.end, block_bytes);
     *cursor = page_of(pool, run.end);
-    set_use(pool, run, use);
-    pool->used_bytes += range_bytes(run);
-    pool->top = address_max(pool->top, run.end);
     return run;
+}
+
+/* The highest such pages below the capacity and the last loan. */
+static Range find_high_run(PagePool *pool, size_t least, size_t wanted) {
+    size_t pages = pool->capacity_bytes / PAGE_BYTES;
+    for (const PageUse *last; (last = memrchr(pool->uses, PAGE_FREE, pages - pool->loan_depth)) != NULL;) {
+        size_t end = (size_t)(last - pool->uses) + 1, first = end - 1;
+        while (first > 0 && (end - first) * PAGE_BYTES < wanted && pool->uses[first - 1] == PAGE_FREE)
+            first--;
+        pool->loan_depth = pages - first;
+        if ((end - first) * PAGE_BYTES >= least)
+            return (Range){address_of(pool, first), address_of(pool, end)};
+    }
+    return (Range){0};
+}
+
+static void restart_searches(PagePool *pool) {
+    memset(pool->cursors, 0, sizeof pool->cursors);
+    pool->loan_depth = 0;
+}
+
+static void occupy(PagePool *pool, Range pages, PageUse use) {
+    set_use(pool, pages, use);
+    pool->touched = address_max(pool->touched, pages.end);
+    if (use == PAGE_LENT) {
+        pool->lent_bytes += range_bytes(pages);
+    } else {
+        pool->used_bytes += range_bytes(pages);
+        pool->top = address_max(pool->top, pages.end);
+    }
 }
 
 Range page_pool_take(PagePool *pool, PageUse use, size_t least, size_t wanted) {
     mutex_lock(&pool->lock);
-    Range run = take(pool, use, align_up(least, PAGE_BYTES), align_up(wanted, PAGE_BYTES));
+    least = align_up(least, PAGE_BYTES);
+    wanted = size_min(align_up(wanted, PAGE_BYTES), pool->quota_bytes - size_min(pool->used_bytes, pool->quota_bytes));
+    size_t block_bytes = use == PAGE_SMALL_OBJECTS ? pool->block_bytes : 0;
+    Range run = wanted >= least ? find_low_run(pool, least, wanted, block_bytes) : (Range){0};
+    if (run.start)
+        occupy(pool, run, use);
+    mutex_unlock(&pool->lock);
+    return run;
+}
+
+Range page_pool_lend(PagePool *pool, size_t least, size_t wanted, bool likely_kept) {
+    mutex_lock(&pool->lock);
+    wanted = size_min(wanted, page_pool_free_bytes(pool));
+    Range run = wanted >= least && !likely_kept ? find_high_run(pool, least, wanted) : (Range){0};
+    if (wanted >= least && !run.start)
+        run = find_low_run(pool, least, wanted, 0);
+    if (run.start)
+        occupy(pool, run, PAGE_LENT);
     mutex_unlock(&pool->lock);
     return run;
 }
 
 bool page_pool_holds(const PagePool *pool, const void *address) {
-    return range_contains(pool->extent, address) && pool->uses[page_of(pool, address)] != PAGE_FREE;
+    PageUse use = range_contains(pool->extent, address) ? page_pool_use(pool, address) : PAGE_FREE;
+    return use != PAGE_FREE && use != PAGE_LENT;
 }
 
-void page_pool_release(PagePool *pool, Range pages) {
+bool page_pool_has_run(const PagePool *pool, size_t bytes) {
+    bytes = align_up(bytes, PAGE_BYTES);
+    return bytes <= page_pool_free_bytes(pool) && find_run(pool, pool->extent, bytes, bytes).start;
+}
+
+void page_pool_take_all(PagePool *pool, Range pages, PageUse use) {
+    for (Range run; (run = find_run(pool, pages, PAGE_BYTES, SIZE_MAX)).start; pages.start = run.end)
+        occupy(pool, run, use);
+}
+
+static void set_free(PagePool *pool, Range pages) {
     if (pool->poisons)
         pages_poison(pages);
     set_use(pool, pages, PAGE_FREE);
+}
+
+void page_pool_end_loan(PagePool *pool, Range loan, PageUse use) {
+    if (use == PAGE_FREE)
+        set_free(pool, loan);
+    else
+        occupy(pool, loan, use);
+    pool->lent_bytes -= range_bytes(loan);
+    if (pool->lent_bytes == 0)
+        restart_searches(pool);
+}
+
+void page_pool_release(PagePool *pool, Range pages) {
+    set_free(pool, pages);
     pool->used_bytes -= range_bytes(pages);
 }
 
@@ -85,30 +155,46 @@ static void poison_unmarked(const MarkBitmap *marks, Range rest) {
     }
 }
 
-void page_pool_release_unmarked(PagePool *pool, const MarkBitmap *marks) {
-    for (char *start = pool->extent.start; start < pool->top; start += PAGE_BYTES) {
-        Range page = {start, start + PAGE_BYTES};
-        if (pool->uses[page_of(pool, start)] != PAGE_SMALL_OBJECTS)
-            continue;
-        if (mark_bitmap_next(marks, page) == page.end)
-            page_pool_release(pool, page);
-        else if (pool->poisons)
-            poison_unmarked(marks, page);
+static bool has_marked_small_object(const PagePool *pool, const MarkBitmap *marks, Range unit) {
+    for (char *page = unit.start; page < unit.end; page += PAGE_BYTES)
+        if (page_pool_use(pool, page) == PAGE_SMALL_OBJECTS &&
+            mark_bitmap_next(marks, (Range){page, page + PAGE_BYTES}) < page + PAGE_BYTES)
+            return true;
+    return false;
+}
+
+void page_pool_release_unmarked(PagePool *pool, const MarkBitmap *marks, size_t unit_bytes) {
+    size_t released_bytes = 0;
+    for (char *unit = pool->extent.start; unit < pool->top; unit += unit_bytes) {
+        bool is_live = has_marked_small_object(pool, marks, (Range){unit, unit + unit_bytes});
+        for (char *page = unit; (!is_live || pool->poisons) && page < unit + unit_bytes; page += PAGE_BYTES) {
+            if (page_pool_use(pool, page) != PAGE_SMALL_OBJECTS)
+                continue;
+            if (is_live) {
+                poison_unmarked(marks, (Range){page, page + PAGE_BYTES});
+            } else {
+                set_free(pool, (Range){page, page + PAGE_BYTES});
+                released_bytes += PAGE_BYTES;
+            }
+        }
     }
-    memset(pool->cursors, 0, sizeof pool->cursors);
+    pool->used_bytes -= released_bytes;
+    while (pool->top > pool->extent.start && page_pool_use(pool, pool->top - 1) == PAGE_FREE)
+        pool->top -= PAGE_BYTES;
+    restart_searches(pool);
 }
 
 void page_pool_resize(PagePool *pool, size_t capacity) {
     capacity = align_up(size_clamp(capacity, pool->used_bytes, range_bytes(pool->extent)), SPACE_ALIGNMENT);
     bool shrinks = capacity < pool->capacity_bytes;
-    pool->capacity_bytes = capacity;
-    for (Range rest = {pool->extent.start + capacity, pool->top}; shrinks && rest.start < rest.end;) {
+    pool->capacity_bytes = pool->quota_bytes = capacity;
+    for (Range rest = {pool->extent.start + capacity, pool->touched}; shrinks && rest.start < rest.end;) {
         Range run = find_run(pool, rest, PAGE_BYTES, SIZE_MAX);
         if (!run.start)
             break;
         pages_give_back(run);
-        if (run.end == pool->top)
-            pool->top = run.start;
+        if (run.end == pool->touched)
+            pool->touched = run.start;
         rest.start = run.end;
     }
 }

@@ -6,6 +6,9 @@
 /* Spaces begin and end on multiples of this, so that no card or bitmap word is shared by two. */
 #define SPACE_ALIGNMENT (64 * KIB)
 
+/* The unit in which a heap is pooled or lent. */
+#define PAGE_BYTES (4 * KIB)
+
 /* The address range of a heap. It takes memory only where it is touched, in huge pages if the system has them. */
 typedef struct Reservation {
     Range range;

@@ -125,6 +125,20 @@ static void test_added_card_barrier_dirties_cards_under_a_collector_that_has_non
     CU_ASSERT_EQUAL(*card, CARD_DIRTY);
 }
 
+static void test_added_field_log_barrier_disarms_each_field_at_its_first_store(void) {
+    mock_set_text_option(&option_add_barrier, "field-log");
+    start_heap(4 * MIB);
+    Object *array = mock_new_array(1000);
+    uintptr_t base = mock_vm.collector->barriers.unlogged_base;
+    for (size_t i = 0; i < mock_field_count(array); i++) {
+        const char *address = mock_field(array, i).address;
+        CU_ASSERT_TRUE(*unlogged_byte(base, address) >> unlogged_bit(address) & 1);
+        mock_set(array, i, array);
+        CU_ASSERT_FALSE(*unlogged_byte(base, address) >> unlogged_bit(address) & 1);
+    }
+    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.pre_store = PRE_STORE_SNAPSHOT}}));
+}
+
 static void test_added_barrier_leaves_a_collectors_own_alone(void) {
     mock_set_text_option(&option_add_barrier, "card");
     Collector carded = {.barriers = {.post_store = POST_STORE_CARD, .card_base = 1}};
@@ -247,6 +261,7 @@ const CU_TestInfo kit_tests[] = {
     TEST(huge_array_does_not_flood_the_work_list),
     TEST(free_lists_give_the_closest_size_that_is_sure_to_fit),
     TEST(added_card_barrier_dirties_cards_under_a_collector_that_has_none),
+    TEST(added_field_log_barrier_disarms_each_field_at_its_first_store),
     TEST(added_barrier_leaves_a_collectors_own_alone),
     TEST(new_ratio_divides_the_heap),
     TEST(new_ratio_of_zero_is_refused),

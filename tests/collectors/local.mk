@@ -38,11 +38,14 @@ tests_collectors_collectors_test_SOURCES = \
     tests/collectors/g1_test.c \
     tests/collectors/generational_test.c \
     tests/collectors/host_test.c \
+    tests/collectors/immix_test.c \
     tests/collectors/kit_test.c \
     tests/collectors/main.c \
     tests/collectors/marksweep_test.c \
+    tests/collectors/nursery_test.c \
     tests/collectors/parallel_test.c \
     tests/collectors/placement_test.c \
+    tests/collectors/refcount_test.c \
     tests/collectors/scrambled.c \
     tests/collectors/scrambled_test.c \
     tests/collectors/sizing_test.c \
@@ -69,6 +72,7 @@ check_LTLIBRARIES += \
     tests/collectors/generational.la \
     tests/collectors/logging.la \
     tests/collectors/other_version.la \
+    tests/collectors/refcount.la \
     tests/collectors/scrambled.la
 tests_collectors_copying_la_SOURCES = collectors/examples/copying.c
 tests_collectors_copying_la_LDFLAGS = $(PLUG_IN_LDFLAGS)
@@ -78,5 +82,8 @@ tests_collectors_logging_la_SOURCES = tests/collectors/logging.c
 tests_collectors_logging_la_LDFLAGS = $(PLUG_IN_LDFLAGS)
 tests_collectors_other_version_la_SOURCES = tests/collectors/other_version.c
 tests_collectors_other_version_la_LDFLAGS = $(PLUG_IN_LDFLAGS)
+tests_collectors_refcount_la_SOURCES = collectors/refcount/refcount.c
+tests_collectors_refcount_la_CFLAGS = $(AM_CFLAGS) -DAS_PLUG_IN -fvisibility=hidden
+tests_collectors_refcount_la_LDFLAGS = $(PLUG_IN_LDFLAGS)
 tests_collectors_scrambled_la_SOURCES = tests/collectors/scrambled.c
 tests_collectors_scrambled_la_LDFLAGS = $(PLUG_IN_LDFLAGS)

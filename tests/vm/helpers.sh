@@ -81,9 +81,9 @@ run_application() {
 run_source() {
   local report
   if ! report=$("$tests/run-program" "$1" -XX:GC="$2" "${@:3}"); then
-    [[ $1$2 == */Fragmentation.javamarksweep && $report == *'exit status 1'*'OutOfMemoryError: Java heap space'* ]] ||
-      { echo "$report" && return 1; }
-    report="ok   Fragmentation ran out of memory under marksweep"
+    [[ $1 == */Fragmentation.java && $2 =~ ^(marksweep|genmarksweep|refcount)$ &&
+      $report == *'exit status 1'*'OutOfMemoryError: Java heap space'* ]] || { echo "$report" && return 1; }
+    report="ok   Fragmentation ran out of memory under $2"
   fi
   echo "$report"
 }

@@ -8,6 +8,7 @@ import java.util.Random;
  * replace=N   replaces one in N of its lists, at random
  * churn=MB    allocates garbage, and stores a little of it in the table's first lists
  * exhaust     fills the heap, and lets go again
+ * scatter=MB  fills the heap, keeps one object in eight, and allocates an array of that size
  * gc          calls System.gc()
  * </pre>
  */
@@ -50,6 +51,20 @@ public class OldData {
         }
     }
 
+    static void scatter(int megabytes) {
+        Node all = null;
+        try {
+            while (true) {
+                all = new Node(all);
+                all.value = new byte[200];
+            }
+        } catch (OutOfMemoryError expected) {
+            int position = 0;
+            for (Node node = all; node != null; node = node.next) if (position++ % 8 != 0) node.value = null;
+        }
+        garbage = new Object[] {new byte[megabytes << 20], all};
+    }
+
     public static void main(String[] steps) {
         for (String step : steps) {
             String[] parts = step.split("=");
@@ -62,6 +77,7 @@ public class OldData {
                 case "replace" -> replace(amount);
                 case "churn" -> churn(amount);
                 case "exhaust" -> exhaust();
+                case "scatter" -> scatter(amount);
                 case "gc" -> System.gc();
                 default -> throw new IllegalArgumentException(step);
             }

@@ -1,0 +1,63 @@
+/* field_log.h: the collector's side of PRE_STORE_FIELD_LOG (Blackburn, 2019). Its fast path is in barriers.h.
+ * A collector arms the slots that it wants to hear about. The first store to an armed slot disarms it and logs it.
+ * Invariant: a slot that the collector has armed is still so, or is in exactly one log. */
+#pragma once
+
+#include "kit/bit_run.h"
+#include "kit/log_queue.h"
+#include "kit/side_table.h"
+
+#include <midden/collector.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the barrier reads bytes of a table that is filled by words");
+_Static_assert(LOG_CAPACITY % 2 == 0, "a slot and its old target stay in one log");
+
+/* What a log has for each slot: its address, or that and then what it pointed to when it was armed. */
+typedef enum FieldLogEntries { LOG_SLOTS, LOG_SLOTS_AND_OLD_TARGETS } FieldLogEntries;
+
+typedef struct FieldLog {
+    SideTable armed;
+    Range heap;
+    FieldLogEntries entries;
+    _Atomic bool has_logged; /* since the collector last took the logs */
+    LogQueue logs;           /* in a pause, all of them */
+} FieldLog;
+
+/* Nothing is armed. */
+FieldLog field_log_create(Range heap, FieldLogEntries entries);
+void field_log_destroy(FieldLog *log);
+Barriers field_log_barriers(const FieldLog *log);
+
+/* For a CollectorType. The last two fit it as they are. */
+void field_log_attach(FieldLog *log, Mutator *mutator);
+void field_log_flush(Collector *collector, Mutator *mutator);
+void field_log_detach(Collector *collector, Mutator *mutator);
+
+/* In a pause, before the collector takes the logs and arms their slots again. Reports how many slots there are. */
+void field_log_begin_taking(FieldLog *log);
+
+/* In a pause: drops the logs, and disarms the range, which must have all that was armed. */
+void field_log_reset(FieldLog *log, Range range);
+
+/* Arms or disarms all of a range, which is not empty. */
+ALWAYS_INLINE void field_log_set(FieldLog *log, Range range, bool is_armed, Sharing sharing) {
+    bit_run_fill((uint64_t *)log->armed.memory.start, (size_t)(range.start - log->heap.start) / FIELD_LOG_UNIT,
+                 (size_t)(range.end - log->heap.start) / FIELD_LOG_UNIT, is_armed, sharing);
+}
+
+ALWAYS_INLINE void field_log_arm_slot(FieldLog *log, Slot slot, Sharing sharing) {
+    field_log_set(log, (Range){slot.address, slot.address + FIELD_LOG_UNIT}, true, sharing);
+}
+
+static inline bool field_log_is_armed(const FieldLog *log, Slot slot) {
+    return *unlogged_byte(log->armed.base, slot.address) >> unlogged_bit(slot.address) & 1;
+}
+
+/* For the verifier: the invariant that a slot breaks, given whether the collector means to hear about it, or NULL. */
+const char *field_log_check_slot(const FieldLog *log, Slot slot, bool is_watched);
+
+/* True for just one of the threads that find a slot armed. What it read before, no other thread had yet overwritten. */
+ALWAYS_INLINE bool field_log_disarm(uintptr_t unlogged_base, Slot slot) {
+    uint8_t bit = (uint8_t)(1u << unlogged_bit(slot.address));
+    return __atomic_fetch_and(unlogged_byte(unlogged_base, slot.address), (uint8_t)~bit, __ATOMIC_ACQ_REL) & bit;
+}
