@@ -11,14 +11,28 @@ final class Team {
 
     private Team() {}
 
-    /** Returns when all have finished, with their checksums added in order, or throws what one of them threw. */
+    /**
+     * Waits for all, and adds their checksums in order. Every failure is reported, because the first may only be the
+     * effect of another, as when a database closes because some other thread ran out of memory.
+     */
     static void run(int threads, Input input, Checksum checksum, Member member)
             throws InterruptedException, ExecutionException {
         List<FutureTask<Long>> results = new ArrayList<>();
         for (int thread = 0; thread < threads; thread++)
             results.add(start(thread, input.split(), member));
-        for (FutureTask<Long> result : results)
-            checksum.add(result.get());
+        ExecutionException failure = null;
+        for (FutureTask<Long> result : results) {
+            try {
+                checksum.add(result.get());
+            } catch (ExecutionException e) {
+                if (failure == null)
+                    failure = e;
+                else
+                    failure.addSuppressed(e.getCause());
+            }
+        }
+        if (failure != null)
+            throw failure;
     }
 
     /** How many of {@code jobs} fall to one thread. */
@@ -33,7 +47,7 @@ final class Team {
             return checksum.value();
         });
         Thread worker = new Thread(result, "worker-" + thread);
-        worker.setDaemon(true); // so that a failure ends the run
+        worker.setDaemon(true); // so that a failure of the main thread ends the run
         worker.start();
         return result;
     }
