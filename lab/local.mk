@@ -4,7 +4,7 @@ LAB_CPPFLAGS = $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(INIH_CFLAGS) $(GSL_CFLAGS) -DH
 
 noinst_LTLIBRARIES += liblab.la
 liblab_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAB_CPPFLAGS)
-liblab_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(INIH_LIBS) $(GSL_LIBS) -lm
+liblab_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(YAJL_LIBS) $(INIH_LIBS) $(GSL_LIBS) -lm
 liblab_la_SOURCES =
 include lab/base/local.mk
 include lab/read/local.mk

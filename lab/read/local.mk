@@ -1,3 +1,14 @@
 liblab_la_SOURCES += \
-    lab/read/recording.h \
-    lab/read/trace.c lab/read/trace.h
+    lab/read/events.c lab/read/events.h \
+    lab/read/json_line.c lab/read/json_line.h \
+    lab/read/lines.c lab/read/lines.h \
+    lab/read/log_line.c lab/read/log_line.h \
+    lab/read/log_reader.c lab/read/log_reader.h \
+    lab/read/log_run.c lab/read/log_run.h \
+    lab/read/log_stops.c lab/read/log_stops.h \
+    lab/read/recording.c lab/read/recording.h \
+    lab/read/rotation.c lab/read/rotation.h \
+    lab/read/sources.c lab/read/sources.h \
+    lab/read/storage.c lab/read/storage.h \
+    lab/read/trace.c lab/read/trace.h \
+    lab/read/trace_reader.c lab/read/trace_reader.h

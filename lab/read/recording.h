@@ -40,7 +40,8 @@ typedef struct Pause {
 } Pause;
 
 /* The work of a pause, or a step of a concurrent cycle. Where a log gives the heap's occupancy only for a concurrent
- * cycle, as ZGC's and Shenandoah's do, that is a collection too, with NO_PAUSE. */
+ * cycle, as ZGC's and Shenandoah's do, that is a collection too, with NO_PAUSE; so is each of Epsilon's readings.
+ * If the log gives no start for one, it is an instant. */
 typedef struct Collection {
     Nanoseconds start, duration;
     Bytes used_before, used_after, capacity;
@@ -111,7 +112,7 @@ typedef struct Measure {
 /* Of the events that start in the span that was asked for. Each array is in order of first appearance. */
 typedef struct Sums {
     GArray *pause_phases, *concurrent_phases; /* of PhaseSum */
-    GArray *workers;                          /* of WorkerSum, by the worker's number */
+    GArray *workers, *concurrent_workers;     /* of WorkerSum, by the worker's number: in pauses, and in phases */
     GArray *measures;                         /* of Measure */
     Cost pause_cost;
 } Sums;
@@ -138,6 +139,7 @@ typedef struct Recording {
     GArray *threads;     /* of RecordedThread */
     GArray *marks;       /* of Totals, in order */
     Sums sums;
+    bool shows_pauses, shows_stalls; /* if not, an empty array means unknown: ZGC's plain log has no pauses in it */
 
     /* The span that the source covers: from 0, unless a log's first files are gone, to the last time that it gives.
      * In a log without times these two, and the `start` of every event, are UNKNOWN. */
@@ -151,15 +153,15 @@ typedef struct Recording {
 } Recording;
 
 /* Reads a trace or a log, told apart by content, that holds one run. A log's rotated files are read with it.
- * A source that is cut off is read as far as it goes. Any other damage to a trace is an error that names the line,
- * and so is a log without GC events. */
+ * A source that is cut off is read as far as it goes. Any other damage to a trace is an error that names the line.
+ * A log that names its collector but has no GC events is taken for a run that never collected. */
 Recording *recording_read(const char *path, GError **error);
 
 /* The same, but `sums` covers only the events that start in [from, to), such as the timed iteration's. */
 Recording *recording_read_between(const char *path, Nanoseconds from, Nanoseconds to, GError **error);
 
 /* Every run in `paths`, which ends with NULL: an array that owns each Recording. One file may hold several runs, and
- * rotated files, such as gc.log and gc.log.0, may make one. */
+ * rotated files, such as gc.log and gc.log.0, may make one. Here, any log without GC events is an error. */
 GPtrArray *recordings_read(const char *const *paths, GError **error);
 
 /* NULL if nothing in the span gave a value for it. */

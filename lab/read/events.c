@@ -1,0 +1,45 @@
+/* events.c: see events.h. */
+#include "lab/read/events.h"
+
+Collection collection_unknown(void) {
+    return (Collection){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .pause = NO_PAUSE};
+}
+
+CollectionEvent *collection_event_new(void) {
+    CollectionEvent *event = g_new(CollectionEvent, 1);
+    *event = (CollectionEvent){collection_unknown(), NEW_ARRAY(Space), NEW_ARRAY(PausePhase), NEW_ARRAY(WorkerSum),
+                               NEW_ARRAY(Sample)};
+    return event;
+}
+
+void collection_event_reset(CollectionEvent *event) {
+    event->summary = collection_unknown();
+    g_array_set_size(event->spaces, 0);
+    g_array_set_size(event->phases, 0);
+    g_array_set_size(event->workers, 0);
+    g_array_set_size(event->samples, 0);
+}
+
+void collection_event_free(CollectionEvent *event) {
+    g_array_unref(event->spaces);
+    g_array_unref(event->phases);
+    g_array_unref(event->workers);
+    g_array_unref(event->samples);
+    g_free(event);
+}
+
+void samples_add(GArray *samples, const Quantity *quantity, double value) {
+    Sample sample = {quantity, value};
+    g_array_append_val(samples, sample);
+}
+
+void collection_event_add_space(CollectionEvent *event, Recording *recording, Space space) {
+    static const Quantity family = {"used_after_bytes", "bytes", .is_gauge = true};
+    g_array_append_val(event->spaces, space);
+    if (is_known(space.used_after))
+        samples_add(event->samples, recording_member_quantity(recording, family, space.name), space.used_after);
+}
+
+void collection_event_add_note(CollectionEvent *event, Recording *recording, const char *note) {
+    samples_add(event->samples, recording_member_quantity(recording, (Quantity){"notes", "collections"}, note), 1);
+}

@@ -1,0 +1,81 @@
+/* events.h: what the readers of traces and logs find, in full detail, one event at a time.
+ * An event lasts for one call of a Listener. Its strings are interned in the recording, and last as long as that. */
+#pragma once
+
+#include "lab/read/storage.h"
+
+#define FOR_EACH_IN(Type, item, array) \
+    for (Type *item = (Type *)(array)->data; item && item < (Type *)(array)->data + (array)->len; item++)
+
+typedef struct Sample {
+    const Quantity *quantity;
+    double value;
+} Sample;
+
+typedef struct Space {
+    const char *name;
+    Bytes used_before, used_after, capacity;
+} Space;
+
+enum { DEEPEST_PHASE = 32 };
+
+typedef struct PausePhase {
+    const char *name;
+    int depth;                   /* at most one more than that of the phase before */
+    Nanoseconds start, duration; /* a log gives no start */
+    Cost cost;
+} PausePhase;
+
+typedef struct CollectionEvent {
+    Collection summary;                          /* without its `pause` */
+    GArray *spaces, *phases, *workers, *samples; /* of Space, PausePhase, WorkerSum and Sample */
+} CollectionEvent;
+
+typedef struct PauseEvent {
+    Pause summary;
+    int64_t thread;
+    Cost cost;
+    GArray *samples;
+    CollectionEvent *const *collections;
+    size_t collection_count;
+} PauseEvent;
+
+typedef struct PhaseEvent {
+    ConcurrentPhase summary;
+    int64_t id, thread;
+    const char *generation; /* in a log, where two generations' phases may overlap */
+    Cost cost;
+    GArray *samples;
+    const GArray *workers; /* of WorkerSum, or NULL */
+} PhaseEvent;
+
+/* Any function may be NULL. The events of one recording come together, after its counters are known. */
+typedef struct Listener Listener;
+struct Listener {
+    void (*pause)(Listener *self, Recording *recording, const PauseEvent *pause);
+    void (*occupancy)(Listener *self, Recording *recording, const Collection *collection); /* one with NO_PAUSE */
+    void (*phase)(Listener *self, Recording *recording, const PhaseEvent *phase);
+    void (*stall)(Listener *self, Recording *recording, const Stall *stall);
+    void (*thread)(Listener *self, Recording *recording, const RecordedThread *thread);
+    void (*mark)(Listener *self, Recording *recording, const Totals *mark);
+    void (*last_samples)(Listener *self, Recording *recording, const GArray *samples); /* at the VM's exit */
+    void (*end)(Listener *self, Recording *recording);
+};
+
+#define TELL(listener, event, ...) ((listener)->event ? (listener)->event(listener, __VA_ARGS__) : (void)0)
+
+/* A collection of which nothing is known. */
+Collection collection_unknown(void);
+
+CollectionEvent *collection_event_new(void);
+
+/* Forgets everything, but keeps its arrays' memory. */
+void collection_event_reset(CollectionEvent *event);
+
+void collection_event_free(CollectionEvent *event);
+
+void samples_add(GArray *samples, const Quantity *quantity, double value);
+
+/* These two also add a sample, so that the space or the note has a Measure. */
+void collection_event_add_space(CollectionEvent *event, Recording *recording, Space space);
+void collection_event_add_note(CollectionEvent *event, Recording *recording, const char *note);

@@ -1,0 +1,218 @@
+/* log_line.c: see log_line.h. */
+#include "lab/read/log_line.h"
+
+#include <time.h>
+
+enum { LONGEST_DECORATOR = 255 };
+
+#define LARGEST_NUMBER ((int64_t)1 << 60)     /* so that adding a few cannot overflow */
+#define YEAR_2001_MS ((int64_t)1000000000000) /* no VM has been up for as long */
+
+/* ---- Numbers ---- */
+
+bool scan_literal(const char **text, const char *literal) {
+    const char *c = *text;
+    for (; *literal; literal++, c++)
+        if (*c != *literal)
+            return false;
+    *text = c;
+    return true;
+}
+
+int64_t scan_number(const char **text, int64_t unit) {
+    const char *c = *text;
+    int64_t number = 0, largest = LARGEST_NUMBER / unit;
+    for (; g_ascii_isdigit(*c); c++) {
+        if (number > largest / 10)
+            return UNKNOWN;
+        number = number * 10 + (*c - '0');
+    }
+    if (c == *text)
+        return UNKNOWN;
+    number *= unit;
+    if ((*c == '.' || *c == ',') && g_ascii_isdigit(c[1]))
+        for (c++; g_ascii_isdigit(*c); c++)
+            number += (*c - '0') * (unit /= 10);
+    *text = c;
+    return number;
+}
+
+Bytes scan_size(const char **text) {
+    static const char units[] = "BKMGT";
+    const char *letter = *text + strspn(*text, "0123456789"), *unit = *letter ? strchr(units, *letter) : NULL;
+    Bytes size = unit ? scan_number(text, (Bytes)1 << (10 * (unit - units))) : UNKNOWN;
+    *text += is_known(size);
+    return size;
+}
+
+/* 9856K, 9856K(11072K) or 78M(81%) */
+static bool scan_occupancy(const char **text, Bytes *used, Bytes *capacity) {
+    if (!is_known(*used = scan_size(text)))
+        return false;
+    if (!scan_literal(text, "("))
+        return true;
+    *capacity = scan_size(text);
+    return (is_known(*capacity) || (is_known(scan_number(text, 1)) && scan_literal(text, "%"))) &&
+           scan_literal(text, ")");
+}
+
+bool scan_size_change(const char **text, SizeChange *change) {
+    const char *c = *text;
+    SizeChange found = {.capacity = UNKNOWN};
+    if (!scan_occupancy(&c, &found.before, &found.capacity) || !scan_literal(&c, "->") ||
+        !scan_occupancy(&c, &found.after, &found.capacity))
+        return false;
+    *change = found;
+    *text = c;
+    return true;
+}
+
+/* A whole word: a number, and then `suffix`. */
+static int64_t quantity_in(const char *word, const char *suffix, int64_t unit) {
+    int64_t number = scan_number(&word, unit);
+    return scan_literal(&word, suffix) && (!*word || *word == ']') ? number : UNKNOWN;
+}
+
+/* ---- Decorators ---- */
+
+/* 2027-01-02T07:06:18.031+0100, as milliseconds since 1970 */
+static int64_t date_in(const char *word) {
+    struct tm date = {0};
+    const char *rest = strptime(word, "%Y-%m-%dT%H:%M:", &date);
+    int64_t milliseconds = rest ? scan_number(&rest, 1000) : UNKNOWN;
+    if (!is_known(milliseconds) || !strptime(rest, "%z]", &date))
+        return UNKNOWN;
+    long zone = date.tm_gmtoff;
+    return (timegm(&date) - zone) * 1000 + milliseconds;
+}
+
+static void take_time(LogLine *line, const char *word) {
+    int64_t time;
+    if (is_known(time = quantity_in(word, "s", SECOND))) {
+        line->uptime = time;
+    } else if (is_known(time = quantity_in(word, "ns", 1))) {
+        line->nanos = time;
+    } else if (is_known(time = quantity_in(word, "ms", 1)) && time < YEAR_2001_MS) {
+        line->uptime = time * MILLISECOND;
+    } else if (is_known(time) || is_known(time = date_in(word))) {
+        line->wall_time = CLAMP(time, 0, 4 * YEAR_2001_MS) * MILLISECOND;
+    }
+}
+
+static bool starts_with_word(const char *text, const char *word) {
+    return scan_literal(&text, word) && *text && strchr(",] ", *text);
+}
+
+/* Reads a run of [decorators] into `line`, and returns what follows. */
+static char *take_decorators(LogLine *line, char *text) {
+    *line = (LogLine){UNKNOWN, UNKNOWN, UNKNOWN};
+    for (char *end; *text == '[' && (end = memchr(text, ']', strnlen(text, LONGEST_DECORATOR))); text = end + 1) {
+        const char *word = text + 1;
+        if (g_ascii_isdigit(*word))
+            take_time(line, word);
+        else if (starts_with_word(word, "debug") || starts_with_word(word, "trace"))
+            line->is_detail = true;
+        else if (end[1] != '[' && (starts_with_word(word, "gc") || starts_with_word(word, "safepoint")))
+            line->tags = word;
+    }
+    return text;
+}
+
+static char *find_message(LogLine *line, char *text) {
+    for (char *open = text; (open = strchr(open, '['));) {
+        char *rest = take_decorators(line, open);
+        if (log_line_shape(line) && (!*rest || (rest[0] == ' ' && rest[1] != '['))) {
+            if (line->tags)
+                open[line->tags - open + strcspn(line->tags, " ]")] = '\0';
+            return rest + (*rest == ' ');
+        }
+        open = MAX(rest, open + 1);
+    }
+    char *rest = take_decorators(line, text), *event = strstr(rest, "GC(");
+    *line = (LogLine){UNKNOWN, UNKNOWN, UNKNOWN, line->is_detail};
+    return event ? event : rest + (*rest == ' ');
+}
+
+unsigned log_line_shape(const LogLine *line) {
+    unsigned clocks = is_known(line->uptime) | is_known(line->nanos) << 1 | is_known(line->wall_time) << 2;
+    return clocks ? clocks : (line->tags != NULL) << 3;
+}
+
+Nanoseconds log_line_time(const LogLine *line) {
+    return is_known(line->nanos) ? line->nanos : is_known(line->uptime) ? line->uptime : line->wall_time;
+}
+
+/* ---- The message ---- */
+
+static char *take_prefixes(LogLine *line, char *message) {
+    const char *c = message;
+    line->id = scan_literal(&c, "GC(") ? scan_number(&c, 1) : UNKNOWN;
+    if (!is_known(line->id) || !scan_literal(&c, ") ")) {
+        line->id = UNKNOWN;
+        return message;
+    }
+    if (scan_literal(&c, "Y: ") || scan_literal(&c, "y: "))
+        line->generation = "Young";
+    else if (scan_literal(&c, "O: "))
+        line->generation = "Old";
+    line->indent = strspn(c, " ");
+    return message + (c - message) + line->indent;
+}
+
+static void take_suffixes(LogLine *line) {
+    line->sizes = (SizeChange){UNKNOWN, UNKNOWN, UNKNOWN};
+    line->duration = UNKNOWN;
+    char *space = strrchr(line->text, ' ');
+    if (space && (is_known(line->duration = quantity_in(space + 1, "ms", MILLISECOND)) ||
+                  is_known(line->duration = quantity_in(space + 1, "s", SECOND)))) {
+        *space = '\0';
+        space = strrchr(g_strchomp(line->text), ' ');
+    }
+    const char *word = space ? space + 1 : "";
+    if (space && space > line->text && space[-1] != ':' && scan_size_change(&word, &line->sizes))
+        *space = '\0';
+}
+
+LogLine log_line_parse(char *text) {
+    LogLine line;
+    char *message = find_message(&line, text);
+    line.text = take_prefixes(&line, message);
+    take_suffixes(&line);
+    return line;
+}
+
+/* ---- The start of a run ---- */
+
+static const char *const hotspot_collectors[][2] = {
+    {"Serial", "serial"},         {"Parallel", "parallel"}, {"Concurrent Mark Sweep", "cms"},   {"G1", "g1"},
+    {"Shenandoah", "shenandoah"}, {"Epsilon", "epsilon"},   {"The Z Garbage Collector", "zgc"},
+};
+
+static const char *hotspot_option_name(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(hotspot_collectors); i++)
+        if (g_str_equal(name, hotspot_collectors[i][0]))
+            return hotspot_collectors[i][1];
+    return NULL;
+}
+
+char *collector_option_name(const char *name) {
+    if (hotspot_option_name(name))
+        return g_strdup(hotspot_option_name(name));
+    g_autoptr(GString) joined = g_string_new(name);
+    g_string_replace(joined, " ", "", 0);
+    return g_ascii_strdown(joined->str, -1);
+}
+
+/* Midden's collectors choose their own names. Those are believed only under the `gc` tag, and not as in Epsilon's
+ * `Using TLAB allocation; max: 4096K`. */
+const char *log_line_collector(const LogLine *line) {
+    const char *name = line->text;
+    if (is_known(line->id) || line->is_detail || !log_line_may_be(line, "gc") || !scan_literal(&name, "Using "))
+        return NULL;
+    return hotspot_option_name(name) || (line->tags && !strpbrk(name, ":;") && !strstr(name, " mode")) ? name : NULL;
+}
+
+bool log_line_starts_run(const LogLine *line) {
+    return log_line_collector(line) || g_str_equal(line->text, "Initializing The Z Garbage Collector") ||
+           g_str_has_prefix(line->text, "Heap region size: ");
+}

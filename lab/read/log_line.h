@@ -1,0 +1,62 @@
+/* log_line.h: takes apart one line of HotSpot's unified logging, whatever its decorators. It keeps no state. */
+#pragma once
+
+#include "lab/read/recording.h"
+
+enum { MILLISECOND = 1000000, SECOND = 1000000000 };
+
+/* As in 9M->3M(34M). ZGC gives no capacity. */
+typedef struct SizeChange {
+    Bytes before, after, capacity;
+} SizeChange;
+
+/* [0.070s][info][gc,phases] GC(7) Y: Pause Mark Start 9M->3M(34M) 0.039ms. What is not there is UNKNOWN or NULL. */
+typedef struct LogLine {
+    Nanoseconds uptime;    /* to a millisecond */
+    Nanoseconds nanos;     /* `uptimenanos`, or failing that `timenanos`, which looks the same */
+    Nanoseconds wall_time; /* since 1970, to a millisecond */
+    bool is_detail;        /* its level is debug or trace */
+    const char *tags;      /* only those of `gc` and `safepoint` */
+
+    int64_t id;
+    const char *generation; /* Young or Old */
+    int indent;
+    char *text; /* the rest, without these two: */
+    SizeChange sizes;
+    Nanoseconds duration;
+} LogLine;
+
+/* Cuts `text` up in place. A program's unfinished output, or a log collector's prefix, before the line is dropped. */
+LogLine log_line_parse(char *text);
+
+/* 0 for a line that a program might as well have printed; otherwise, equal for all lines of one log. */
+unsigned log_line_shape(const LogLine *line);
+
+/* Its time on its finest clock. */
+Nanoseconds log_line_time(const LogLine *line);
+
+/* Whether it has exactly these tags, or might have, since it shows none. */
+static inline bool log_line_may_be(const LogLine *line, const char *tags) {
+    return !line->tags || g_str_equal(line->tags, tags);
+}
+
+/* What follows `Using`, in the line that names the collector. Otherwise NULL. */
+const char *log_line_collector(const LogLine *line);
+
+/* Whether a VM logs this only as it starts, and perhaps first. */
+bool log_line_starts_run(const LogLine *line);
+
+/* The name by which `--gc` knows the collector that logs `Using NAME`. The caller frees it. */
+char *collector_option_name(const char *name);
+
+/* ---- Each of these moves `*text` past what it has read. If that is not there, it gives false or UNKNOWN. ---- */
+
+bool scan_literal(const char **text, const char *literal);
+
+/* A number whose fraction, if any, follows a point or a comma, times `unit`. */
+int64_t scan_number(const char **text, int64_t unit);
+
+/* As in 1216K. */
+Bytes scan_size(const char **text);
+
+bool scan_size_change(const char **text, SizeChange *change);
