@@ -2,3 +2,4 @@
 #pragma once
 
 int command_run(char *const *arguments);
+int command_report(char *const *arguments);

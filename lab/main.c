@@ -10,6 +10,7 @@ static const struct {
     int (*run)(char *const *arguments);
 } commands[] = {
     {"run", "compare collectors on workloads, or on any Java program", command_run},
+    {"report", "make tables, figures and a page from results, traces or GC logs", command_report},
 };
 
 static int print_usage(FILE *stream, int status) {

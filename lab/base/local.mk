@@ -4,6 +4,7 @@ liblab_la_SOURCES += \
     lab/base/installation.c lab/base/installation.h \
     lab/base/process.c lab/base/process.h \
     lab/base/quote.c lab/base/quote.h \
+    lab/base/scratch.h \
     lab/base/spelling.c lab/base/spelling.h \
     lab/base/table.c lab/base/table.h \
     lab/base/units.c lab/base/units.h

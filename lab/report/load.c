@@ -5,13 +5,27 @@
 #include "lab/report/chart/script.h"
 #include "lab/report/overhead.h"
 
+/* A name that would be shortened to the same as another's is shown from the word in which they part. */
+static const char *telling_label(const Study *study, const Contender *contender) {
+    const char *name = phrase_printable(contender->name), *label = label_fit(name, LONGEST_KEY_LABEL);
+    size_t start = 0;
+    FOR_EACH(const Contender, other, study->contenders) {
+        const char *others = phrase_printable(other->name);
+        if (other == contender || label_fit(others, LONGEST_KEY_LABEL) != label)
+            continue;
+        for (size_t i = 0; name[i] && name[i] == others[i]; i++)
+            start = strchr(" ,:/", name[i]) ? MAX(start, i + 1) : start;
+    }
+    return start ? label_fit(phrase("…%s", name + start), LONGEST_KEY_LABEL) : label;
+}
+
 static void choose_labels(Study *study) {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH(Contender, contender, study->contenders) {
-        const char *name = phrase_printable(contender->name);
-        contender->label = label_fit(name, LONGEST_KEY_LABEL);
-        if (!g_hash_table_add(taken, (char *)contender->label))
-            contender->label = phrase("%s (%zu)", label_fit(name, LONGEST_KEY_LABEL - 0.35), contender->index + 1);
+        const char *label = telling_label(study, contender);
+        bool unique = g_hash_table_add(taken, (char *)label);
+        contender->label =
+            unique ? label : phrase("%s (%zu)", label_fit(label, LONGEST_KEY_LABEL - 0.35), contender->index + 1);
     }
 }
 

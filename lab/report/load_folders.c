@@ -1,5 +1,7 @@
 /* load_folders.c: sorts the runs of result folders into rows, and only then reads their recordings, a row at a time. */
 #include "lab/report/load.h"
+
+#include "lab/base/scratch.h"
 #include "lab/report/row.h"
 
 typedef struct Placed {
@@ -29,7 +31,7 @@ static void assign_contenders(Study *study, Placed *runs, size_t count, const ch
         const Outcome *outcome = &runs[i].outcome;
         Contender *contender = g_hash_table_lookup(known, outcome->configuration);
         if (!contender) {
-            contender = study_add_contender(study, phrase_join(prefix, ": ", outcome->configuration));
+            contender = study_add_contender(study, phrase_join(prefix, "/", outcome->configuration));
             contender->own_name = outcome->configuration;
             contender->collector = outcome->collector;
             contender->vm = outcome->vm;
@@ -64,7 +66,7 @@ static void assign_workloads(Study *study, Placed *runs, size_t count) {
 
 /* If each workload ran in a single heap of its own, those heaps are one condition, so that a geomean can span them. */
 static void assign_conditions(const Study *study, Placed *runs, size_t count) {
-    g_autofree Bytes *heaps = g_new0(Bytes, study->workloads->len);
+    SCRATCH(Bytes, heaps, study->workloads->len);
     bool one_each = true, all_equal = true;
     for (size_t i = 0; i < count; i++) {
         Bytes heap = runs[i].outcome.heap, *workloads = &heaps[runs[i].workload];

@@ -1,6 +1,8 @@
 /* measure.c: see measure.h. Arithmetic is in doubles, so that what is unknown spreads by itself, as NAN. */
 #include "lab/report/measure.h"
 
+#include "lab/base/scratch.h"
+
 static double known(int64_t value) { return is_known(value) ? (double)value : NAN; }
 
 /* How much one of the running totals grew. `field` is an expression in `totals`. */
@@ -20,33 +22,33 @@ static void add_known(double *sum, int64_t value) {
 
 static double either(double first, double second) { return isnan(first) ? second : first; }
 
-static void measure_stops(const Observation *observation, Sample *sample) {
-    const Recording *recording = observation->recording;
+static void measure_pauses(const Observation *observation, Sample *sample) {
     const Stops *stops = &observation->stops;
-    double paused = 0, longest = 0, to_safepoint = observation->pause_count ? NAN : 0, stalls = 0, stalled = 0;
+    double paused = 0, longest = 0, to_safepoint = observation->pause_count ? NAN : 0;
     for (size_t i = 0; i < observation->pause_count; i++) {
         paused += observation->pauses[i].duration;
         longest = fmax(longest, observation->pauses[i].duration);
         add_known(&to_safepoint, observation->pauses[i].time_to_safepoint);
     }
+    sample_set(sample, METRIC_PAUSES, observation->pause_count);
+    sample_set(sample, METRIC_PAUSED, (is_known(observation->recording->start) ? stops->paused_time : paused) / 1e6);
+    sample_set(sample, METRIC_LONGEST_PAUSE, longest / 1e6);
+    sample_set(sample, METRIC_TIME_TO_SAFEPOINT, to_safepoint / 1e6);
+    for (MetricId mmu = METRIC_MMU_1MS; mmu <= METRIC_MMU_1S; mmu++)
+        sample_set(sample, mmu,
+                   100 * stops->worst[WINDOW_OF_1_MS + (mmu - METRIC_MMU_1MS) * WINDOWS_PER_DECADE].minimum);
+}
+
+static void measure_stalls(const Observation *observation, Sample *sample) {
+    const Recording *recording = observation->recording;
+    double stalls = 0, stalled = 0;
     for (guint i = 0; i < recording->stalls->len; i++) {
         const Stall *stall = &g_array_index(recording->stalls, Stall, i);
         stalls += observation_holds(observation, stall->start);
         stalled += stall->duration;
     }
-    bool has_times = is_known(recording->start);
-    sample_set(sample, METRIC_PAUSES, observation->pause_count);
-    sample_set(sample, METRIC_PAUSED, (has_times ? stops->paused_time : paused) / 1e6);
-    sample_set(sample, METRIC_LONGEST_PAUSE, longest / 1e6);
-    sample_set(sample, METRIC_TIME_TO_SAFEPOINT, to_safepoint / 1e6);
     sample_set(sample, METRIC_STALLS, stalls);
-    sample_set(sample, METRIC_STALLED, (has_times ? stops->stalled_time : stalled) / 1e6);
-
-    static const Nanoseconds windows[] = {1000000, 10000000, 100000000, 1000000000};
-    Utilisation worst[G_N_ELEMENTS(windows)];
-    stops_utilisation(stops, windows, G_N_ELEMENTS(windows), worst);
-    for (size_t i = 0; i < G_N_ELEMENTS(windows); i++)
-        sample_set(sample, METRIC_MMU_1MS + i, 100 * worst[i].minimum);
+    sample_set(sample, METRIC_STALLED, (is_known(recording->start) ? observation->stops.stalled_time : stalled) / 1e6);
 }
 
 static void measure_time(const Observation *observation, Sample *sample) {
@@ -63,7 +65,7 @@ static void measure_time(const Observation *observation, Sample *sample) {
 static void measure_cpu(const Observation *observation, Sample *sample) {
     const Outcome *outcome = observation->outcome;
     const Recording *recording = observation->recording;
-    double logged = observation->pause_count ? NAN : 0;
+    double logged = observation->pause_count || !recording->shows_pauses ? NAN : 0;
     for (size_t i = 0; i < observation->pause_count; i++)
         add_known(&logged, observation->pauses[i].cpu);
     g_autoptr(GArray) concurrent = g_array_new(false, false, sizeof(Span));
@@ -191,7 +193,10 @@ static void measure_latency(const Observation *observation, Sample *sample) {
 }
 
 void measure_built_in(const Observation *observation, Sample *sample) {
-    measure_stops(observation, sample);
+    if (observation->recording->shows_pauses)
+        measure_pauses(observation, sample);
+    if (observation->recording->shows_stalls)
+        measure_stalls(observation, sample);
     measure_time(observation, sample);
     measure_cpu(observation, sample);
     measure_survival(observation, sample);
@@ -220,7 +225,7 @@ static void measure_named(const Measure *measure, Metrics *metrics, Sample *samp
 }
 
 static void measure_phases(const GArray *phases, bool concurrent, Metrics *metrics, Sample *sample) {
-    g_autofree const char **paths = g_new(const char *, phases->len);
+    SCRATCH(const char *, paths, phases->len);
     for (guint i = 0; i < MIN(phases->len, MOST_METRICS); i++) {
         const PhaseSum *phase = &g_array_index(phases, PhaseSum, i);
         paths[i] = phrase_join(phase->parent < 0 ? "" : paths[phase->parent], "/", phase->name);
@@ -239,7 +244,8 @@ static void measure_counter(const Observation *observation, size_t index, Metric
     double pause = GROWTH(observation, cost_count(totals->costs.pause, index));
     double concurrent = GROWTH(observation, cost_count(totals->costs.concurrent, index));
     double collector = pause + fmax(0, concurrent);
-    set_joined(metrics, sample, (Metric){name, name, "", "counted in all threads", METRIC_KIND_HARDWARE},
+    const char *unit = strcasestr(name, "-clock") ? "ns" : ""; /* perf's clocks; the others count events */
+    set_joined(metrics, sample, (Metric){name, name, unit, "counted in all threads", METRIC_KIND_HARDWARE},
                mutator + collector);
     const struct {
         const char *suffix, *meaning;
@@ -250,7 +256,7 @@ static void measure_counter(const Observation *observation, size_t index, Metric
                  {"concurrent", "in concurrent work", concurrent}};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         const char *part = phrase("%s.%s", name, parts[i].suffix);
-        set_joined(metrics, sample, (Metric){part, part, "", parts[i].meaning, METRIC_KIND_LEVEL}, parts[i].count);
+        set_joined(metrics, sample, (Metric){part, part, unit, parts[i].meaning, METRIC_KIND_LEVEL}, parts[i].count);
     }
 }
 

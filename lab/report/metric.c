@@ -1,6 +1,7 @@
 /* metric.c: see metric.h. */
 #include "lab/report/metric.h"
 
+#include "lab/base/scratch.h"
 #include "lab/base/spelling.h"
 #include "lab/report/phrase.h"
 
@@ -56,7 +57,7 @@ bool metrics_parse(const Metrics *metrics, const char *text, MetricId *id, GErro
         for (*id = 0; *id < metrics->all->len; ++*id)
             if (is_named(metric_at(metrics, *id), name, without_unit))
                 return true;
-    g_autofree const char **names = g_new0(const char *, metrics->all->len + 1);
+    SCRATCH(const char *, names, metrics->all->len + 1);
     for (guint i = 0; i < metrics->all->len; i++)
         names[i] = metric_at(metrics, i)->name;
     return fail_unknown(error, "metric", name, names);

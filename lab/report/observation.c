@@ -37,7 +37,6 @@ static void add_stops(Observation *observation) {
         const Stall *stall = &g_array_index(recording->stalls, Stall, i);
         stops_add_stall(&observation->stops, stall->thread, (Span){stall->start, stall->start + stall->duration});
     }
-    stops_finish(&observation->stops);
 }
 
 /* A concurrent collection may start before the last one ended, but the line never turns back. */
@@ -92,6 +91,7 @@ Observation observation_make(const Recording *recording, const Outcome *outcome,
         add_stops(&observation);
         trace_occupancy(&observation);
     }
+    stops_finish(&observation.stops);
     return observation;
 }
 

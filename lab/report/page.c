@@ -6,7 +6,8 @@
 #include "lab/report/tables.h"
 #include "lab/report/verdict.h"
 
-enum { FIGURES_SHOWN_AT_FIRST = 6 };
+/* Past its share of the page, a section only links to its figures: a browser is slow with more. */
+enum { FIGURES_SHOWN_AT_FIRST = 6, MOST_BYTES_IN_A_SECTION = 4 * MIB };
 
 /* Every argument is escaped, so a user's text stays text. */
 #define PUT(page, ...) put_owned(page, g_markup_printf_escaped(__VA_ARGS__))
@@ -86,8 +87,6 @@ static void put_verdict(GString *page, const Study *study, MetricId id) {
         verdict_winner(&verdict), verdict_sentence(&verdict, metric));
     put_standings(page, &verdict, metric);
     const char *basis = verdict.comparisons > 1 ? phrase("Over %s.", count_of(verdict.comparisons, "comparison")) : "";
-    if (significance == UNTESTED)
-        basis = phrase_join(basis, " ", "A test needs at least two invocations.");
     PUT(page, "<small>%s</small>\n</div>\n", phrase_join(basis, " ", verdict.left_out ?: ""));
 }
 
@@ -135,19 +134,24 @@ static bool put_figure(GString *page, const Gallery *gallery, const char *name, 
 
 static bool put_section(GString *page, const Gallery *gallery, const Section *section, GError **error) {
     guint count = section->figures->len;
-    PUT(page, "<h3>%s</h3>\n<p class=\"caption\">%s</p>\n<div class=\"grid\">\n", section->title, section->caption);
+    PUT(page, "<section style=\"--figures: %u\">\n<h3>%s</h3>\n<p class=\"caption\">%s</p>\n<div class=\"grid\">\n",
+        count, section->title, section->caption);
+    gsize start = page->len;
     for (guint i = 0; i < count; i++) {
+        const char *name = section->figures->pdata[i];
         if (i == FIGURES_SHOWN_AT_FIRST)
             PUT(page, "</div>\n<details><summary>%u more</summary>\n<div class=\"grid\">\n", count - i);
-        if (!put_figure(page, gallery, section->figures->pdata[i], error))
+        if (i >= FIGURES_SHOWN_AT_FIRST && page->len - start > MOST_BYTES_IN_A_SECTION)
+            PUT(page, "<a href=\"figures/%s.svg\">%s</a>\n", name, name);
+        else if (!put_figure(page, gallery, name, error))
             return false;
     }
-    g_string_append(page, count > FIGURES_SHOWN_AT_FIRST ? "</div></details>\n" : "</div>\n");
+    g_string_append(page, count > FIGURES_SHOWN_AT_FIRST ? "</div></details></section>\n" : "</div></section>\n");
     return true;
 }
 
 static bool put_figures(GString *page, const Gallery *gallery, GError **error) {
-    g_string_append(page, "<h2 id=\"figures\">Figures</h2>\n");
+    g_string_append(page, "<h2 id=\"figures\">Figures</h2>\n<div class=\"sections\">\n");
     g_autoptr(GString) absent = g_string_new(NULL);
     for (guint i = 0; i < gallery->sections->len; i++) {
         const Section *section = &g_array_index(gallery->sections, Section, i);
@@ -156,6 +160,7 @@ static bool put_figures(GString *page, const Gallery *gallery, GError **error) {
         if (section->figures->len > 0 && !put_section(page, gallery, section, error))
             return false;
     }
+    g_string_append(page, "</div>\n");
     if (absent->len)
         g_string_append_printf(page, "<h3>Not drawn</h3>\n<ul class=\"caption\">\n%s</ul>\n", absent->str);
     return true;

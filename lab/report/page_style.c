@@ -18,6 +18,8 @@ const char page_style[] =
     ".caption { color: var(--soft); max-width: 920px; margin: 0 0 10px }\n"
     ".grid { display: grid; gap: 14px; align-items: start;\n"
     "        grid-template-columns: repeat(auto-fill, minmax(min(340px, 100%), 1fr)) }\n"
+    ".sections { display: flex; flex-wrap: wrap; gap: 0 14px } section h3 { margin-top: 20px }\n"
+    "section { flex: 0 1 calc(var(--figures) * 402px - 14px); min-width: 0 }\n"
     ".card, figure, .scroll, pre { background: #fff; border: 1px solid var(--rule); border-radius: 8px }\n"
     ".card { padding: 14px 16px; align-self: stretch; min-width: 0 }\n"
     ".card h3 { margin: 0; font-size: 13px; color: var(--soft); text-transform: uppercase; letter-spacing: .04em }\n"

@@ -44,7 +44,8 @@ const char *phrase_mean(Estimate mean) {
         return phrase_number(mean.value);
     if (half_width == 0)
         return phrase("%s ± 0", phrase_number(mean.value));
-    int decimals = decimals_for(mean.value);
+    int decimals = decimals_for(fmax(fabs(mean.value), half_width));
+    decimals += half_width * exp10(decimals) < 1;
     return phrase("%.*f ± %.*f", decimals, mean.value, decimals, half_width);
 }
 

@@ -18,13 +18,14 @@ static bool parse_measured(const Study *study, const char *text, MetricId *id, G
                                                metric_at(&study->metrics, *id)->name));
 }
 
-/* A collector may have put a colon in a metric's name, so the two are split wherever that makes sense of the first. */
+/* A metric's name may hold a colon, as perf::CYCLES does, so the two are split wherever that makes sense of the first.
+ */
 static bool parse_plot(const Study *study, const char *text, MetricId *y, MetricId *x, GError **error) {
     const char *colon = strchr(text, ':');
     if (!colon)
         return fail(error, "--plot takes two metrics, Y:X, as in time_s:footprint_mib; '%s' is one", text);
     for (const char *later = colon; later; later = strchr(later + 1, ':'))
-        if (metrics_find(&study->metrics, phrase("%.*s", (int)(later - text), text)) != METRIC_NONE)
+        if (metrics_parse(&study->metrics, phrase("%.*s", (int)(later - text), text), y, NULL))
             colon = later;
     return parse_measured(study, phrase("%.*s", (int)(colon - text), text), y, error) &&
            parse_measured(study, colon + 1, x, error);
@@ -70,13 +71,15 @@ static void print_findings(const Study *study) {
         say(results_table.caption);
     print_table(study, &changes_table);
     putchar('\n');
+    const char *left_out = NULL; /* said once, for the metrics that share it */
     for (const MetricId *id = headline_metrics; *id != METRIC_NONE; id++) {
         g_auto(Verdict) verdict = verdict_reach(study, study->comparisons, *id);
         const Metric *metric = metric_at(&study->metrics, *id);
         if (verdict.standings->len >= 2)
-            say(phrase_join(phrase("%s: %s (%s)", metric->label, verdict_sentence(&verdict, metric),
-                                   significance_name(verdict.lead.significance)),
-                            " ", verdict.left_out ?: ""));
+            say(phrase("%s: %s", metric->label, verdict_sentence(&verdict, metric)));
+        if (verdict.left_out && verdict.left_out != left_out)
+            say(phrase("  %s", verdict.left_out));
+        left_out = verdict.left_out ?: left_out;
     }
     FOR_EACH(const Caveat, caveat, study->caveats)
         say(phrase("Note: %s", caveat_sentence(study, caveat)));

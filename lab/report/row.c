@@ -38,12 +38,17 @@ static void note_limits(RowBuilder *builder, const Recording *recording) {
     const Contender *contender = builder->row->contender;
     FOR_EACH(const char, limit, recording->limits)
         study_caveat(builder->study, contender, limit);
-    for (guint i = 0; i < recording->counters->len; i++) {
-        const Counter *counter = &g_array_index(recording->counters, Counter, i);
-        if (!counter->present)
-            study_caveat(
-                builder->study, contender,
-                phrase("The counter %s is absent: %s.", counter->name, counter->reason ?: "no reason was given"));
+    const Counter *counters = (const Counter *)recording->counters->data;
+    size_t count = MIN(recording->counters->len, MOST_METRICS);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GPtrArray) alike = g_ptr_array_new();
+        for (guint j = 0; j < count && !counters[i].present; j++)
+            if (!counters[j].present && counters[j].reason == counters[i].reason)
+                phrases_add(alike, phrase("%s", counters[j].name));
+        if (alike->len > 0)
+            study_caveat(builder->study, contender,
+                         phrase("%s could not be counted: %s.", phrase_list(alike, 12),
+                                counters[i].reason ?: "no reason was given"));
     }
 }
 

@@ -30,6 +30,7 @@ void sheet_column(Sheet *sheet, ColumnKind kind, const char *key, const char *he
 }
 
 static Column *column_of(const Sheet *sheet, size_t field) {
+    g_assert(sheet->columns->len > 0);
     return &g_array_index(sheet->columns, Column, field % sheet->columns->len);
 }
 
@@ -127,7 +128,7 @@ static GPtrArray *texts_of(const Sheet *sheet) {
 char *sheet_latex(const Sheet *sheet) {
     g_autofree char *alignments = alignments_of(sheet);
     g_autoptr(GPtrArray) texts = texts_of(sheet);
-    size_t width = strlen(alignments);
+    size_t width = MAX(1, strlen(alignments));
     GString *latex = g_string_new(NULL);
     g_string_append_printf(latex, "\\begin{tabular}{%s}\n\\hline\n", alignments);
     for (guint i = 0; i < texts->len; i++) {
@@ -142,7 +143,7 @@ char *sheet_latex(const Sheet *sheet) {
 char *sheet_html(const Sheet *sheet) {
     g_autofree char *alignments = alignments_of(sheet);
     g_autoptr(GPtrArray) texts = texts_of(sheet);
-    size_t width = strlen(alignments);
+    size_t width = MAX(1, strlen(alignments));
     GString *html = g_string_new("<table>\n");
     for (guint i = 0; i < texts->len; i++) {
         g_autofree char *quoted = g_markup_escape_text(texts->pdata[i], -1);

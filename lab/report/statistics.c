@@ -1,6 +1,8 @@
 /* statistics.c: see statistics.h. */
 #include "lab/report/statistics.h"
 
+#include "lab/base/scratch.h"
+
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 
@@ -45,7 +47,7 @@ static Estimate exponential(Estimate estimate) {
 }
 
 Estimate estimate_geomean(const double *ratios, size_t count) {
-    g_autofree double *logarithms = g_new(double, count);
+    SCRATCH(double, logarithms, count);
     for (size_t i = 0; i < count; i++)
         logarithms[i] = log(ratios[i]);
     return exponential(estimate_mean(logarithms, count));
@@ -58,7 +60,7 @@ Estimate estimate_ratio(Mean a, Mean b) {
 }
 
 Estimate estimate_geomean_of_ratios(const Mean *a, const Mean *b, size_t count) {
-    g_autofree Mean *logarithms = g_new(Mean, count);
+    SCRATCH(Mean, logarithms, count);
     for (size_t i = 0; i < count; i++)
         logarithms[i] = add_weighted(logarithm(a[i]), -1, logarithm(b[i]));
     return exponential(mean_interval(mean_of_means(logarithms, count)));

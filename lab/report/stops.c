@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+Nanoseconds window_length(size_t window) { return llround(1000 * exp10((double)window / WINDOWS_PER_DECADE)); }
+
 Stops stops_begin(Span run) {
     return (Stops){.run = run,
                    .paused = g_array_new(false, false, sizeof(Span)),
@@ -20,37 +22,34 @@ void stops_add_stall(Stops *stops, gsize thread, Span stall) {
     g_array_append_val(stalls, stall);
 }
 
+/* `spans` is how many each window must visit. */
+static size_t window_stride(size_t spans) {
+    return spans <= 2000000 ? 1 : spans <= 6000000 ? 3 : spans <= 15000000 ? 6 : WINDOWS_PER_DECADE;
+}
+
+static void lower_utilisation(Stops *stops, const GArray *paused) {
+    for (size_t window = 0; window < WINDOWS; window++)
+        if (!isnan(stops->worst[window].minimum))
+            stops->worst[window] = utilisation(paused, window_length(window), stops->worst[window]);
+}
+
 void stops_finish(Stops *stops) {
     stops->paused_time = spans_merge(stops->paused, stops->run);
+    size_t spans = stops->paused->len;
     g_autoptr(GList) threads = g_hash_table_get_values(stops->stalled);
-    for (GList *thread = threads; thread; thread = thread->next)
-        stops->stalled_time += spans_merge(thread->data, stops->run);
-}
-
-size_t stops_effort(const Stops *stops) {
-    size_t effort = 0;
-    g_autoptr(GList) threads = g_hash_table_get_values(stops->stalled);
-    for (GList *thread = threads; thread; thread = thread->next)
-        effort += stops->paused->len + ((GArray *)thread->data)->len;
-    return MAX(effort, stops->paused->len);
-}
-
-static void lower_to(const GArray *paused, Span run, const Nanoseconds *windows, size_t count, Utilisation *worst) {
-    for (size_t i = 0; i < count; i++) {
-        Utilisation found = utilisation(paused, run, windows[i]);
-        worst[i] = (Utilisation){fmin(worst[i].minimum, found.minimum), fmin(worst[i].bounded, found.bounded)};
-    }
-}
-
-void stops_utilisation(const Stops *stops, const Nanoseconds *windows, size_t count, Utilisation *worst) {
-    for (size_t i = 0; i < count; i++)
-        worst[i] = (Utilisation){NAN, NAN};
-    g_autoptr(GList) threads = g_hash_table_get_values(stops->stalled);
-    if (!threads)
-        lower_to(stops->paused, stops->run, windows, count, worst);
     for (GList *thread = threads; thread; thread = thread->next) {
-        g_autoptr(GArray) own = spans_union(stops->paused, thread->data);
-        lower_to(own, stops->run, windows, count, worst);
+        stops->stalled_time += spans_merge(thread->data, stops->run);
+        spans += stops->paused->len + ((GArray *)thread->data)->len;
+    }
+    for (size_t window = 0; window < WINDOWS; window++) {
+        bool wanted = window % window_stride(spans) == 0 && window_length(window) <= span_length(stops->run);
+        stops->worst[window] = wanted ? UTILISATION_FULL : (Utilisation){NAN, NAN};
+    }
+    lower_utilisation(stops, stops->paused);
+    g_autoptr(GArray) own = g_array_new(false, false, sizeof(Span));
+    for (GList *thread = threads; thread; thread = thread->next) {
+        spans_unite(own, stops->paused, thread->data);
+        lower_utilisation(stops, own);
     }
 }
 

@@ -1,6 +1,8 @@
 /* study.c: see study.h. */
 #include "lab/report/study.h"
 
+#include "lab/base/scratch.h"
+
 Study *study_new(void) {
     Study *study = g_new(Study, 1);
     *study = (Study){.metrics = metrics_begin(),
@@ -51,7 +53,10 @@ const char *caveat_sentence(const Study *study, const Caveat *caveat) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH(const Contender, subject, caveat->subjects)
         phrases_add(names, subject->name);
-    return phrase_join(names->len < study->contenders->len ? phrase_list(names, 12) : "", ": ", caveat->text);
+    bool concerns_all = true;
+    FOR_EACH(const Row, row, study->rows)
+        concerns_all &= row->failures || g_ptr_array_find(caveat->subjects, row->contender, NULL);
+    return phrase_join(!concerns_all ? phrase_list(names, 12) : "", ": ", caveat->text);
 }
 
 const Comparison *study_comparison(const Study *study, const char *workload, const Condition *condition) {
@@ -114,7 +119,7 @@ Mean row_mean(const Row *row, MetricId metric) {
         return mean_plain(NAN);
     if (metric_is_pooled(metric))
         return mean_plain(pooled_percentile(&row->pauses, metric));
-    g_autofree double *values = g_new(double, row->samples->len);
+    SCRATCH(double, values, row->samples->len);
     for (guint i = 0; i < row->samples->len; i++)
         values[i] = sample_value(row->samples->pdata[i], metric);
     return mean_of(values, row->samples->len);

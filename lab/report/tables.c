@@ -94,10 +94,7 @@ static Sheet *make_winners(const Study *study) {
         comparison_fields(sheet, comparison, NULL);
         for (const MetricId *id = headline_metrics; *id != METRIC_NONE; id++) {
             g_auto(Verdict) verdict = verdict_reach(study, alone, *id);
-            const char *winner = verdict.standings->len < 2 ? "" : verdict_winner(&verdict);
-            sheet_text(sheet, verdict.standings->len >= 2 && verdict.lead.significance == UNTESTED
-                                  ? phrase("%s (untested)", winner)
-                                  : winner);
+            sheet_text(sheet, verdict.standings->len < 2 ? NULL : verdict_leaders(&verdict));
         }
     }
     return sheet;
@@ -349,9 +346,9 @@ static Sheet *make_runs(const Study *study) {
 const TableKind results_table = {"results", "Time and pauses",
                                  "Means over invocations, with 95% intervals. Percentiles are of all their pauses.",
                                  make_results};
-const TableKind winners_table = {"winners", "Who wins where",
-                                 "The lowest in each comparison, where its lead over the next is significant.",
-                                 make_winners};
+const TableKind winners_table = {
+    "winners", "Who wins where",
+    "The lowest in each comparison. “Or” joins those that it is not significantly lower than.", make_winners};
 const TableKind changes_table = {"changes", "What changed between the result folders",
                                  "Over every comparison that both completed: a geometric mean of ratios and a mean of "
                                  "differences, with 95% intervals. A ratio below 1 is an improvement.",
@@ -371,7 +368,8 @@ const TableKind *const further_tables[] = {
     &(TableKind){"costs", "Overhead and memory", "The heap includes copy reserves, and not side tables.", make_costs},
     &(TableKind){"latency", "Latency percentiles", "Means of each invocation's percentiles, with 95% intervals.",
                  make_latency},
-    &(TableKind){"ratios", "Ratios to the baseline", "With Welch's 95% intervals.", make_ratios},
+    &(TableKind){"ratios", "Ratios to the baseline",
+                 "With Welch's 95% intervals. Significance is the ratio's, if there is one.", make_ratios},
     NULL,
 };
 

@@ -34,15 +34,14 @@ Nanoseconds spans_merge(GArray *spans, Span run) {
     return merge_sorted(spans, run);
 }
 
-GArray *spans_union(const GArray *some, const GArray *others) {
-    GArray *both = g_array_set_size(g_array_new(false, false, sizeof(Span)), some->len + others->len);
+void spans_unite(GArray *both, const GArray *some, const GArray *others) {
+    g_array_set_size(both, some->len + others->len);
     const Span *left = (const Span *)some->data, *right = (const Span *)others->data;
     for (size_t i = 0, j = 0; i + j < both->len;) {
         Span *next = &g_array_index(both, Span, i + j);
         *next = j == others->len || (i < some->len && left[i].start < right[j].start) ? left[i++] : right[j++];
     }
     merge_sorted(both, (Span){INT64_MIN, INT64_MAX});
-    return both;
 }
 
 /* A window that starts inside a pause loses nothing by sliding back to that pause's start, and one that starts between
@@ -87,16 +86,17 @@ static double denser_share(const Span *pauses, size_t count, Nanoseconds window,
 
 /* The worst of the longer windows runs from a pause's start to a pause's end. Dinkelbach's method finds it: ask for a
  * denser one until there is none, which converges as fast as Newton's. */
-Utilisation utilisation(const GArray *paused, Span run, Nanoseconds window) {
-    if (window > span_length(run))
-        return (Utilisation){NAN, NAN};
+Utilisation utilisation(const GArray *paused, Nanoseconds window, Utilisation so_far) {
+    if (so_far.minimum == 0)
+        return so_far;
     const Span *pauses = (const Span *)paused->data;
-    double in_window = (double)most_paused(pauses, paused->len, window) / window, densest = in_window;
+    double in_window = (double)most_paused(pauses, paused->len, window) / window;
+    double densest = fmax(in_window, 1 - so_far.bounded);
     while (densest < 1) {
         double denser = denser_share(pauses, paused->len, window, densest);
         if (denser <= densest)
             break;
         densest = denser;
     }
-    return (Utilisation){1 - in_window, 1 - densest};
+    return (Utilisation){fmin(so_far.minimum, 1 - in_window), 1 - densest};
 }

@@ -1,6 +1,8 @@
 /* verdict.c: see verdict.h. */
 #include "lab/report/verdict.h"
 
+#include "lab/base/scratch.h"
+
 const MetricId headline_metrics[] = {METRIC_TIME,        METRIC_CPU,      METRIC_PAUSED, METRIC_LONGEST_PAUSE,
                                      METRIC_METERED_P99, METRIC_PEAK_RSS, METRIC_NONE};
 
@@ -16,7 +18,8 @@ static bool has_value(const Comparison *comparison, const Contender *contender, 
 }
 
 Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const Contender *other, MetricId metric) {
-    g_autofree Mean *ones = g_new(Mean, comparisons->len), *others = g_new(Mean, comparisons->len);
+    SCRATCH(Mean, ones, comparisons->len);
+    SCRATCH(Mean, others, comparisons->len);
     size_t count = 0;
     FOR_EACH(const Comparison, comparison, comparisons) {
         ones[count] = mean_in(comparison, one, metric);
@@ -35,18 +38,19 @@ Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const C
 /* To a tenth of a percent, and never rounded to all of it. */
 static double percent_change(double ratio) { return fmax(-99.9, round((ratio - 1) * 1000) / 10); }
 
-const char *contrast_phrase(Contrast contrast, const Metric *metric) {
-    Estimate ratio = contrast.ratio, difference = contrast.difference;
-    const char *claim, *interval;
-    if (isnan(ratio.value)) {
-        claim = phrase("%s %s %s", phrase_number(fabs(difference.value)), metric->unit,
-                       difference.value > 0 ? "higher" : "lower");
-        interval = phrase("%s to %s %s", phrase_number(difference.low), phrase_number(difference.high), metric->unit);
-    } else {
-        claim = phrase("%g%% %s", fabs(percent_change(ratio.value)), ratio.value > 1 ? "higher" : "lower");
-        interval = phrase("%+g%% to %+g%%", percent_change(ratio.low), percent_change(ratio.high));
-    }
-    return contrast.significance == UNTESTED ? claim : phrase("%s (95%% interval %s)", claim, interval);
+/* Requires: the contrast is of the lower against the higher. */
+static const char *contrast_size(Contrast contrast, const Metric *metric) {
+    if (isnan(contrast.ratio.value))
+        return phrase("%s %s lower", phrase_number(-contrast.difference.value), metric->unit);
+    double percent = -percent_change(contrast.ratio.value);
+    return percent > 0 ? phrase("%g%% lower", percent) : "under 0.1% lower";
+}
+
+static const char *contrast_interval(Contrast contrast, const Metric *metric) {
+    if (isnan(contrast.ratio.value))
+        return phrase("%s to %s %s", phrase_number(contrast.difference.low), phrase_number(contrast.difference.high),
+                      metric->unit);
+    return phrase("%+g%% to %+g%%", percent_change(contrast.ratio.low), percent_change(contrast.ratio.high));
 }
 
 const char *significance_name(Significance significance) {
@@ -151,13 +155,39 @@ const char *verdict_winner(const Verdict *verdict) {
                                                            : verdict_place(verdict, 0)->contender->name;
 }
 
+static size_t count_beaten(const Verdict *verdict) {
+    size_t beaten = 0;
+    for (guint place = 1; place < verdict->standings->len; place++)
+        beaten += verdict_place(verdict, place)->to_first.significance == SIGNIFICANT;
+    return beaten;
+}
+
+const char *verdict_leaders(const Verdict *verdict) {
+    const char *first = verdict_place(verdict, 0)->contender->name;
+    if (verdict->lead.significance == UNTESTED)
+        return phrase("%s (untested)", verdict_winner(verdict));
+    if (verdict->lead.significance == SIGNIFICANT)
+        return first;
+    size_t unbeaten = verdict->standings->len - 1 - count_beaten(verdict);
+    const char *level = unbeaten == 1 ? verdict_place(verdict, 1)->contender->name : phrase("%zu others", unbeaten);
+    return phrase("%s or %s", first, level);
+}
+
 const char *verdict_sentence(const Verdict *verdict, const Metric *metric) {
     const char *first = verdict_place(verdict, 0)->contender->name,
                *second = verdict_place(verdict, 1)->contender->name;
-    if (is_tie(verdict))
-        return phrase("%s and %s measured the same.", first, second);
-    return phrase("Against %s%s, %s is %s.", second, verdict->standings->len > 2 ? ", the next best" : "", first,
-                  contrast_phrase(verdict->lead, metric));
+    guint others = verdict->standings->len - 1;
+    const char *lead = is_tie(verdict) ? phrase("%s and %s measured the same", first, second)
+                                       : phrase("%s is %s than %s%s", first, contrast_size(verdict->lead, metric),
+                                                second, others > 1 ? ", the next best" : "");
+    if (verdict->lead.significance == UNTESTED)
+        return phrase("%s; one invocation cannot show whether that is significant.", lead);
+    const char *sentence = phrase("%s: %s (95%% interval %s).", lead, significance_name(verdict->lead.significance),
+                                  contrast_interval(verdict->lead, metric));
+    size_t beaten = count_beaten(verdict);
+    return beaten > 0 && beaten < others
+               ? phrase("%s It is significantly lower than %zu of the other %u.", sentence, beaten, others)
+               : sentence;
 }
 
 void verdict_clear(Verdict *verdict) { g_array_unref(verdict->standings); }

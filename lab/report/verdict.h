@@ -18,9 +18,6 @@ typedef struct Contrast {
 /* Over those of `comparisons` in which both have a value. If there are none, the difference is NAN. */
 Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const Contender *other, MetricId metric);
 
-/* "12% lower (95% interval -16% to -8%)" */
-const char *contrast_phrase(Contrast contrast, const Metric *metric);
-
 /* "significant", "not significant" or "not tested" */
 const char *significance_name(Significance significance);
 
@@ -48,7 +45,10 @@ static inline const Standing *verdict_place(const Verdict *verdict, size_t place
 /* The winner's name, or "No clear winner", or "A tie". */
 const char *verdict_winner(const Verdict *verdict);
 
-/* "Against g1, the next best, serial is 12% lower (...)." */
+/* The winner; or the best, "or" those that it is not significantly better than. */
+const char *verdict_leaders(const Verdict *verdict);
+
+/* "serial is 12% lower than g1, the next best: significant (95% interval -16% to -8%)." */
 const char *verdict_sentence(const Verdict *verdict, const Metric *metric);
 
 void verdict_clear(Verdict *verdict);

@@ -79,8 +79,11 @@ static const char *round_logarithmic_ticks(Ruler *ruler, char name, double lengt
     double decades = log10(ruler->high / ruler->low);
     if (decades < 2) {
         g_autoptr(GArray) ticks = g_array_new(false, false, sizeof(Tick));
-        for (double at = round_up(ruler->low * 0.99); at < ruler->high * 1.01; at = round_up(at * 1.5))
+        double at = round_up(ruler->low * 0.99);
+        while (at < ruler->high * 1.01) {
             g_array_append_vals(ticks, &(Tick){at, phrase("%g", at)}, 1);
+            at = round_up(at * 1.5);
+        }
         return listed_ticks(ruler, name, &(Axis){.scale = SCALE_LOGARITHMIC, .ticks = ticks}, length);
     }
     ruler->label_width = fmax(label_width(phrase("%g", exp10(ceil(log10(ruler->low))))),

@@ -1,13 +1,14 @@
 /* bars.c: see bars.h. Lengths are in inches, except along the y axis, which counts rows from the top. */
 #include "lab/report/chart/bars.h"
 
+#include "lab/base/scratch.h"
 #include "lab/report/chart/axis.h"
 
-static const double axis_height = 0.36, widest_side_label = 1.45, most_rows = 56;
+static const double axis_height = 0.42, widest_side_label = 1.45, most_rows = 56;
 
-/* Dark and light by turns, so that neighbours differ in greyscale too. */
-static const char *const part_colours[MOST_PARTS] = {"#24305E", "#F2C14E", "#2E86AB", "#F4F1E4",
-                                                     "#8C2F39", "#9AD1D4", "#111111", "#A0A0A0"};
+/* Light and dark by turns, so that neighbours differ in greyscale too. None is so dark as to hide an error bar. */
+static const char *const part_colours[MOST_PARTS] = {"#A9C5E8", "#C8553D", "#F2D16B", "#3F7D58",
+                                                     "#FBF9F0", "#7A5195", "#E3B5C3", "#777777"};
 
 typedef struct Bar {
     const char *heading; /* of the group that it starts; else NULL */
@@ -23,7 +24,6 @@ struct BarChart {
     GArray *key; /* of KeyEntry: the parts of a stack */
     GArray *bars;
     const char *next_heading;
-    Extent extent;
     double name_width, value_width;
 };
 
@@ -32,8 +32,7 @@ BarChart *bars_new(const char *label, double reference) {
     *chart = (BarChart){.label = label,
                         .reference = reference,
                         .key = g_array_new(false, false, sizeof(KeyEntry)),
-                        .bars = g_array_new(false, false, sizeof(Bar)),
-                        .extent = EXTENT_EMPTY};
+                        .bars = g_array_new(false, false, sizeof(Bar))};
     return chart;
 }
 
@@ -48,9 +47,10 @@ static const char *value_text(const Bar *bar) {
     double value = bar->total.value;
     if (isnan(value))
         return "";
-    return fabs(value) >= 1e6         ? phrase("%.3g", value)
-           : value >= 1 && value < 10 ? phrase("%.2f", value)
-                                      : phrase_number(value);
+    int thousands = fabs(value) < 1e5 ? 0 : fmin(6, log10(fabs(value)) / 3);
+    value /= exp10(3 * thousands);
+    return phrase("%s%.*s", value >= 1 && value < 10 ? phrase("%.2f", value) : phrase_number(value), thousands > 0,
+                  &" kMGTPE"[thousands]);
 }
 
 void bars_add(BarChart *chart, Look look, Estimate total, const double *parts, const char *absence) {
@@ -58,7 +58,6 @@ void bars_add(BarChart *chart, Look look, Estimate total, const double *parts, c
     for (guint i = 0; i < chart->key->len; i++)
         bar.parts[i] = parts[i];
     g_array_append_val(chart->bars, bar);
-    extent_add(&chart->extent, total);
     chart->name_width = fmax(chart->name_width, label_width(look.label));
     chart->value_width = fmax(chart->value_width, label_width(value_text(&bar)));
 }
@@ -168,17 +167,20 @@ static void plot_lines(Script *script, const BarChart *chart, Page page) {
 }
 
 static void write_figure(const BarChart *chart, const Bar *bars, size_t count, Gallery *gallery, const char *name) {
-    g_autofree double *rows = g_new(double, count);
+    SCRATCH(double, rows, count);
     double row = 0;
-    bool any = false;
+    Extent extent = EXTENT_EMPTY;
     for (size_t i = 0; i < count; i++) {
         rows[i] = row += rows_of(chart, &bars[i]);
-        any |= !isnan(bars[i].total.value);
+        extent_add(&extent, bars[i].total);
     }
+    if (!(extent.most > 0 || extent.least < 0))
+        return;
+    extent_add(&extent, estimate_plain(chart->reference));
     Page page = {bars, rows, count};
     double left = 0.14 + (names_above(chart) ? 0 : chart->name_width), right = 0.12 + chart->value_width;
     double top = key_height(chart->key) + 0.02, bottom = top + (row + 0.4) * LINE_HEIGHT;
-    Ruler x = axis_rule(&(Axis){.scale = SCALE_FROM_ZERO}, 'x', chart->extent, FIGURE_WIDTH - left - right);
+    Ruler x = axis_rule(&(Axis){.scale = SCALE_FROM_ZERO}, 'x', extent, FIGURE_WIDTH - left - right);
 
     Script script = script_begin(bottom + axis_height);
     script_line(&script, "set border 1 lw 0.6; unset ytics; set errorbars 0.6; set style fill solid border lc 'black'");
@@ -188,8 +190,7 @@ static void write_figure(const BarChart *chart, const Bar *bars, size_t count, G
     script_line(&script, "set xlabel %s offset screen %.3f, character 0.5",
                 label_quote(label_fit(chart->label, FIGURE_WIDTH - 0.1)),
                 label_width(chart->label) > FIGURE_WIDTH - left - right ? (right - left) / 2 / FIGURE_WIDTH : 0);
-    if (any)
-        plot_bars(&script, chart, page);
+    plot_bars(&script, chart, page);
     plot_lines(&script, chart, page);
     plot_intervals(&script, page);
     plot_texts(&script, chart, page, x, left);
@@ -214,9 +215,7 @@ static size_t figure_end(const BarChart *chart, size_t first) {
 }
 
 void bars_end(BarChart *chart, Gallery *gallery, const char *name) {
-    bool any_length = chart->extent.most > 0 || chart->extent.least < 0;
-    extent_add(&chart->extent, estimate_plain(chart->reference));
-    for (size_t first = 0, end; any_length && first < chart->bars->len; first = end) {
+    for (size_t first = 0, end; first < chart->bars->len; first = end) {
         end = figure_end(chart, first);
         write_figure(chart, &g_array_index(chart->bars, Bar, first), end - first, gallery, name);
     }

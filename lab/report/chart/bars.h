@@ -1,6 +1,6 @@
 /* bars.h: a chart of horizontal bars in groups. Each bar has its name on its left and its value on its right, so none
  * depends on colour, and a failure is a word where its bar would be. A chart that is taller than a page goes on in
- * further figures, on the same scale. It keeps the strings that it is given. */
+ * further figures. It keeps the strings that it is given. */
 #pragma once
 
 #include "lab/report/chart/script.h"
@@ -21,5 +21,5 @@ void bars_group(BarChart *chart, const char *heading);
 /* Adds a bar, with a value for each part if it is a stack. If `total` is NAN, `absence` is written in its place. */
 void bars_add(BarChart *chart, Look look, Estimate total, const double *parts, const char *absence);
 
-/* Adds the chart to the gallery, unless no bar has any length, and frees it. */
+/* Adds those of its figures in which a bar has any length to the gallery, and frees it. */
 void bars_end(BarChart *chart, Gallery *gallery, const char *name);

@@ -27,8 +27,9 @@ void gallery_open_section(Gallery *gallery, const char *title, const char *capti
 }
 
 const char *gallery_add(Gallery *gallery, const char *wish) {
-    g_autofree char *plain = g_strcanon(g_strdup(wish), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '-');
-    const char *stem = phrase("%s%.*s", *plain == '-' ? "_" : "", LONGEST_NAME, plain), *name = stem;
+    g_autoptr(GRegex) unusual = g_regex_new("[^A-Za-z0-9_.]+", G_REGEX_RAW, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(unusual, wish, -1, 0, "-", 0, NULL);
+    const char *stem = phrase("%s%.*s", strchr("-.", *plain) ? "_" : "", LONGEST_NAME, plain), *name = stem;
     for (unsigned number = 2; gallery_has(gallery, name); number++)
         name = phrase("%s-%u", stem, number);
     g_hash_table_add(gallery->names, (char *)name);

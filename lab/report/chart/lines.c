@@ -1,7 +1,7 @@
 /* lines.c: see lines.h. Lengths are in inches. */
 #include "lab/report/chart/lines.h"
 
-static const double x_ticks_height = 0.2, x_label_height = 0.16, y_label_width = 0.33, title_width = 2.7;
+static const double x_ticks_height = 0.22, x_label_height = 0.19, y_label_width = 0.33, title_width = 2.7;
 
 typedef struct Datum {
     Estimate x, y; /* y is NAN for a gap */
@@ -11,6 +11,9 @@ typedef struct Series {
     Look look;
     Stroke stroke;
     GArray *data; /* of Datum; never starts with a gap */
+
+    size_t block; /* these three are known once it is written */
+    bool x_intervals, y_intervals;
 } Series;
 
 typedef struct Panel {
@@ -50,12 +53,17 @@ void lines_share_range(LineChart *chart) { chart->shared_range = true; }
 void lines_remark(LineChart *chart, const char *remark) { LAST(chart->panels, Panel)->remark = remark; }
 
 void lines_series(LineChart *chart, Look look, Stroke stroke) {
-    Series series = {look, stroke, g_array_new(false, false, sizeof(Datum))};
+    Series series = {.look = look, .stroke = stroke, .data = g_array_new(false, false, sizeof(Datum))};
     g_array_append_val(LAST(chart->panels, Panel)->series, series);
 }
 
 static bool has_place(const Axis *axis, double value) {
     return isfinite(value) && (value > 0 || axis->scale != SCALE_LOGARITHMIC);
+}
+
+void lines_mean(LineChart *chart, double x, Mean y) {
+    bool logarithmic = LAST(chart->panels, Panel)->y.scale == SCALE_LOGARITHMIC;
+    lines_point(chart, x, logarithmic ? estimate_ratio(y, mean_exact(1)) : mean_interval(y));
 }
 
 void lines_estimates(LineChart *chart, Estimate x, Estimate y) {
@@ -93,42 +101,56 @@ static void write_estimate(GString *data, Estimate estimate, bool with_interval)
                                fmax(estimate.high, estimate.value));
 }
 
-static void plot_series(Script *script, const Panel *panel, const Series *series, Ruler y) {
-    bool x_intervals = false, y_intervals = false;
+static void write_series(Script *script, const Panel *panel, Series *series) {
     for (guint i = 0; i < series->data->len; i++) {
-        x_intervals |= estimate_half_width(g_array_index(series->data, Datum, i).x) > 0;
-        y_intervals |= estimate_half_width(g_array_index(series->data, Datum, i).y) > 0;
+        series->x_intervals |= estimate_half_width(g_array_index(series->data, Datum, i).x) > 0;
+        series->y_intervals |= series->x_intervals || estimate_half_width(g_array_index(series->data, Datum, i).y) > 0;
     }
-    y_intervals |= x_intervals;
-    const char *columns = x_intervals ? "x x_low x_high y y_low y_high" : y_intervals ? "x y y_low y_high" : "x y";
-    size_t block =
-        script_block(script, phrase("%s; %s; %s", series->look.label, panel->title ?: "", panel->y.label), columns);
+    const char *columns = series->x_intervals   ? "x x_low x_high y y_low y_high"
+                          : series->y_intervals ? "x y y_low y_high"
+                                                : "x y";
+    const char *subject = phrase_join(phrase_join(series->look.label, "; ", panel->title ?: ""), "; ", panel->y.label);
+    series->block = script_block(script, subject, columns);
     for (guint i = 0; i < series->data->len; i++) {
         Datum datum = g_array_index(series->data, Datum, i);
         if (!isnan(datum.y.value)) {
-            write_estimate(script->data, datum.x, x_intervals);
-            write_estimate(script->data, datum.y, y_intervals);
+            write_estimate(script->data, datum.x, series->x_intervals);
+            write_estimate(script->data, datum.y, series->y_intervals);
         }
         if (!isnan(datum.y.value) || i + 1 < series->data->len)
             g_string_append_c(script->data, '\n');
     }
+}
 
-    size_t style = series->look.number + 1;
-    const char *low = panel->y.scale == SCALE_LOGARITHMIC ? phrase("($3 > 0 ? $3 : %g)", y.low) : "3";
-    if (x_intervals)
-        script_element(script, "data index %zu using 1:4:2:3:5:6 with xyerrorbars ls %zu dt solid lw 0.6", block,
-                       style);
-    else if (y_intervals && series->stroke == STROKE_MEASURED)
-        script_element(script, "data index %zu using 1:2:%s:4 with yerrorbars ls %zu dt solid lw 0.6", block, low,
-                       style);
-    else if (y_intervals)
-        script_element(script, "data index %zu using 1:%s:4 with filledcurves ls %zu", block, low, style);
-    static const char *const strokes[][2] = {[STROKE_MEASURED] = {"linespoints", ""},
-                                             [STROKE_CURVE] = {"linespoints", " pointnumber 6"},
-                                             [STROKE_TRACE] = {"lines", " dt solid lw 0.6"},
-                                             [STROKE_DOTS] = {"points", " pointsize marker * 0.6 lw 0.6"}};
-    script_element(script, "data index %zu%s with %s ls %zu%s", block, x_intervals ? " using 1:4" : "",
-                   strokes[series->stroke][0], style, strokes[series->stroke][1]);
+static const char *stroke_style(Stroke stroke, Look look) {
+    switch (stroke) {
+    case STROKE_CURVE: return phrase("linespoints ls %zu pointnumber 6", look.number + 1);
+    case STROKE_TRACE: return phrase("lines lc rgb colour%zu lw 0.6", look.number + 1);
+    case STROKE_DOTS: return phrase("points ls %zu ps marker * 0.7 lw 0.6", look.number + 1);
+    default: return phrase("linespoints ls %zu", look.number + 1);
+    }
+}
+
+/* All intervals come first, so that none covers a line. */
+static void plot_panel(Script *script, const Panel *panel) {
+    for (guint i = 0; i < panel->series->len; i++) {
+        Series *series = &g_array_index(panel->series, Series, i);
+        write_series(script, panel, series);
+        size_t style = series->look.number + 1;
+        if (series->x_intervals)
+            script_element(script, "data index %zu using 1:4:2:3:5:6 with xyerrorbars lc rgb colour%zu ps 0 lw 0.6",
+                           series->block, style);
+        else if (series->y_intervals && series->stroke == STROKE_MEASURED)
+            script_element(script, "data index %zu with yerrorbars lc rgb colour%zu ps 0 lw 0.6", series->block, style);
+        else if (series->y_intervals)
+            script_element(script, "data index %zu using 1:3:4 with filledcurves lc rgb colour%zu", series->block,
+                           style);
+    }
+    for (guint i = 0; i < panel->series->len; i++) {
+        const Series *series = &g_array_index(panel->series, Series, i);
+        script_element(script, "data index %zu%s with %s", series->block, series->x_intervals ? " using 1:4" : "",
+                       stroke_style(series->stroke, series->look));
+    }
 }
 
 static gint compare_looks(gconstpointer a, gconstpointer b) {
@@ -141,7 +163,7 @@ static GArray *looks_drawn(const Panel *panels, size_t count) {
     for (size_t p = 0; p < count; p++) {
         for (guint i = 0; i < panels[p].series->len; i++) {
             const Series *series = &g_array_index(panels[p].series, Series, i);
-            if (series->data->len > 0 && !g_array_binary_search(looks, &series->look, compare_looks, NULL))
+            if (!g_array_binary_search(looks, &series->look, compare_looks, NULL))
                 g_array_sort(g_array_append_val(looks, series->look), compare_looks);
         }
     }
@@ -163,7 +185,7 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
     g_autoptr(GArray) key = g_array_new(false, false, sizeof(KeyEntry));
     for (guint i = 0; i < looks->len; i++) {
         Look look = g_array_index(looks, Look, i);
-        g_array_append_vals(key, &(KeyEntry){look.label, phrase("linespoints ls %zu", look.number + 1)}, 1);
+        g_array_append_vals(key, &(KeyEntry){look.label, stroke_style(STROKE_MEASURED, look)}, 1);
     }
 
     double plot_height = count == 1 ? 1.7 : count == 2 ? 1.4 : 1.2;
@@ -180,7 +202,7 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
 
     Script script = script_begin(height);
     script_line(&script, "set border 3 lw 0.6; set grid lt 1 lc '#E2E2E2' lw 0.5; set errorbars 0.5");
-    script_line(&script, "set style fill transparent solid 0.15 noborder");
+    script_line(&script, "set style fill transparent solid %.2f noborder", fmin(0.15, 0.5 / looks->len));
     for (guint i = 0; i < looks->len; i++)
         script_line(&script, "%s", look_definition(g_array_index(looks, Look, i)));
     script_line(&script, "%s", x.commands);
@@ -191,13 +213,11 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
         script_margins(&script, left, fmax(0.1, x.label_width / 2 + 0.02), depth, depth + plot_height);
         depth += plot_height + x_ticks_height;
         script_line(&script, "set title %s offset 0, -0.7", quoted_title(panel));
-        script_line(&script, "set ylabel %s offset 0.8, 0", label_quote(label_fit(panel->y.label, plot_height + 0.3)));
+        script_line(&script, "set ylabel %s offset 0.1, 0", label_quote(label_fit(panel->y.label, plot_height + 0.3)));
         script_line(&script, "%s", y[p].commands);
-        for (guint i = 0; i < panel->series->len; i++)
-            if (g_array_index(panel->series, Series, i).data->len > 0)
-                plot_series(&script, panel, &g_array_index(panel->series, Series, i), y[p]);
+        plot_panel(&script, panel);
         if (p + 1 == count) {
-            script_line(&script, "set xlabel %s offset 0, 0.5", label_quote(label_fit(chart->x.label, title_width)));
+            script_line(&script, "set xlabel %s offset 0, 0.55", label_quote(label_fit(chart->x.label, title_width)));
             script_key(&script, key);
         }
         script_plot(&script);
@@ -211,10 +231,19 @@ static void drop_repeated_titles(Panel *panels, size_t count) {
             panels[p].title = panels[p].remark = NULL;
 }
 
+static void drop_empty_panels(GArray *panels) {
+    for (guint p = panels->len; p-- > 0;) {
+        GArray *series = g_array_index(panels, Panel, p).series;
+        for (guint i = series->len; i-- > 0;)
+            if (g_array_index(series, Series, i).data->len == 0)
+                g_array_remove_index(series, i);
+        if (series->len == 0)
+            g_array_remove_index(panels, p);
+    }
+}
+
 void lines_end(LineChart *chart, Gallery *gallery, const char *name) {
-    for (guint i = chart->panels->len; i-- > 0;)
-        if (isinf(g_array_index(chart->panels, Panel, i).y_extent.least))
-            g_array_remove_index(chart->panels, i);
+    drop_empty_panels(chart->panels);
     size_t count = chart->panels->len, figures = (count + PANELS_IN_A_FIGURE - 1) / PANELS_IN_A_FIGURE;
     for (size_t i = 0; i < figures; i++) {
         size_t first = count * i / figures, end = count * (i + 1) / figures;

@@ -42,5 +42,8 @@ void lines_estimates(LineChart *chart, Estimate x, Estimate y);
 
 static inline void lines_point(LineChart *chart, double x, Estimate y) { lines_estimates(chart, estimate_plain(x), y); }
 
+/* On a logarithmic axis its interval is that of its logarithm, which never reaches 0. */
+void lines_mean(LineChart *chart, double x, Mean y);
+
 /* Adds the chart to the gallery, unless it is empty, and frees it. */
 void lines_end(LineChart *chart, Gallery *gallery, const char *name);

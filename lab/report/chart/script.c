@@ -5,7 +5,7 @@
  * factor, so that looks do not repeat when colours do. */
 static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00",
                                       "#56B4E9", "#882255", "#999933", "#332288", "#888888", "#44AA99"};
-static const char *const dashes[] = {"solid", "(8, 4)", "(2, 4)", "(12, 4, 2, 4)", "(18, 6)"};
+static const char *const dashes[] = {"solid", "(12, 8)", "(2, 6)", "(18, 7, 2, 7)", "(28, 8)"};
 static const int markers[] = {7, 4, 9, 12, 2, 11, 6, 5, 8, 13, 1, 10};
 
 static const double key_sample_width = 0.42, key_margin = 0.05;
@@ -13,35 +13,45 @@ static const double key_sample_width = 0.42, key_margin = 0.05;
 const char *look_colour(Look look) { return colours[look.number % G_N_ELEMENTS(colours)]; }
 
 const char *look_definition(Look look) {
-    return phrase("set style line %zu linecolor '%s' dashtype %s pointtype %d pointsize marker", look.number + 1,
-                  look_colour(look), dashes[look.number % G_N_ELEMENTS(dashes)],
-                  markers[look.number % G_N_ELEMENTS(markers)]);
+    return phrase(
+        "colour%1$zu = '%2$s'; set style line %1$zu lc rgb colour%1$zu dashtype %3$s pointtype %4$d ps marker",
+        look.number + 1, look_colour(look), dashes[look.number % G_N_ELEMENTS(dashes)],
+        markers[look.number % G_N_ELEMENTS(markers)]);
 }
 
-static double key_column_width(const GArray *key) {
+/* The key fills its columns in turn. This is the width of the one that starts with entry `first`. */
+static double key_column_width(const GArray *key, size_t first, size_t rows) {
     double widest = 0;
-    for (guint i = 0; i < key->len; i++)
+    for (size_t i = first; i < MIN(first + rows, key->len); i++)
         widest = fmax(widest, label_width(g_array_index(key, KeyEntry, i).label));
-    return key_sample_width + fmin(widest, LONGEST_KEY_LABEL) + 0.06;
+    return key_sample_width + fmin(widest, LONGEST_KEY_LABEL) + 0.04;
+}
+
+static double key_width(const GArray *key, size_t rows) {
+    double width = 0;
+    for (size_t first = 0; first < key->len; first += rows)
+        width += key_column_width(key, first, rows);
+    return width;
 }
 
 static size_t key_rows(const GArray *key) {
-    size_t columns = MAX(1, (FIGURE_WIDTH - key_margin) / key_column_width(key));
-    return (key->len + columns - 1) / columns;
+    size_t rows = 1;
+    while (rows < key->len && key_width(key, rows) > FIGURE_WIDTH)
+        rows++;
+    return rows;
 }
 
 double key_height(const GArray *key) { return key->len ? key_rows(key) * LINE_HEIGHT + 2 * key_margin : 0; }
 
 /* Each entry is placed here, because gnuplot only guesses how wide its text is, and differently for each format. */
 void script_key(Script *script, const GArray *key) {
-    if (key->len == 0)
-        return;
-    size_t rows = key_rows(key), columns = (key->len + rows - 1) / rows;
-    double width = key_column_width(key), left = fmax(0, (FIGURE_WIDTH - columns * width) / 2);
+    size_t rows = key_rows(key);
+    double x = fmax(0, (FIGURE_WIDTH - key_width(key, rows)) / 2) + key_sample_width;
     for (guint i = 0; i < key->len; i++) {
         const KeyEntry *entry = &g_array_index(key, KeyEntry, i);
-        size_t column = i / rows, row = i % rows;
-        double x = left + column * width + key_sample_width, depth = key_margin + (row + 0.5) * LINE_HEIGHT;
+        if (i > 0 && i % rows == 0)
+            x += key_column_width(key, i - rows, rows);
+        double depth = key_margin + (i % rows + 0.5) * LINE_HEIGHT;
         script_element(script, "keyentry with %s title %s at %.3f, %.3f", entry->style,
                        label_quote(label_fit(entry->label, LONGEST_KEY_LABEL)), x / FIGURE_WIDTH,
                        1 - depth / script->height);
@@ -90,20 +100,25 @@ void script_plot(Script *script) {
 
 void script_end(Script *script, Gallery *gallery, const char *name) {
     g_autofree char *text = g_strdup_printf(
-        "# To redraw after editing, run `gnuplot %1$s.gp` in this folder.\n"
+        "# To redraw after editing, run this in its folder: gnuplot %1$s.gp\n"
         "name = '%1$s'; data = name . '.dat'\n"
         "width = %2$.2f; height = %3$.2f # inches\n"
         "font = 'sans,7'; dpi = 200\n"
         "do for [format in 'pdf svg png'] {\n"
         "    reset; set encoding utf8\n"
-        "    if (format eq 'pdf') { set terminal pdfcairo font font fontscale 0.75 linewidth 1.8 size width, height; "
-        "marker = 0.45 }\n"
-        "    if (format eq 'svg') { set terminal svg font font . '' linewidth 0.9 size width * 72, height * 72; "
-        "marker = 0.45 }\n"
-        "    if (format eq 'png') { set terminal pngcairo font font fontscale dpi / 96.0 linewidth dpi / 80.0 \\\n"
-        "                               size width * dpi, height * dpi; marker = dpi / 200.0 }\n"
+        "    if (format eq 'pdf') {\n"
+        "        set terminal pdfcairo size width, height font font fontscale 0.75 lw 1.8; marker = 0.45\n"
+        "    }\n"
+        "    if (format eq 'svg') {\n"
+        "        set terminal svg size width * 72, height * 72 font font lw 0.9 dashlength 0.6; marker = 0.45\n"
+        "    }\n"
+        "    if (format eq 'png') {\n"
+        "        set terminal pngcairo size width * dpi, height * dpi font font fontscale dpi / 96. lw dpi / 80.\n"
+        "        marker = dpi / 200.\n"
+        "    }\n"
         "    set termoption noenhanced; set output name . '.' . format; set multiplot\n"
-        "    set tics nomirror out scale 0.5, 0.25; set key Left reverse samplen 3 noautotitle\n"
+        "    set tics nomirror out scale 0.5, 0.25; set xtics offset 0, 0.3; set key Left reverse samplen 3 "
+        "noautotitle\n"
         "%4$s"
         "    unset multiplot; unset output\n"
         "}\n",

@@ -16,7 +16,7 @@ typedef struct Look {
 
 const char *look_colour(Look look);
 
-/* The `set style line` command for line style look.number + 1. */
+/* Commands that define the variable colourN and line style N, where N is look.number + 1. */
 const char *look_definition(Look look);
 
 typedef struct KeyEntry {

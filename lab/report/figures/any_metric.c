@@ -1,6 +1,7 @@
 /* any_metric.c: see any_metric.h. */
 #include "lab/report/figures/any_metric.h"
 
+#include "lab/base/scratch.h"
 #include "lab/report/figures/progression.h"
 
 static void plot_against(LineChart *chart, const Study *study, const char *workload, const Contender *contender,
@@ -53,7 +54,8 @@ static void add_geomean_group(BarChart *chart, const Study *study, const Conditi
     if (kept->len < 2)
         return;
     bars_group(chart, dropped->len ? phrase("Geomean without %s", phrase_list(dropped, 2)) : "Geomean");
-    g_autofree Mean *divisors = g_new(Mean, kept->len), *means = g_new(Mean, kept->len);
+    SCRATCH(Mean, divisors, kept->len);
+    SCRATCH(Mean, means, kept->len);
     FOR_EACH(const Contender, contender, study->contenders) {
         const char *absence = "0 in a workload";
         for (guint i = 0; i < kept->len; i++) {

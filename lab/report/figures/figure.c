@@ -1,6 +1,8 @@
 /* figure.c: see figure.h. */
 #include "lab/report/figures/figure.h"
 
+#include "lab/base/scratch.h"
+
 static const FigureKind *const kinds[] = {
 #define X(name) &name##_figure,
     FIGURE_KINDS(X)
@@ -42,14 +44,13 @@ void plot_rows(LineChart *chart, const Comparison *comparison, const char *title
 
 void draw_comparisons(const Study *study, Gallery *gallery, const char *name, Axis x, Axis y, RowPlotter *plot) {
     bool together = study->comparisons->len <= PANELS_IN_A_FIGURE;
-    LineChart *chart = NULL;
-    for (guint i = 0; i < study->comparisons->len; i++) {
-        const Comparison *comparison = study->comparisons->pdata[i];
-        const Comparison *next = i + 1 < study->comparisons->len ? study->comparisons->pdata[i + 1] : NULL;
-        chart = chart ?: lines_new(x);
-        plot_rows(chart, comparison, comparison->title, y, plot);
-        if (!next || (!together && next->workload != comparison->workload))
-            lines_end(g_steal_pointer(&chart), gallery, figure_name(name, together ? "" : comparison->workload));
+    for (guint i = 0; i < (together ? 1 : study->workloads->len); i++) {
+        const char *workload = study->workloads->pdata[i];
+        LineChart *chart = lines_new(x);
+        FOR_EACH(const Comparison, comparison, study->comparisons)
+            if (together || comparison->workload == workload)
+                plot_rows(chart, comparison, comparison->title, y, plot);
+        lines_end(chart, gallery, figure_name(name, together ? "" : workload));
     }
 }
 
@@ -62,15 +63,15 @@ void plot_mean_curve(LineChart *chart, const Row *row, const char *curve, double
     guint length = G_MAXUINT;
     FOR_EACH(Sample, sample, row->samples)
         length = MIN(length, sample_curve(sample, curve)->len);
-    g_autofree double *values = g_new(double, row->samples->len);
+    SCRATCH(double, values, row->samples->len);
     for (guint i = 0; i < length; i++) {
         Point point = {0};
         for (guint j = 0; j < row->samples->len; j++) {
             point = g_array_index(sample_curve(row->samples->pdata[j], curve), Point, i);
             values[j] = point.y;
         }
-        Estimate mean = estimate_mean(values, row->samples->len);
+        Mean mean = mean_of(values, row->samples->len);
         if (!isnan(mean.value) && point.x >= from_x)
-            lines_point(chart, point.x, mean);
+            lines_mean(chart, point.x, mean);
     }
 }

@@ -37,7 +37,9 @@ static void draw(const Study *study, Gallery *gallery) {
         lines_share_range(chart);
         plot_rows(chart, comparison, phrase("%s: simple", comparison->title), y, plot_simple);
         plot_rows(chart, comparison, "Metered, smoothed over 100 ms", y, plot_metered);
+        lines_remark(chart, NULL); /* the first panel says what failed */
         plot_rows(chart, comparison, "Metered, fully smoothed", y, plot_full);
+        lines_remark(chart, NULL);
         lines_end(chart, gallery, figure_name("latency", comparison_name(study, comparison)));
     }
 }

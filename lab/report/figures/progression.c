@@ -1,6 +1,8 @@
 /* progression.c: see progression.h. */
 #include "lab/report/figures/progression.h"
 
+#include "lab/base/scratch.h"
+
 static void progression_free(gpointer data) {
     Progression *progression = data;
     g_ptr_array_unref(progression->conditions);
@@ -121,7 +123,8 @@ static void plot_geomean(LineChart *chart, const Study *study, const Progression
     const Metric *about = metric_at(&study->metrics, metric);
     g_autoptr(GPtrArray) workloads = g_ptr_array_new();
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
-    g_autofree Mean *bests = g_new(Mean, study->workloads->len), *means = g_new(Mean, study->workloads->len);
+    SCRATCH(Mean, bests, study->workloads->len);
+    SCRATCH(Mean, means, study->workloads->len);
     FOR_EACH(char, workload, study->workloads) {
         double best = best_mean(study, workload, metric);
         bests[workloads->len] = mean_exact(*about->unit ? best : 1);

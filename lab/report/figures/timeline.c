@@ -3,22 +3,25 @@
 
 enum { SLICES = 250, RUNS_IN_A_FIGURE = PANELS_IN_A_FIGURE - 1 };
 
-/* Keeps the lowest and the highest point in each slice of the run, which is all that the eye would see of them. */
-static void keep_extremes(GArray *kept, const GArray *points, double length) {
+/* What is kept of a slice of the run beside its highest point: the lowest, which is all that the eye would see of a
+ * line, or its first, so that dots stay a fair sample. */
+typedef enum Companion { LOWEST, FIRST } Companion;
+
+static void thin(GArray *kept, const GArray *points, double length, Companion companion) {
     const Point *all = (const Point *)points->data;
     if (points->len <= 2 * SLICES) {
         g_array_append_vals(kept, all, points->len);
         return;
     }
     for (size_t first = 0, end; first < points->len; first = end) {
-        size_t lowest = first, highest = first;
+        size_t other = first, highest = first;
         double slice_end = (floor(all[first].x / length * SLICES) + 1) * length / SLICES;
         for (end = first + 1; end < points->len && all[end].x < slice_end; end++) {
-            lowest = all[end].y < all[lowest].y ? end : lowest;
+            other = companion == LOWEST && all[end].y < all[other].y ? end : other;
             highest = all[end].y > all[highest].y ? end : highest;
         }
-        g_array_append_vals(kept, &all[MIN(lowest, highest)], 1);
-        g_array_append_vals(kept, &all[MAX(lowest, highest)], lowest != highest);
+        g_array_append_vals(kept, &all[MIN(other, highest)], 1);
+        g_array_append_vals(kept, &all[MAX(other, highest)], other != highest);
     }
 }
 
@@ -32,8 +35,8 @@ static void keep(const Observation *observation, Sample *sample) {
         Point point = {in_seconds(pause->start - stops->run.start), in_milliseconds(pause->duration)};
         g_array_append_val(pauses, point);
     }
-    keep_extremes(sample_curve(sample, "pauses"), pauses, in_seconds(span_length(stops->run)));
-    keep_extremes(sample_curve(sample, "occupancy"), observation->occupancy, in_seconds(span_length(stops->run)));
+    thin(sample_curve(sample, "pauses"), pauses, in_seconds(span_length(stops->run)), FIRST);
+    thin(sample_curve(sample, "occupancy"), observation->occupancy, in_seconds(span_length(stops->run)), LOWEST);
 }
 
 static const GArray *kept_of(const Row *row, const char *curve) { return sample_curve(row->samples->pdata[0], curve); }
@@ -74,7 +77,8 @@ static void draw(const Study *study, Gallery *gallery) {
 const FigureKind timeline_figure = {
     .title = "Heap and pauses over time",
     .caption = "The first invocation of each configuration. Occupancy is known only around collections, so the line "
-               "between them is the average rate of allocation. Where points crowd, the lowest and highest are drawn.",
+               "between them is the average rate of allocation. Past 500 pauses, the longest of each slice of "
+               "the run is drawn, and one other.",
     .absence = "no successful run has events at known times",
     .keep = keep,
     .draw = draw,

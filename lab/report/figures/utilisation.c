@@ -1,23 +1,10 @@
 /* utilisation.c: MMU and BMU against the length of the window. */
 #include "lab/report/figures/figure.h"
 
-/* Windows run from 1 us to a day. Every point is exact; a very long run gets fewer of them, to bound the work. */
-enum { PER_DECADE = 12, WINDOWS = 11 * PER_DECADE, FULL_DETAIL_EFFORT = 500000 };
-
-static Nanoseconds window_at(size_t step) { return llround(1000 * exp10((double)step / PER_DECADE)); }
-
 static void keep(const Observation *observation, Sample *sample) {
-    const Stops *stops = &observation->stops;
-    size_t effort = stops_effort(stops) / FULL_DETAIL_EFFORT, count = 0;
-    size_t stride = effort == 0 ? 1 : effort <= 2 ? 3 : effort <= 5 ? 6 : PER_DECADE;
-    Nanoseconds windows[WINDOWS];
-    for (size_t step = 0; step < WINDOWS && window_at(step) <= span_length(stops->run); step += stride)
-        windows[count++] = window_at(step);
-    Utilisation worst[WINDOWS];
-    stops_utilisation(stops, windows, count, worst);
-    for (size_t step = 0; step < count * stride; step++) {
-        Utilisation found = step % stride ? (Utilisation){NAN, NAN} : worst[step / stride];
-        double window = in_milliseconds(window_at(step));
+    for (size_t i = 0; i < WINDOWS && observation->recording->shows_pauses; i++) {
+        Utilisation found = observation->stops.worst[i];
+        double window = in_milliseconds(window_length(i));
         g_array_append_vals(sample_curve(sample, "mmu"), (&(Point){window, 100 * found.minimum}), 1);
         g_array_append_vals(sample_curve(sample, "bmu"), (&(Point){window, 100 * found.bounded}), 1);
     }

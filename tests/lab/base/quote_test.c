@@ -46,6 +46,13 @@ static void test_a_command_splits_into_the_same_arguments(void) {
     CU_ASSERT_TRUE(g_strv_equal((const char *const *)words, (const char *const *)awkward));
 }
 
-SUITE(quote, TEST(test_csv_fields_are_quoted_when_they_need_it), TEST(test_csv_fields_are_never_formulas),
-      TEST(test_gnuplot_reads_back_the_same_text), TEST(test_gnuplot_strings_stay_on_one_line),
-      TEST(test_file_names_stay_in_their_folder), TEST(test_a_command_splits_into_the_same_arguments))
+static void test_latex_stays_text(void) {
+    assert_made(quote_latex("a_b & 5% #1 ${x}"), "a\\_b \\& 5\\% \\#1 \\$\\{x\\}");
+    assert_made(quote_latex("\\input<~^"), "\\textbackslash{}input\\textless{}\\textasciitilde{}\\textasciicircum{}");
+    assert_made(quote_latex("[1]\n--é ± 2"), "{[}1] -{}-é $\\pm$ 2");
+}
+
+SUITE(quote, TEST(test_latex_stays_text), TEST(test_csv_fields_are_quoted_when_they_need_it),
+      TEST(test_csv_fields_are_never_formulas), TEST(test_gnuplot_reads_back_the_same_text),
+      TEST(test_gnuplot_strings_stay_on_one_line), TEST(test_file_names_stay_in_their_folder),
+      TEST(test_a_command_splits_into_the_same_arguments))
