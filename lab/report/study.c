@@ -33,18 +33,24 @@ Comparison *study_add_comparison(Study *study, const char *workload, const Condi
     return comparison;
 }
 
-static Caveat *caveat_saying(Study *study, const char *text) {
+static Caveat *caveat_worded(Study *study, const char *wording, const char *text) {
     FOR_EACH(Caveat, caveat, study->caveats)
-        if (g_str_equal(caveat->text, text))
+        if (g_str_equal(caveat->wording, wording))
             return caveat;
     Caveat *caveat = g_new(Caveat, 1);
-    *caveat = (Caveat){phrase("%s", text), g_ptr_array_new()};
+    *caveat = (Caveat){phrase("%s", text), phrase("%s", wording), false, g_ptr_array_new()};
     g_ptr_array_add(study->caveats, caveat);
     return caveat;
 }
 
 void study_caveat(Study *study, const Contender *subject, const char *text) {
-    GPtrArray *subjects = caveat_saying(study, text)->subjects;
+    g_autoptr(GString) wording = g_string_new(NULL);
+    for (const char *c = text; *c; c++)
+        if (!subject || !g_ascii_isdigit(*c))
+            g_string_append_c(wording, *c);
+    Caveat *caveat = caveat_worded(study, wording->str, text);
+    caveat->numbers_vary |= !g_str_equal(caveat->text, text);
+    GPtrArray *subjects = caveat->subjects;
     if (subject && !g_ptr_array_find(subjects, subject, NULL))
         g_ptr_array_add(subjects, (Contender *)subject);
 }
@@ -56,7 +62,8 @@ const char *caveat_sentence(const Study *study, const Caveat *caveat) {
     bool concerns_all = true;
     FOR_EACH(const Row, row, study->rows)
         concerns_all &= row->failures || g_ptr_array_find(caveat->subjects, row->contender, NULL);
-    return phrase_join(!concerns_all ? phrase_list(names, 12) : "", ": ", caveat->text);
+    const char *text = phrase_join(caveat->text, " ", caveat->numbers_vary ? "That is one run; others differ." : "");
+    return phrase_join(concerns_all ? "" : phrase_list(names, 12), ": ", text);
 }
 
 const Comparison *study_comparison(const Study *study, const char *workload, const Condition *condition) {

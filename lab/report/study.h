@@ -61,6 +61,8 @@ typedef struct Comparison {
 /* Something that a reader must know before trusting the numbers, and the contenders that it concerns. */
 typedef struct Caveat {
     const char *text;
+    const char *wording; /* the text without its numbers */
+    bool numbers_vary;
     GPtrArray *subjects;
 } Caveat;
 
@@ -80,7 +82,7 @@ Study *study_new(void);
 Contender *study_add_contender(Study *study, const char *name);
 Comparison *study_add_comparison(Study *study, const char *workload, const Condition *condition, const char *heap_name);
 
-/* `subject` may be NULL. */
+/* `subject` may be NULL. Caveats with subjects are one if only their numbers differ, as they will from run to run. */
 void study_caveat(Study *study, const Contender *subject, const char *text);
 
 /* "a and b: text", or just the text if it concerns everyone. */

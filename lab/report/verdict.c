@@ -129,6 +129,17 @@ static void rank(GArray *standings, const GPtrArray *contenders, const GPtrArray
         all[i].to_first = contrast_of(common, all[i].contender, all[0].contender, metric);
 }
 
+static double hidden_stall(const GPtrArray *comparisons, const Contender *contender, MetricId metric) {
+    double longest = NAN;
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        const Row *row = comparison_row(comparison, contender);
+        if ((metric == METRIC_PAUSED || metric == METRIC_LONGEST_PAUSE) &&
+            row->stalls.max > 2 * fmax(0, row->pauses.max))
+            longest = fmax(longest, row->stalls.max);
+    }
+    return longest;
+}
+
 Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId metric) {
     Verdict verdict = {.standings = g_array_new(false, false, sizeof(Standing))};
     g_autoptr(GPtrArray) contenders = g_ptr_array_new();
@@ -141,6 +152,7 @@ Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId
     verdict.lead =
         contrast_of(common, verdict_place(&verdict, 0)->contender, verdict_place(&verdict, 1)->contender, metric);
     verdict.comparisons = common->len;
+    verdict.hidden_stall = hidden_stall(common, verdict_place(&verdict, 0)->contender, metric);
     verdict.left_out = name_left_out(study, contenders, measured, common);
     return verdict;
 }
@@ -173,7 +185,7 @@ const char *verdict_leaders(const Verdict *verdict) {
     return phrase("%s or %s", first, level);
 }
 
-const char *verdict_sentence(const Verdict *verdict, const Metric *metric) {
+static const char *lead_sentence(const Verdict *verdict, const Metric *metric) {
     const char *first = verdict_place(verdict, 0)->contender->name,
                *second = verdict_place(verdict, 1)->contender->name;
     guint others = verdict->standings->len - 1;
@@ -188,6 +200,13 @@ const char *verdict_sentence(const Verdict *verdict, const Metric *metric) {
     return beaten > 0 && beaten < others
                ? phrase("%s It is significantly lower than %zu of the other %u.", sentence, beaten, others)
                : sentence;
+}
+
+const char *verdict_sentence(const Verdict *verdict, const Metric *metric) {
+    if (isnan(verdict->hidden_stall))
+        return lead_sentence(verdict, metric);
+    return phrase("%s But it stalled a thread for %s ms.", lead_sentence(verdict, metric),
+                  phrase_number(verdict->hidden_stall));
 }
 
 void verdict_clear(Verdict *verdict) { g_array_unref(verdict->standings); }

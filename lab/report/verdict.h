@@ -31,6 +31,8 @@ typedef struct Verdict {
     GArray *standings; /* of Standing, best first; under two, there is no verdict */
     Contrast lead;     /* the best against the next */
     size_t comparisons;
+    double
+        hidden_stall; /* on a measure of pauses: the best's longest stall in ms, where far above its pauses; or NAN */
     const char *left_out; /* names the contenders and comparisons that had to be; NULL if none */
 } Verdict;
 

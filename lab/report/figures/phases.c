@@ -25,7 +25,7 @@ static Stack longest_phases(const Study *study, GPtrArray *contenders) {
             g_array_append_val(shares, share);
     }
     g_array_sort(shares, compare_shares);
-    Stack stack = {.total = METRIC_PAUSED, .count = MIN(shares->len, MOST_PARTS - 1), .rest = "Other"};
+    Stack stack = {.total = METRIC_PAUSED, .count = MIN(shares->len, MOST_PARTS - 1), .rest = "The rest"};
     for (size_t i = 0; i < stack.count; i++) {
         stack.parts[i] = g_array_index(shares, Share, i).phase;
         stack.names[i] = metric_at(&study->metrics, stack.parts[i])->label;
@@ -50,7 +50,7 @@ static void draw(const Study *study, Gallery *gallery) {
 const FigureKind phases_figure = {
     .title = "Phases",
     .caption = "Time paused, split among the longest outermost phases in the key's order, with the 95% interval of the "
-               "total. “Other” holds the rest, and the time to safepoint. summary.csv has every phase.",
+               "total. “The rest” includes the time to safepoint. summary.csv has every phase.",
     .absence = "no successful run recorded phases; a HotSpot log has them with -Xlog:gc*",
     .draw = draw,
 };
