@@ -22,6 +22,13 @@ static char *allocate(Collector *collector, Mutator *mutator, size_t bytes, cons
     return immix_space_allocate(space_heap_space(collector), allocator_of(mutator), bytes);
 }
 
+static Outcome collect(Collector *collector, const CollectionRequest *request) {
+    Outcome outcome = space_heap_collect(collector, request);
+    if (request->effort == EFFORT_USUAL)
+        immix_space_widen_headroom(space_heap_space(collector), request);
+    return outcome;
+}
+
 static void attach(Collector *collector, Mutator *mutator) {
     mutator->state = native_allocate(MEMORY_COLLECTOR, sizeof(ImmixAllocator));
 }
@@ -40,7 +47,7 @@ const CollectorType immix_type = {
     .destroy = space_heap_destroy,
     .allocate = allocate,
     .take_buffer = take_buffer,
-    .collect = space_heap_collect,
+    .collect = collect,
     .usage = space_heap_usage,
     .holds = space_heap_holds,
     .attach = attach,

@@ -44,7 +44,8 @@ static FieldLog fields;
 
 static void log_field(Slot slot) {
     Log *log = thread_log();
-    if (field_log_disarm(fields.armed.base, slot) && log_append(log, slot.address))
+    field_log_disarm(&fields, slot);
+    if (log_append(log, slot.address))
         log->count = 0;
 }
 
@@ -58,7 +59,7 @@ static const char *add_field_log(Collector *collector) {
     if (!collector->heap.start)
         return has_no_heap;
     fields = field_log_create(collector->heap, LOG_SLOTS);
-    field_log_set(&fields, collector->heap, true, EXCLUSIVE);
+    field_log_set(&fields, collector->heap, true);
     barriers->pre_store = PRE_STORE_FIELD_LOG;
     barriers->unlogged_base = fields.armed.base;
     barriers->log_field = log_field;

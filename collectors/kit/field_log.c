@@ -21,23 +21,35 @@ void field_log_destroy(FieldLog *log) {
 
 /* ---- For mutators ---- */
 
-static void log_field(Slot slot) {
+ALWAYS_INLINE void append(FieldLogger *logger, void *entry) {
+    if (UNLIKELY(!logger->owner->has_logged))
+        logger->owner->has_logged = true;
+    if (UNLIKELY(log_append(&logger->log, entry)))
+        log_queue_add(&logger->owner->logs, &logger->log);
+}
+
+static void log_slot(Slot slot) {
     FieldLogger *logger = logger_of(host_current_mutator());
-    FieldLog *owner = logger->owner;
-    Object *old_target = owner->entries == LOG_SLOTS_AND_OLD_TARGETS ? slot_load(slot) : NULL;
-    if (!field_log_disarm(owner->armed.base, slot))
+    field_log_disarm(logger->owner, slot);
+    append(logger, slot.address);
+}
+
+/* No thread stores until the slot is disarmed. So what the thread that disarms it has read before is the old target. */
+static void log_slot_and_old_target(Slot slot) {
+    FieldLogger *logger = logger_of(host_current_mutator());
+    Object *old_target = slot_load(slot);
+    uint8_t bit = (uint8_t)(1u << unlogged_bit(slot.address));
+    if (!(__atomic_fetch_and(unlogged_byte(logger->owner->armed.base, slot.address), (uint8_t)~bit, __ATOMIC_ACQ_REL) &
+          bit))
         return;
-    if (!owner->has_logged)
-        owner->has_logged = true;
-    bool is_full = log_append(&logger->log, slot.address);
-    if (owner->entries == LOG_SLOTS_AND_OLD_TARGETS)
-        is_full = log_append(&logger->log, old_target);
-    if (is_full)
-        log_queue_add(&owner->logs, &logger->log);
+    append(logger, slot.address);
+    append(logger, old_target);
 }
 
 Barriers field_log_barriers(const FieldLog *log) {
-    return (Barriers){.pre_store = PRE_STORE_FIELD_LOG, .unlogged_base = log->armed.base, .log_field = log_field};
+    return (Barriers){.pre_store = PRE_STORE_FIELD_LOG,
+                      .unlogged_base = log->armed.base,
+                      .log_field = log->entries == LOG_SLOTS ? log_slot : log_slot_and_old_target};
 }
 
 void field_log_attach(FieldLog *log, Mutator *mutator) {

@@ -1,6 +1,6 @@
 /* field_log.h: the collector's side of PRE_STORE_FIELD_LOG (Blackburn, 2019). Its fast path is in barriers.h.
  * A collector arms the slots that it wants to hear about. The first store to an armed slot disarms it and logs it.
- * Invariant: a slot that the collector has armed is still so, or is in exactly one log. */
+ * Invariant: a slot that the collector has armed is still so, or is in a log. */
 #pragma once
 
 #include "kit/bit_run.h"
@@ -8,12 +8,16 @@
 #include "kit/side_table.h"
 
 #include <midden/collector.h>
+#include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the barrier reads bytes of a table that is filled by words");
 _Static_assert(LOG_CAPACITY % 2 == 0, "a slot and its old target stay in one log");
 
-/* What a log has for each slot: its address, or that and then what it pointed to when it was armed. */
-typedef enum FieldLogEntries { LOG_SLOTS, LOG_SLOTS_AND_OLD_TARGETS } FieldLogEntries;
+/* What a log has for each slot. */
+typedef enum FieldLogEntries {
+    LOG_SLOTS,                 /* its address. This takes no atomic operation, so racing threads may log it twice */
+    LOG_SLOTS_AND_OLD_TARGETS, /* that, and then what it pointed to when it was armed, exactly once */
+} FieldLogEntries;
 
 typedef struct FieldLog {
     SideTable armed;
@@ -39,14 +43,21 @@ void field_log_begin_taking(FieldLog *log);
 /* In a pause: drops the logs, and disarms the range, which must have all that was armed. */
 void field_log_reset(FieldLog *log, Range range);
 
-/* Arms or disarms all of a range, which is not empty. */
-ALWAYS_INLINE void field_log_set(FieldLog *log, Range range, bool is_armed, Sharing sharing) {
+/* For one thread, in a pause: arms or disarms exactly this range, which is not empty. */
+ALWAYS_INLINE void field_log_set(FieldLog *log, Range range, bool is_armed) {
     bit_run_fill((uint64_t *)log->armed.memory.start, (size_t)(range.start - log->heap.start) / FIELD_LOG_UNIT,
-                 (size_t)(range.end - log->heap.start) / FIELD_LOG_UNIT, is_armed, sharing);
+                 (size_t)(range.end - log->heap.start) / FIELD_LOG_UNIT, is_armed);
 }
 
-ALWAYS_INLINE void field_log_arm_slot(FieldLog *log, Slot slot, Sharing sharing) {
-    field_log_set(log, (Range){slot.address, slot.address + FIELD_LOG_UNIT}, true, sharing);
+/* For any thread, under LOG_SLOTS: the same for whole bytes of the table, and so for what shares them with the range.
+ */
+ALWAYS_INLINE void field_log_set_roughly(FieldLog *log, Range range, bool is_armed) {
+    uint8_t *first = unlogged_byte(log->armed.base, range.start), *last = unlogged_byte(log->armed.base, range.end - 1);
+    uint8_t bits = is_armed ? UINT8_MAX : 0;
+    __atomic_store_n(first, bits, __ATOMIC_RELAXED);
+    __atomic_store_n(last, bits, __ATOMIC_RELAXED);
+    if (last - first > 1)
+        memset(first + 1, bits, (size_t)(last - first - 1));
 }
 
 static inline bool field_log_is_armed(const FieldLog *log, Slot slot) {
@@ -56,8 +67,9 @@ static inline bool field_log_is_armed(const FieldLog *log, Slot slot) {
 /* For the verifier: the invariant that a slot breaks, given whether the collector means to hear about it, or NULL. */
 const char *field_log_check_slot(const FieldLog *log, Slot slot, bool is_watched);
 
-/* True for just one of the threads that find a slot armed. What it read before, no other thread had yet overwritten. */
-ALWAYS_INLINE bool field_log_disarm(uintptr_t unlogged_base, Slot slot) {
-    uint8_t bit = (uint8_t)(1u << unlogged_bit(slot.address));
-    return __atomic_fetch_and(unlogged_byte(unlogged_base, slot.address), (uint8_t)~bit, __ATOMIC_ACQ_REL) & bit;
+/* The slow path under LOG_SLOTS. A racing thread can only arm the slot again. */
+ALWAYS_INLINE void field_log_disarm(const FieldLog *log, Slot slot) {
+    uint8_t *byte = unlogged_byte(log->armed.base, slot.address);
+    unsigned bits = __atomic_load_n(byte, __ATOMIC_RELAXED) & ~(1u << unlogged_bit(slot.address));
+    __atomic_store_n(byte, (uint8_t)bits, __ATOMIC_RELAXED);
 }

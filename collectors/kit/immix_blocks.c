@@ -28,7 +28,7 @@ static Range remove_hole(LineSet *lines, char *block, size_t least) {
          (first = bit_run_find(lines->words, end, IMMIX_BLOCK_LINES, true)) < IMMIX_BLOCK_LINES;) {
         end = bit_run_find(lines->words, first, IMMIX_BLOCK_LINES, false);
         if ((end - first) * IMMIX_LINE_BYTES >= least) {
-            bit_run_fill(lines->words, first, end, false, EXCLUSIVE);
+            bit_run_fill(lines->words, first, end, false);
             return (Range){block + first * IMMIX_LINE_BYTES, block + end * IMMIX_LINE_BYTES};
         }
     }

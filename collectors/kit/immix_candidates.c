@@ -49,6 +49,14 @@ size_t immix_choose_by_holes(ImmixBlocks *blocks, unsigned most_live_percent) {
     return count;
 }
 
+size_t immix_trapped_bytes(const ImmixBlocks *blocks, unsigned most_live_percent) {
+    size_t bytes = 0;
+    for (const ImmixBlock *block = blocks->table; block < blocks->table + blocks->count; block++)
+        if (is_sparse(block, most_live_percent))
+            bytes += (size_t)(block->owned_bytes - block->live_bytes - block->hole_bytes);
+    return bytes;
+}
+
 size_t immix_choose_all(ImmixBlocks *blocks) {
     size_t count = 0;
     cover(blocks, blocks->pool->top);

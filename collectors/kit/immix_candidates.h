@@ -9,6 +9,9 @@
  * expected to fit in the pool's free pages and the other blocks' holes. */
 size_t immix_choose_by_holes(ImmixBlocks *blocks, unsigned most_live_percent);
 
+/* Chooses nothing: the free bytes on the marked lines of such blocks, which only emptying them can recover. */
+size_t immix_trapped_bytes(const ImmixBlocks *blocks, unsigned most_live_percent);
+
 /* All that are in use. */
 size_t immix_choose_all(ImmixBlocks *blocks);
 

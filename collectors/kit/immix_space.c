@@ -159,6 +159,18 @@ static size_t collect(MatureSpace *space, const CollectionRequest *request) {
     return moved_bytes;
 }
 
+/* Holes need no headroom: the mutators can use them as they are. */
+void immix_space_widen_headroom(MatureSpace *space, const CollectionRequest *request) {
+    ImmixSpace *self = immix_space(space);
+    PagePool *pool = &self->paged.pool;
+    size_t page_bytes = page_pool_free_bytes(pool), waiting_bytes = align_up(request->failed_bytes, IMMIX_BLOCK_BYTES);
+    if (first_aim(self, &(CollectionRequest){0}) != AIM_SPARSE_BLOCKS || page_bytes < waiting_bytes)
+        return;
+    size_t affordable_bytes = size_min(page_bytes - waiting_bytes, (page_bytes + self->blocks.hole_bytes) / 3);
+    size_t wanted_bytes = immix_trapped_bytes(&self->blocks, SPARSE_PERCENT) / 2;
+    pool->quota_bytes -= align_down(size_min(wanted_bytes, affordable_bytes), IMMIX_BLOCK_BYTES);
+}
+
 /* ---- The rest of the interface ---- */
 
 static void destroy(MatureSpace *space) {

@@ -20,6 +20,10 @@ MatureSpace *immix_space_create(const HeapConfig *config, const char **error);
 Range immix_space_take_buffer(MatureSpace *space, ImmixAllocator *allocator, size_t least, size_t wanted);
 char *immix_space_allocate(MatureSpace *space, ImmixAllocator *allocator, size_t bytes);
 
+/* For a collector with no nursery, whose pages would serve, after a collection. If many lines are marked and yet mostly
+ * empty, it keeps more free blocks from the mutators, so that the next collection can move more. */
+void immix_space_widen_headroom(MatureSpace *space, const CollectionRequest *request);
+
 /* For any mutator, and an object in an Immix space. It does not move until it has been unpinned as often as pinned, or
  * ever, if it has had 15 pins at once. A pin keeps nothing alive. */
 void immix_pin(Object *object);

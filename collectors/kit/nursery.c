@@ -28,7 +28,7 @@ static Range borrow(Nursery *self, WorkStack *loans, size_t least, size_t wanted
     self->borrowed_bytes += range_bytes(loan);
     work_stack_push(loans, (Work){(Object *)loan.start, loan.end});
     set_young(self, loan, true);
-    field_log_set(&self->fields, loan, false, SHARED);
+    field_log_set_roughly(&self->fields, loan, false);
     return loan;
 }
 
@@ -48,12 +48,12 @@ static Range take_young(Nursery *self, size_t least, size_t wanted) {
     return taken;
 }
 
-/* The heap is so full that only the mature space's holes are left. */
+/* The heap is so full or so fragmented that little but the mature space's holes is left. */
 static Range take_old(Nursery *self, size_t least, size_t wanted) {
     static Metric born_old_bytes = {"born_old_bytes", "bytes", METRIC_COUNTER};
     Range taken = self->mature->type->take(self->mature, 0, least, wanted);
     if (taken.start) {
-        field_log_set(&self->fields, taken, true, SHARED);
+        field_log_set_roughly(&self->fields, taken, true);
         host_measure(&born_old_bytes, range_bytes(taken));
     }
     return mature_space_grant(self->mature, taken);
@@ -61,9 +61,10 @@ static Range take_old(Nursery *self, size_t least, size_t wanted) {
 
 Range nursery_take(Nursery *self, size_t least, size_t wanted) {
     mutex_lock(&self->lock);
-    Range taken = take_young(self, least, wanted);
+    bool is_born_old = self->is_bypassed && least < LARGE_OBJECT_BYTES;
+    Range taken = is_born_old ? (Range){0} : take_young(self, least, wanted);
     self->used_bytes += range_bytes(taken);
-    if (!taken.start && self->borrowed_bytes == 0)
+    if (is_born_old || (!taken.start && self->borrowed_bytes == 0))
         taken = take_old(self, least, wanted);
     mutex_unlock(&self->lock);
     return taken;
@@ -125,12 +126,13 @@ typedef struct LoggedFields {
     FieldLog *fields;
 } LoggedFields;
 
-ALWAYS_INLINE void scan_log(FieldLog *fields, Tracer *tracer, const Log *log, Sharing sharing) {
+/* A slot that is in two logs gets the same copy twice. */
+static void scan_log(FieldLog *fields, Tracer *tracer, const Log *log) {
     for (size_t i = 0; i < log->count; i++)
         __builtin_prefetch(log->entries[i], 1);
     for (size_t i = log->count; i-- > 0;) {
         Slot slot = {log->entries[i], tracer->encoding};
-        field_log_arm_slot(fields, slot, sharing);
+        field_log_set_roughly(fields, (Range){slot.address, slot.address + 1}, true);
         scan_slot((Scanner){slot.encoding, is_young, tracer_add_edge, tracer, NULL}, slot);
     }
 }
@@ -138,17 +140,14 @@ ALWAYS_INLINE void scan_log(FieldLog *fields, Tracer *tracer, const Log *log, Sh
 static void scan_logs(TraceSource *source, Tracer *tracer, size_t task) {
     FieldLog *fields = CONTAINER_OF(source, LoggedFields, source)->fields;
     for (Log *log; (log = log_queue_take(&fields->logs)) != NULL; native_free(log)) {
-        if (tracer->gang)
-            scan_log(fields, tracer, log, SHARED);
-        else
-            scan_log(fields, tracer, log, EXCLUSIVE);
+        scan_log(fields, tracer, log);
         tracer_drain(tracer); /* while the slots are in the cache */
     }
 }
 
 static void retire(Destination *destination, unsigned worker, Range filled, Range unused) {
     if (filled.start < filled.end)
-        field_log_set(&CONTAINER_OF(destination, Nursery, promoter.destination)->fields, filled, true, SHARED);
+        field_log_set_roughly(&CONTAINER_OF(destination, Nursery, promoter.destination)->fields, filled, true);
     promoter_retire(destination, worker, filled, unused);
 }
 
@@ -178,7 +177,7 @@ static void end_loan(Nursery *self, Range loan, bool is_adopted, bool is_large_o
         return;
     }
     self->mature->type->adopt(self->mature, loan, is_large_object);
-    field_log_set(&self->fields, loan, true, EXCLUSIVE);
+    field_log_set_roughly(&self->fields, loan, true);
 }
 
 /* Returns the bytes of the large objects that stay where they are. */
@@ -222,7 +221,7 @@ CollectionWork nursery_evacuate(Nursery *self, Encoding encoding) {
 
 void nursery_watch_survivors(Nursery *self) {
     if (range_bytes(self->mature->survivors) > 0)
-        field_log_set(&self->fields, self->mature->survivors, true, EXCLUSIVE);
+        field_log_set_roughly(&self->fields, self->mature->survivors, true);
 }
 
 Nursery nursery_create(MatureSpace *mature) {

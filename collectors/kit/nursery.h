@@ -22,6 +22,7 @@ typedef struct Nursery {
     Promoter promoter;
     bool *young_pages;
     size_t budget_bytes; /* how much it may borrow */
+    bool is_bypassed;    /* small objects are born old */
     Mutex lock;          /* guards the rest */
     YoungMap young;
     Range unused;                       /* of the last loan for small objects */

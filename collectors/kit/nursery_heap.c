@@ -5,8 +5,16 @@
 #include "kit/large_space.h"
 #include "kit/nursery.h"
 
-/* The share of the room that is kept for the first survivors, of which nothing is known. */
-#define FIRST_RESERVE_SHARE 4
+/* The copy reserve, as a percentage of the survivors that are expected, and its least share of the room. Running out
+ * costs a full collection and leaves the heap fragmented, whereas a nursery that is a little smaller costs little. */
+#define RESERVE_PERCENT 175
+#define LEAST_RESERVE_SHARE 16
+
+/* The share of the heap that is expected to survive the first collection. */
+#define FIRST_SURVIVOR_SHARE 6
+
+/* A nursery of less than this share of the room elsewhere would stop the mutators too often to be worth having. */
+#define LEAST_USEFUL_SHARE 32
 
 typedef struct NurseryHeap {
     SpaceHeap heap;
@@ -28,7 +36,9 @@ static size_t most_nursery_bytes(void) {
 static void size_nursery(NurseryHeap *self, CollectionKind after) {
     Room room = self->heap.space->type->room(self->heap.space);
     size_t all_bytes = room.lendable_bytes + room.other_bytes;
-    self->room_bytes = size_min(room.lendable_bytes, all_bytes - size_min(self->survivors.bytes, all_bytes / 2));
+    size_t reserve_bytes = size_max(self->survivors.bytes * RESERVE_PERCENT / 100, all_bytes / LEAST_RESERVE_SHARE);
+    self->room_bytes = size_min(room.lendable_bytes, all_bytes - size_min(reserve_bytes, all_bytes / 2));
+    self->nursery.is_bypassed = room.lendable_bytes < room.other_bytes / LEAST_USEFUL_SHARE;
     if (after == COLLECTION_FULL)
         self->room_after_full_bytes = self->room_bytes;
     self->nursery.budget_bytes = size_min(self->room_bytes, most_nursery_bytes());
@@ -43,7 +53,7 @@ static bool collect_once(NurseryHeap *self, CollectionKind kind, const Collectio
     mature->reservation.encoding = self->heap.base.encoding;
     if (kind == COLLECTION_YOUNG || self->nursery.borrowed_bytes > 0 || self->nursery.fields.has_logged) {
         work = nursery_evacuate(&self->nursery, self->heap.base.encoding);
-        forecast_observe(&self->survivors, work.promotion_failed ? 2 * work.copied_bytes : work.copied_bytes);
+        forecast_observe(&self->survivors, work.copied_bytes);
     }
     if (kind == COLLECTION_FULL) {
         work.copied_bytes += mature->type->collect(mature, request);
@@ -59,7 +69,8 @@ static bool young_collection_will_do(const NurseryHeap *self, const CollectionRe
     const MatureSpace *mature = self->heap.space;
     if (request->effort != EFFORT_USUAL || mature->used_bytes + request->failed_bytes > mature->capacity_bytes)
         return false;
-    bool has_something_to_free = self->nursery.borrowed_bytes > 0 || !request->failed_bytes;
+    bool has_something_to_free =
+        (self->nursery.borrowed_bytes > 0 && !self->nursery.is_bypassed) || !request->failed_bytes;
     return has_something_to_free && !full_collection_is_due(self->room_bytes, self->room_after_full_bytes);
 }
 
@@ -79,7 +90,7 @@ Collector *nursery_heap_create(const CollectorType *type, MatureSpace *mature, c
     NurseryHeap *self = nursery_heap(collector);
     self->nursery = nursery_create(mature);
     self->mature_name = mature_name;
-    self->survivors.bytes = mature->capacity_bytes / FIRST_RESERVE_SHARE;
+    self->survivors.bytes = mature->capacity_bytes / FIRST_SURVIVOR_SHARE;
     size_nursery(self, COLLECTION_FULL);
     collector->barriers = field_log_barriers(&self->nursery.fields);
     collector->buffer_limit_bytes = LARGE_OBJECT_BYTES - OBJECT_ALIGNMENT;

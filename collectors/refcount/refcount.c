@@ -50,7 +50,7 @@ ALWAYS_INLINE Range extent_of(Object *object) { return (Range){(char *)object, (
 
 ALWAYS_INLINE void set_armed(RefCount *self, const Object *object, Range extent, bool is_armed) {
     if (object_shape(object)->kind != SHAPE_PRIMITIVE_ARRAY)
-        field_log_set(&self->fields, extent, is_armed, EXCLUSIVE);
+        field_log_set(&self->fields, extent, is_armed);
 }
 
 /* ---- Increments ---- */
@@ -108,7 +108,7 @@ static void increment_logged_fields(RefCount *self) {
         for (size_t i = 0; i < log->count; i += 2) {
             Slot slot = {log->entries[i], self->tracer.encoding};
             Object *old_target = log->entries[i + 1], *target = slot_load(slot);
-            field_log_arm_slot(&self->fields, slot, EXCLUSIVE);
+            field_log_set(&self->fields, (Range){slot.address, slot.address + FIELD_LOG_UNIT}, true);
             if (target && target != old_target)
                 tracer_add_edge(&self->tracer, slot, target);
             if (old_target && target != old_target)
@@ -121,8 +121,11 @@ static void increment_logged_fields(RefCount *self) {
 /* The host may put any of them on its pending list, which is a root that has been counted already. */
 static void hold_discovered_references(RefCount *self) {
     const ReferenceList *discovered = &self->tracer.discovered;
-    for (size_t i = 0; i < discovered->count; i++)
-        increment_roots(&self->root_visitor, (Object * *[]){&discovered->references[i]}, 1);
+    for (size_t i = 0; i < discovered->count; i++) {
+        Object **root = &discovered->references[i];
+        increment(&self->tracer, slot_of_root(root), *root);
+        work_stack_push(&self->roots, (Work){.object = *root});
+    }
 }
 
 /* ---- Decrements. They come after all increments, so a count of zero is final. ---- */
@@ -137,7 +140,7 @@ ALWAYS_INLINE void free_object(RefCount *self, Object *object, Encoding encoding
     scan_object((Scanner){encoding, is_not_null, decrement_later, self, NULL}, object, WHOLE_OBJECT);
     set_armed(self, object, extent, false);
     bit_run_fill(mark_bitmap_word(&self->counted, self->heap.base.heap.start), first_word,
-                 first_word + range_bytes(extent) / OBJECT_ALIGNMENT, false, EXCLUSIVE);
+                 first_word + range_bytes(extent) / OBJECT_ALIGNMENT, false);
     self->counted_bytes -= range_bytes(extent);
     self->tally.freed_objects++;
 }
