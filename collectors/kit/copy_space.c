@@ -55,7 +55,7 @@ static void resize(CopySpace *self, size_t waiting_bytes) {
 static size_t collect(MatureSpace *space, const CollectionRequest *request) {
     CopySpace *self = copy_space(space);
     host_weaken_classes();
-    tracer_begin(&self->tracer, &copying, space->reservation.encoding);
+    tracer_begin(&self->tracer, &copying, space->owner->encoding);
     host_phase_begin("Copy");
     tracer_trace_roots(&self->tracer);
     host_phase_end();

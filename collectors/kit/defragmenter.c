@@ -117,7 +117,7 @@ static void begin(Defragmenter *self) {
         worker->marked_bytes = worker->moved_large_bytes = worker->pinned_count = 0;
     }
     evacuation_begin(team, (EvacuationPlan){.old = &self->promoter.destination});
-    trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->space->base.reservation.encoding);
+    trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->space->base.owner->encoding);
 }
 
 /* Returns the bytes that moved. */

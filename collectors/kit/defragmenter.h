@@ -6,10 +6,6 @@
 #include "kit/paged_space.h"
 #include "kit/promoter.h"
 
-/* How many times an object is pinned is in the collector's bits of its mark. */
-#define MARK_ONE_PIN ((Mark)1 << MARK_COLLECTOR_SHIFT)
-#define MARK_PINS (((Mark)1 << MARK_HASH_SHIFT) - MARK_ONE_PIN)
-
 typedef struct Defragmenter {
     TraceTeam team;
     Promoter promoter;

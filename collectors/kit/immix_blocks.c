@@ -116,8 +116,8 @@ Range immix_take(ImmixBlocks *blocks, ImmixAllocator *allocator, size_t least, s
         if (!next.start && !(next = search_for_hole(blocks, least)).start)
             return next;
         allocator->overflow = next;
+        blocks->overflow_bytes += range_bytes(next);
     }
-    blocks->overflow_bytes += least;
     return carve(&allocator->overflow, least, least);
 }
 

@@ -37,7 +37,7 @@ typedef struct ImmixBlocks {
     size_t next_to_search;         /* for a medium object, when no block is free */
     size_t refused_bytes;          /* no hole is this long */
     size_t hole_bytes;             /* of all `free_lines` */
-    _Atomic size_t overflow_bytes; /* handed out since the last sweep */
+    _Atomic size_t overflow_bytes; /* taken for medium objects since the last sweep */
 } ImmixBlocks;
 
 /* One thread's. It starts as zeroed memory. */

@@ -24,7 +24,7 @@ char *immix_space_allocate(MatureSpace *space, ImmixAllocator *allocator, size_t
  * empty, it keeps more free blocks from the mutators, so that the next collection can move more. */
 void immix_space_widen_headroom(MatureSpace *space, const CollectionRequest *request);
 
-/* For any mutator, and an object in an Immix space. It does not move until it has been unpinned as often as pinned, or
- * ever, if it has had 15 pins at once. A pin keeps nothing alive. */
+/* For any mutator, under a collector with an Immix space. The object does not move until it has been unpinned as often
+ * as pinned, or ever, if it has had 15 pins at once. A pin keeps nothing alive. */
 void immix_pin(Object *object);
 void immix_unpin(Object *object);

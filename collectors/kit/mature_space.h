@@ -38,6 +38,7 @@ typedef struct MatureSpaceType {
 /* The first member of each space's own state. */
 struct MatureSpace {
     const MatureSpaceType *type;
+    const Collector *owner; /* whose encoding it follows */
     Reservation reservation;
     Gang *gang;
     size_t buffer_limit_bytes;          /* as in Collector */

@@ -93,7 +93,8 @@ ALWAYS_INLINE Object *promote(Tracer *tracer, Slot slot, Object *object, Sharing
         size_t bytes = object_bytes(object);
         if (UNLIKELY(bytes >= self->least_adopted_bytes))
             return object_forward(object, mark, mark | MARK_SELF_FORWARDED, sharing) ? object : NULL;
-        evacuated = promoter_copy(&self->evacuator, object, mark, bytes, sharing);
+        evacuated = UNLIKELY(mark & MARK_PINS) ? evacuator_strand(&self->evacuator, object, mark)
+                                               : promoter_copy(&self->evacuator, object, mark, bytes, sharing);
     }
     slot_store(slot, evacuated.copy);
     return evacuated.grey;
@@ -151,7 +152,7 @@ static void retire(Destination *destination, unsigned worker, Range filled, Rang
     promoter_retire(destination, worker, filled, unused);
 }
 
-static CollectionWork trace(Nursery *self, Encoding encoding) {
+static CollectionWork trace(Nursery *self) {
     TraceTeam *team = &self->team;
     for (unsigned i = 0; i < team->size; i++) {
         NurseryWorker *worker = worker_of(team->tracers[i]);
@@ -159,7 +160,7 @@ static CollectionWork trace(Nursery *self, Encoding encoding) {
         worker->least_adopted_bytes = self->mature->type->adopt ? LARGE_OBJECT_BYTES : SIZE_MAX;
     }
     evacuation_begin(team, (EvacuationPlan){.old = &self->promoter.destination});
-    trace_team_begin(team, team->size == 1 ? &alone : &in_team, encoding);
+    trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->mature->owner->encoding);
     field_log_begin_taking(&self->fields);
     size_t task_count = size_min(self->fields.logs.entry_count / LOG_CAPACITY + 1, team->size);
     LoggedFields logged = {{task_count, scan_logs}, &self->fields};
@@ -204,9 +205,9 @@ static void end_small_loans(Nursery *self, bool are_adopted) {
     work_stack_clear(&self->small_loans);
 }
 
-CollectionWork nursery_evacuate(Nursery *self, Encoding encoding) {
+CollectionWork nursery_evacuate(Nursery *self) {
     host_phase_begin("Evacuate Nursery");
-    CollectionWork work = trace(self, encoding);
+    CollectionWork work = trace(self);
     work.promoted_bytes += end_large_loans(self);
     end_small_loans(self, work.promotion_failed);
     self->young.span = self->unused = (Range){0};

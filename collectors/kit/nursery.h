@@ -2,7 +2,7 @@
  * A field-logging barrier finds the old slots that point into it. It runs on the mature space's workers.
  *
  * A large object has a loan of its own. If the mature space can adopt loans, such an object is promoted where it is,
- * and so is the whole nursery if there is no room for the survivors.
+ * and so is the whole nursery if a small survivor is pinned or finds no room.
  * Invariants: no young slot is armed; each old slot is armed or logged; and none that is armed points to the young. */
 #pragma once
 
@@ -44,7 +44,7 @@ void nursery_destroy(Nursery *self);
 Range nursery_take(Nursery *self, size_t least, size_t wanted);
 
 /* Empties it. After a failed promotion the heap is consistent, but the mature space must be collected. */
-CollectionWork nursery_evacuate(Nursery *self, Encoding encoding);
+CollectionWork nursery_evacuate(Nursery *self);
 
 /* Tells an empty nursery that the mature space has been collected, and so may have moved its objects. */
 void nursery_watch_survivors(Nursery *self);

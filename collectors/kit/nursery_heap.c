@@ -50,9 +50,8 @@ static bool collect_once(NurseryHeap *self, CollectionKind kind, const Collectio
     MatureSpace *mature = self->heap.space;
     CollectionWork work = {0};
     host_collection_begin(kind);
-    mature->reservation.encoding = self->heap.base.encoding;
     if (kind == COLLECTION_YOUNG || self->nursery.borrowed_bytes > 0 || self->nursery.fields.has_logged) {
-        work = nursery_evacuate(&self->nursery, self->heap.base.encoding);
+        work = nursery_evacuate(&self->nursery);
         forecast_observe(&self->survivors, work.copied_bytes);
     }
     if (kind == COLLECTION_FULL) {

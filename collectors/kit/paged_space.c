@@ -36,7 +36,7 @@ void paged_space_clear_marks(PagedSpace *self) {
 }
 
 void paged_space_mark(PagedSpace *self) {
-    self->base.used_bytes = marker_mark_heap(&self->marker, self->base.reservation.encoding);
+    self->base.used_bytes = marker_mark_heap(&self->marker, self->base.owner->encoding);
     host_free_dead_classes(); /* no sweep looks at a dead object */
 }
 

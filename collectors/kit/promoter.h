@@ -4,6 +4,10 @@
 #include "kit/evacuator.h"
 #include "kit/mature_space.h"
 
+/* How many times an object is pinned is in the collector's bits of its mark. Only a space that can adopt may pin. */
+#define MARK_ONE_PIN ((Mark)1 << MARK_COLLECTOR_SHIFT)
+#define MARK_PINS (((Mark)1 << MARK_HASH_SHIFT) - MARK_ONE_PIN)
+
 typedef struct Promoter {
     Destination destination;
     MatureSpace *space;

@@ -6,6 +6,7 @@ Collector *space_heap_create(const CollectorType *type, size_t state_bytes, Matu
         return NULL;
     SpaceHeap *self = native_allocate(MEMORY_COLLECTOR, state_bytes);
     *self = (SpaceHeap){collector_over(&space->reservation, type, space->buffer_limit_bytes), space};
+    space->owner = &self->base;
     return &self->base;
 }
 
@@ -20,7 +21,6 @@ char *space_heap_allocate(Collector *collector, Mutator *mutator, size_t bytes, 
 
 Outcome space_heap_collect(Collector *collector, const CollectionRequest *request) {
     MatureSpace *space = space_heap_space(collector);
-    space->reservation.encoding = collector->encoding; /* a collector that is derived from this one may have its own */
     host_collection_begin(COLLECTION_FULL);
     size_t moved_bytes = space->type->collect(space, request);
     host_collection_end(&(CollectionWork){.copied_bytes = moved_bytes});

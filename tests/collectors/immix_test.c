@@ -47,8 +47,7 @@ static void test_medium_object_overflows_and_skips_no_hole(void) {
     CU_ASSERT_PTR_EQUAL(mock_new_bytes(4 * IMMIX_LINE_BYTES), (char *)medium + object_bytes(medium));
     CU_ASSERT_PTR_EQUAL(mock_new_node(), (char *)first + IMMIX_LINE_BYTES);
     mock_collect(EFFORT_USUAL);
-    CU_ASSERT_EQUAL(mock_tally("overflow_bytes"),
-                    2 * shape_array_bytes(object_shape(mock_new_bytes(0)), 4 * IMMIX_LINE_BYTES));
+    CU_ASSERT_EQUAL(mock_tally("overflow_bytes"), IMMIX_BLOCK_BYTES);
 }
 
 static void test_medium_objects_find_holes_when_no_block_is_free(void) {
@@ -146,12 +145,12 @@ static void test_pinned_object_stays_until_its_last_pin_goes(void) {
     immix_pin(pinned);
     for (int pins = 2; pins > 0; pins--) {
         neighbour = mock_get(pinned, 0);
-        mock_collect(EFFORT_USUAL);
+        mock_collect(pins == 2 ? EFFORT_USUAL : EFFORT_FULL);
         CU_ASSERT_PTR_EQUAL_FATAL(*root, pinned);
         CU_ASSERT_PTR_NOT_EQUAL(mock_get(pinned, 0), neighbour);
         immix_unpin(pinned);
     }
-    mock_collect(EFFORT_USUAL);
+    mock_collect(EFFORT_FULL);
     CU_ASSERT_PTR_NOT_EQUAL(*root, pinned);
     CU_ASSERT_EQUAL(mock_tally("pinned_objects"), 2);
 }
@@ -180,6 +179,21 @@ static void test_room_is_made_around_pinned_objects_or_else_refused(void) {
     CU_ASSERT_TRUE(list_is_intact(*list));
 }
 
+/* Each line keeps one small survivor, so there are no holes until objects move. */
+static void test_headroom_widens_to_recover_the_waste_within_lines(void) {
+    start_heap(8 * MIB);
+    Handle list = mock_root(NULL);
+    for (size_t bytes = 0; bytes < 5 * MIB; bytes += IMMIX_LINE_BYTES) {
+        Object *node = mock_new_node();
+        mock_set(node, 0, *list);
+        *list = node;
+        mock_new_bytes(IMMIX_LINE_BYTES - object_bytes(node) - ARRAY_HEADER_BYTES);
+    }
+    while (collection_count() < 2)
+        churn(KIB);
+    CU_ASSERT_TRUE(mock_tally("candidate_blocks") > 2 * MIB / IMMIX_BLOCK_BYTES);
+}
+
 const CU_TestInfo immix_tests[] = {
     TEST(small_objects_bump_through_holes_in_address_order),
     TEST(medium_object_overflows_and_skips_no_hole),
@@ -190,8 +204,14 @@ const CU_TestInfo immix_tests[] = {
     TEST(without_defragmentation_the_same_heap_runs_out),
     TEST(large_objects_move_out_of_the_way_of_a_larger_one),
     TEST(objects_stay_where_they_are_when_room_runs_out),
+    TEST(headroom_widens_to_recover_the_waste_within_lines),
+    TEST(room_is_made_around_pinned_objects_or_else_refused),
+    CU_TEST_INFO_NULL,
+};
+
+/* With a nursery too. */
+const CU_TestInfo pinning_tests[] = {
     TEST(pinned_object_stays_until_its_last_pin_goes),
     TEST(pin_keeps_nothing_alive),
-    TEST(room_is_made_around_pinned_objects_or_else_refused),
     CU_TEST_INFO_NULL,
 };

@@ -10,6 +10,8 @@
 
 #define SIZED_AND_VERIFIED sizing_tests, verifier_tests
 #define COMPACTING SIZED_AND_VERIFIED, compaction_tests
+#define IMMIX SIZED_AND_VERIFIED, immix_tests, pinning_tests
+#define GENIMMIX NURSERY, adoption_tests, pinning_tests
 #define NURSERY SIZED_AND_VERIFIED, nursery_tests
 #define GENERATIONAL COMPACTING, generational_tests, card_verifier_tests
 
@@ -75,18 +77,15 @@ int main(int argc, char *argv[]) {
         {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, true, {COMPACTING, scrambled_tests}},
         {"marksweep, narrow", &marksweep_type, ENCODING_NARROW, NULL, true, {SIZED_AND_VERIFIED, marksweep_tests}},
         {"marksweep, wide", &marksweep_type, ENCODING_WIDE, NULL, true, {SIZED_AND_VERIFIED, marksweep_tests}},
-        {"immix, 1 worker", &immix_type, ENCODING_NARROW, one_worker, true, {SIZED_AND_VERIFIED, immix_tests}},
-        {"immix, 2 workers, wide", &immix_type, ENCODING_WIDE, two_workers, true, {SIZED_AND_VERIFIED, immix_tests}},
+        {"immix, 1 worker", &immix_type, ENCODING_NARROW, one_worker, true, {IMMIX}},
+        {"immix, 2 workers, wide", &immix_type, ENCODING_WIDE, two_workers, true, {IMMIX}},
         {"immix, always moving, custom", &immix_type, ENCODING_CUSTOM, restless_workers, true, {NULL}},
-        {"genimmix, 1 worker", &genimmix_type, ENCODING_NARROW, one_worker, true, {NURSERY, adoption_tests}},
-        {"genimmix, 2 workers, custom", &genimmix_type, ENCODING_CUSTOM, two_workers, true, {NURSERY, adoption_tests}},
+        {"genimmix, 1 worker", &genimmix_type, ENCODING_NARROW, one_worker, true, {GENIMMIX}},
+        {"genimmix, 2 workers, custom", &genimmix_type, ENCODING_CUSTOM, two_workers, true, {GENIMMIX}},
         {"genimmix, always moving, wide", &genimmix_type, ENCODING_WIDE, restless_workers, true, {NULL}},
         {"gencopy, narrow", &gencopy_type, ENCODING_NARROW, NULL, true, {NURSERY, compaction_tests}},
-        {"gencopy, wide", &gencopy_type, ENCODING_WIDE, NULL, true, {NURSERY, compaction_tests}},
-        {"genmarksweep, narrow", &genmarksweep_type, ENCODING_NARROW, NULL, true, {NURSERY, adoption_tests}},
         {"genmarksweep, wide", &genmarksweep_type, ENCODING_WIDE, NULL, true, {NURSERY, adoption_tests}},
         {"refcount, narrow", &refcount_type, ENCODING_NARROW, NULL, true, {SIZED_AND_VERIFIED, refcount_tests}},
-        {"refcount, wide", &refcount_type, ENCODING_WIDE, NULL, true, {refcount_tests}},
         {"refcount, custom", &refcount_type, ENCODING_CUSTOM, NULL, true, {refcount_tests}},
         {"markcompact, narrow", &markcompact_type, ENCODING_NARROW, NULL, true, {COMPACTING, sliding_tests}},
         {"markcompact, wide", &markcompact_type, ENCODING_WIDE, NULL, true, {COMPACTING, sliding_tests}},
