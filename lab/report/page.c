@@ -79,7 +79,7 @@ static void put_verdict(GString *page, const Study *study, MetricId id) {
     if (verdict.standings->len < 2)
         return;
     const Metric *metric = metric_at(&study->metrics, id);
-    Significance significance = verdict.lead.significance;
+    Significance significance = verdict.significance;
     PUT(page,
         "<div class=\"card\">\n<span class=\"badge%s\">%s</span><h3>%s</h3>\n<div "
         "class=\"winner\">%s</div>\n<p>%s</p>\n",

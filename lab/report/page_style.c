@@ -13,7 +13,7 @@ const char page_style[] =
     "h1 { font-size: 26px; line-height: 1.25 }\n"
     "h2 { font-size: 22px; margin: 40px 0 14px; padding-bottom: 6px; border-bottom: 2px solid var(--ink) }\n"
     "h3 { font-size: 17px; margin: 28px 0 2px }\n"
-    "h1, p, li, dd, .winner, figcaption { overflow-wrap: anywhere }\n"
+    "h1, h3, p, li, dd, small, .winner, figcaption { overflow-wrap: anywhere }\n"
     "a { color: var(--link); text-decoration: none } a:hover { text-decoration: underline }\n"
     ".caption { color: var(--soft); max-width: 920px; margin: 0 0 10px }\n"
     ".grid { display: grid; gap: 14px; align-items: start;\n"

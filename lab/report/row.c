@@ -34,24 +34,6 @@ static void pool_durations(RowBuilder *builder, const Observation *observation) 
             g_array_append_val(builder->stalls, g_array_index(stalls, Stall, i).duration);
 }
 
-static void note_limits(RowBuilder *builder, const Recording *recording) {
-    const Contender *contender = builder->row->contender;
-    FOR_EACH(const char, limit, recording->limits)
-        study_caveat(builder->study, contender, limit);
-    const Counter *counters = (const Counter *)recording->counters->data;
-    size_t count = MIN(recording->counters->len, MOST_METRICS);
-    for (guint i = 0; i < count; i++) {
-        g_autoptr(GPtrArray) alike = g_ptr_array_new();
-        for (guint j = 0; j < count && !counters[i].present; j++)
-            if (!counters[j].present && counters[j].reason == counters[i].reason)
-                phrases_add(alike, phrase("%s", counters[j].name));
-        if (alike->len > 0)
-            study_caveat(builder->study, contender,
-                         phrase("%s could not be counted: %s.", phrase_list(alike, 12),
-                                counters[i].reason ?: "no reason was given"));
-    }
-}
-
 static void reduce(RowBuilder *builder, const Recording *recording, const Outcome *outcome, Sample *sample) {
     Row *row = builder->row;
     g_auto(Observation) observation = observation_make(recording, outcome, row->samples->len == 1);
@@ -63,7 +45,8 @@ static void reduce(RowBuilder *builder, const Recording *recording, const Outcom
     sample_set(sample, METRIC_SWEEP, condition_sweep_number(row->comparison->condition));
     figures_keep(&observation, sample);
     pool_durations(builder, &observation);
-    note_limits(builder, recording);
+    FOR_EACH(const char, limit, recording->limits)
+        study_caveat(builder->study, row->contender, limit);
     row->cut_off |= recording->cut_off && !(outcome_is_timed(outcome) && recording->end >= outcome->timed_end);
     row->open_ended |= !recording->complete && !is_known(outcome->wall);
 }

@@ -129,6 +129,13 @@ static void rank(GArray *standings, const GPtrArray *contenders, const GPtrArray
         all[i].to_first = contrast_of(common, all[i].contender, all[0].contender, metric);
 }
 
+static size_t count_beaten(const Verdict *verdict) {
+    size_t beaten = 0;
+    for (guint place = 1; place < verdict->standings->len; place++)
+        beaten += verdict_place(verdict, place)->to_first.significance == SIGNIFICANT;
+    return beaten;
+}
+
 static double hidden_stall(const GPtrArray *comparisons, const Contender *contender, MetricId metric) {
     double longest = NAN;
     FOR_EACH(const Comparison, comparison, comparisons) {
@@ -151,6 +158,9 @@ Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId
     rank(verdict.standings, contenders, common, metric);
     verdict.lead =
         contrast_of(common, verdict_place(&verdict, 0)->contender, verdict_place(&verdict, 1)->contender, metric);
+    verdict.significance = verdict.lead.significance;
+    if (verdict.significance == SIGNIFICANT && count_beaten(&verdict) + 1 < contenders->len)
+        verdict.significance = NOT_SIGNIFICANT;
     verdict.comparisons = common->len;
     verdict.hidden_stall = hidden_stall(common, verdict_place(&verdict, 0)->contender, metric);
     verdict.left_out = name_left_out(study, contenders, measured, common);
@@ -162,27 +172,21 @@ static bool is_tie(const Verdict *verdict) {
 }
 
 const char *verdict_winner(const Verdict *verdict) {
-    return is_tie(verdict)                                 ? "A tie"
-           : verdict->lead.significance == NOT_SIGNIFICANT ? "No clear winner"
-                                                           : verdict_place(verdict, 0)->contender->name;
-}
-
-static size_t count_beaten(const Verdict *verdict) {
-    size_t beaten = 0;
-    for (guint place = 1; place < verdict->standings->len; place++)
-        beaten += verdict_place(verdict, place)->to_first.significance == SIGNIFICANT;
-    return beaten;
+    return is_tie(verdict)                            ? "A tie"
+           : verdict->significance == NOT_SIGNIFICANT ? "No clear winner"
+                                                      : verdict_place(verdict, 0)->contender->name;
 }
 
 const char *verdict_leaders(const Verdict *verdict) {
-    const char *first = verdict_place(verdict, 0)->contender->name;
-    if (verdict->lead.significance == UNTESTED)
+    if (verdict->significance == UNTESTED)
         return phrase("%s (untested)", verdict_winner(verdict));
-    if (verdict->lead.significance == SIGNIFICANT)
-        return first;
-    size_t unbeaten = verdict->standings->len - 1 - count_beaten(verdict);
-    const char *level = unbeaten == 1 ? verdict_place(verdict, 1)->contender->name : phrase("%zu others", unbeaten);
-    return phrase("%s or %s", first, level);
+    const char *level = "";
+    for (guint place = 1, unbeaten = 0; place < verdict->standings->len; place++) {
+        const Standing *standing = verdict_place(verdict, place);
+        if (standing->to_first.significance != SIGNIFICANT)
+            level = ++unbeaten == 1 ? standing->contender->name : phrase("%u others", unbeaten);
+    }
+    return phrase_join(verdict_place(verdict, 0)->contender->name, " or ", level);
 }
 
 static const char *lead_sentence(const Verdict *verdict, const Metric *metric) {

@@ -28,8 +28,9 @@ typedef struct Standing {
 } Standing;
 
 typedef struct Verdict {
-    GArray *standings; /* of Standing, best first; under two, there is no verdict */
-    Contrast lead;     /* the best against the next */
+    GArray *standings;         /* of Standing, best first; under two, there is no verdict */
+    Contrast lead;             /* the best against the next */
+    Significance significance; /* SIGNIFICANT only if the best is so against every other */
     size_t comparisons;
     double
         hidden_stall; /* on a measure of pauses: the best's longest stall in ms, where far above its pauses; or NAN */
