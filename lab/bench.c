@@ -13,15 +13,14 @@
 
 typedef enum Side { MIDDEN, HOTSPOT, SIDES } Side;
 
-static const char *const side_names[SIDES] = {"midden", "hotspot"};
-static const char *const vm_names[SIDES] = {"Midden", "OpenJDK"};
+enum { DEFAULT_HEAP = 64 * MIB, DEFAULT_ROUNDS = 5 };
 
 /* Start-up is so short that it needs more pairs for an interval of the same width. */
 enum { START_UP_ROUNDS_PER_ROUND = 4 };
 
 static const Usage usage = {
     .summary = "Times workloads on Midden and on `java -Xint -XX:+UseSerialGC`, with one heap size for both.",
-    .default_invocations = 5,
+    .keys = (const char *const[]){"gc", "heap", "size", "invocations", "timeout", "vm", "out", NULL},
 };
 
 /* One workload's measurements. Each array has a double for every pair so far. */
@@ -77,29 +76,29 @@ static char *program_output(const char *output) {
 
 /* Returns the program's output, or NULL. */
 static char *run_side(const Experiment *experiment, Contest *contest, Side side, const char *results, GError **error) {
-    Bytes size = g_array_index(experiment->heaps, Bytes, 0);
-    g_autofree char *heap = heap_size_format(size);
-    g_autofree char *initial = g_strconcat("-Xms", heap, NULL), *max = g_strconcat("-Xmx", heap, NULL);
-    g_autofree char *collector = g_strconcat("-XX:GC=", g_ptr_array_index(experiment->collectors, 0), NULL);
-    char *const commands[SIDES][8] = {
-        [MIDDEN] = {experiment->vm, collector, initial, max, "-Xlog:gc"},
-        [HOTSPOT] = {HOTSPOT_JAVA, "-Xint", "-XX:+UseSerialGC", initial, max, "-Xlog:gc",
-                     contest->unshared ? "-Xshare:off" : NULL},
-    };
-    g_autofree char *folder =
-        result_folder_for_run(results, contest->workload, side_names[side], size, contest->speedups->len + 1);
+    const Entry place = {.section = ""};
+    g_autoptr(Entries) extras = entries_new();
+    entries_add(extras, &place, "options", "-Xlog:gc");
+    if (side == HOTSPOT && contest->unshared)
+        entries_add(extras, &place, "options", "-Xshare:off");
+    PlannedRun run = {.workload = contest->workload,
+                      .configuration = experiment->configurations->pdata[side],
+                      .heap = g_array_index(experiment->heaps, Heap, 0),
+                      .invocation = contest->speedups->len + 1};
+    run.heap.bytes = run.heap.bytes ?: contest->workload->heap ?: DEFAULT_HEAP;
+    g_autofree char *folder = plan_folder(&run, results);
     g_autofree char *output_path = g_build_filename(folder, "stdout", NULL), *output = NULL;
 
-    g_auto(Invocation) invocation = {0};
-    if (!invocation_run(&invocation, commands[side], contest->workload, experiment->timeout_seconds, folder, error) ||
-        !g_file_get_contents(output_path, &output, NULL, error))
+    Invocation invocation = {run.workload, run.configuration, run.heap.bytes, 1, experiment->timeout_seconds, extras,
+                             folder};
+    g_auto(RunResult) result = {0};
+    if (!invocation_run(&invocation, &result, error) || !g_file_get_contents(output_path, &output, NULL, error))
         return NULL;
-    invocation_require_vm(&invocation, invocation.vm_name, vm_names[side]);
-    if (invocation.failure) {
-        fail(error, "the run in %s failed: %s", folder, invocation.failure);
+    if (result.failure) {
+        fail(error, "the run in %s failed: %s", folder, result.failure);
         return NULL;
     }
-    append(contest->seconds[side], in_seconds(invocation.wall_time));
+    append(contest->seconds[side], in_seconds(result.process.wall_time));
     take_pauses(contest, side, output);
     return program_output(output);
 }
@@ -169,7 +168,7 @@ static void print_table(const GArray *applications, const Contest *start_up, con
 }
 
 static bool check_experiment(const Experiment *experiment, GError **error) {
-    if (experiment->collectors->len > 1 || experiment->heaps->len > 1)
+    if (experiment->configurations->len > 1 || experiment->heaps->len > 1 || experiment->minheap_configuration)
         return fail(error, "give one collector and one heap size");
     for (guint i = 0; i < experiment->workloads->len; i++)
         if (g_str_equal(((const Workload *)g_ptr_array_index(experiment->workloads, i))->name, "hello"))
@@ -177,14 +176,34 @@ static bool check_experiment(const Experiment *experiment, GError **error) {
     return true;
 }
 
+/* Adds HotSpot as the second configuration, and claims a new folder. */
+static ResultFolder *prepare(Experiment *experiment, GError **error) {
+    const Entry peer = {.value = "hotspot-xint:serial", .origin = "the peer"};
+    Configuration *hotspot =
+        check_experiment(experiment, error) ? configuration_new(&peer, NULL, "hotspot", error) : NULL;
+    if (!hotspot)
+        return NULL;
+    g_ptr_array_add(experiment->configurations, hotspot);
+    if (!experiment_entry(experiment, "invocations"))
+        experiment->invocations = DEFAULT_ROUNDS;
+    g_autoptr(ResultFolder) folder = experiment_probe(experiment, error) ? result_folder_find(experiment, error) : NULL;
+    g_autofree char *runs = folder ? g_build_filename(folder->path, "runs", NULL) : NULL;
+    if (runs && g_file_test(runs, G_FILE_TEST_EXISTS))
+        return fail(error, "%s already holds results: give --out a new folder", folder->shown), NULL;
+    return folder && result_folder_claim(folder, error) ? g_steal_pointer(&folder) : NULL;
+}
+
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = NULL;
-    g_autoptr(Experiment) experiment = options_parse(argv, &usage, &folder, &error);
-    g_autoptr(Workload) hello = experiment ? workload_load("hello", "default", &error) : NULL;
-    if (!hello || !check_experiment(experiment, &error) || !result_folder_claim(folder, experiment, &error))
+    Entries *entries = options_parse(argv, &usage, &error);
+    g_autoptr(Experiment) experiment = entries ? experiment_new(entries, &error) : NULL;
+    g_autoptr(ResultFolder) results = experiment ? prepare(experiment, &error) : NULL;
+    g_autoptr(Workload) hello =
+        results ? workload_load(&(Entry){.value = "hello", .origin = "start-up"}, "default", &error) : NULL;
+    if (!hello)
         return complain(error, EXIT_USAGE);
+    const char *folder = results->path;
 
     g_autoptr(GArray) applications = g_array_new(false, false, sizeof(Contest));
     g_array_set_clear_func(applications, (GDestroyNotify)contest_clear);

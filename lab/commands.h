@@ -2,4 +2,6 @@
 #pragma once
 
 int command_run(char *const *arguments);
+int command_minheap(char *const *arguments);
 int command_report(char *const *arguments);
+int command_list(char *const *arguments);

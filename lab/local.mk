@@ -1,6 +1,7 @@
 # The lab finds installed workloads relative to itself, so that an installed tree can be moved.
 LAB_CPPFLAGS = $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(INIH_CFLAGS) $(GSL_CFLAGS) -DHOTSPOT_JAVA='"$(JDK)/bin/java"' \
-    -DINSTALLED_WORKLOADS='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(workloaddir)")"'
+    -DINSTALLED_WORKLOADS='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(workloaddir)")"' \
+    -DINSTALLED_VM='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(pkglibdir)")"'
 
 noinst_LTLIBRARIES += liblab.la
 liblab_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAB_CPPFLAGS)

@@ -1,5 +1,5 @@
 /* main.c: midden-lab hands its arguments to the command that the first one names. */
-#include "lab/base/error.h"
+#include "lab/base/spelling.h"
 #include "lab/commands.h"
 
 #include <locale.h>
@@ -10,14 +10,16 @@ static const struct {
     int (*run)(char *const *arguments);
 } commands[] = {
     {"run", "compare collectors on workloads, or on any Java program", command_run},
+    {"minheap", "find the smallest heap in which a workload runs", command_minheap},
     {"report", "make tables, figures and a page from results, traces or GC logs", command_report},
+    {"list", "show the workloads, collectors and peers", command_list},
 };
 
 static int print_usage(FILE *stream, int status) {
     fprintf(stream, "Usage: midden-lab COMMAND [OPTION...]\n       midden-lab --help | --version\n\n"
                     "Runs experiments on Midden's garbage collectors and draws their figures.\n\nCommands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-8s%s\n", commands[i].name, commands[i].summary);
+        fprintf(stream, "  %-9s%s\n", commands[i].name, commands[i].summary);
     fprintf(stream, "\n`midden-lab COMMAND --help` lists a command's options.\n");
     return status;
 }
@@ -32,13 +34,17 @@ int main(int argc, char **argv) {
         puts("midden-lab " PACKAGE_VERSION);
         return EXIT_SUCCESS;
     }
+    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        names[i] = commands[i].name;
         if (g_str_equal(argv[1], commands[i].name)) {
             g_autofree char *name = g_strconcat("midden-lab ", argv[1], NULL);
             g_set_prgname(name);
             return commands[i].run(argv + 1);
         }
     }
-    fprintf(stderr, "midden-lab: unknown command '%s'\n\n", argv[1]);
+    g_autoptr(GError) error = NULL;
+    fail_unknown(&error, "command", argv[1], names);
+    fprintf(stderr, "midden-lab: %s\n\n", error->message);
     return print_usage(stderr, EXIT_USAGE);
 }

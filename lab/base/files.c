@@ -11,3 +11,10 @@ bool write_file(const char *folder, const char *name, const char *text, GError *
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_file_set_contents(path, text, -1, error);
 }
+
+char *file_stem(const char *path) {
+    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
+    if (dot && dot > name)
+        *dot = '\0';
+    return name;
+}

@@ -8,3 +8,6 @@ bool make_folder(const char *folder, GError **error);
 
 /* Writes `folder`/`name` atomically: a lab that is killed leaves the whole file or none of it. */
 bool write_file(const char *folder, const char *name, const char *text, GError **error);
+
+/* The last part of `path`, without its suffix: "app" for lib/app.jar. The caller frees it. */
+char *file_stem(const char *path);

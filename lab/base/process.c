@@ -1,51 +1,203 @@
 /* process.c: see process.h. */
 #include "lab/base/process.h"
 
-#include <gio/gio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
-typedef struct Watch {
-    GSubprocess *child;
-    bool ended, timed_out;
-} Watch;
+enum { STREAMS = 2, LONGEST_HEARD_LINE = 1 << 16, ANSWER_TIMEOUT_SECONDS = 300 };
 
-/* A VM that outlived a killed lab would disturb the next experiment's times. */
-static void die_with_parent(gpointer unused) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+/* Standard output or standard error. A descriptor that is not in use is -1. */
+typedef struct Stream {
+    int file, pipe;
+    GString *line; /* what has come since the last newline */
+} Stream;
 
-static void on_end(GObject *child, GAsyncResult *unused, gpointer data) {
-    Watch *watch = data;
-    watch->ended = true;
+typedef struct Child {
+    const ProcessRequest *request;
+    pid_t pid, group;
+    Stream streams[STREAMS];
+    int ended[2]; /* a pipe whose writing end closes when the child has ended */
+    Nanoseconds start, end;
+    int write_error;
+} Child;
+
+static Nanoseconds read_clock(clockid_t clock) {
+    struct timespec now;
+    return clock_gettime(clock, &now) == 0 ? now.tv_sec * INT64_C(1000000000) + now.tv_nsec : -1;
 }
 
-static gboolean on_timeout(gpointer data) {
-    Watch *watch = data;
-    watch->timed_out = true;
-    g_subprocess_force_exit(watch->child);
-    return G_SOURCE_CONTINUE; /* so that process_run removes the timer whether or not it fired */
+static void close_once(int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+/* A VM that outlived a killed lab would disturb the next experiment. So the child joins the process group of a guard,
+ * which kills the group when `lifeline` closes, as it does however the lab ends. Returns the group, or -1. */
+static pid_t start_guard(int *lifeline) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    pid_t guard = fork();
+    if (guard == 0) {
+        char nothing;
+        close(ends[1]);
+        if (setpgid(0, 0) == 0 && read(ends[0], &nothing, 1) <= 0)
+            kill(0, SIGKILL);
+        _exit(EXIT_FAILURE);
+    }
+    if (guard > 0)
+        setpgid(guard, guard);
+    close(ends[0]);
+    *lifeline = ends[1];
+    return guard;
+}
+
+static void join_guard(gpointer data) {
+    const Child *child = data;
+    setpgid(0, child->group);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the guard is killed along with the lab */
+}
+
+/* Leaves the child unreaped, so that its CPU clock can still be read. */
+static gpointer await_end(gpointer data) {
+    Child *child = data;
+    siginfo_t information;
+    while (waitid(P_PID, child->pid, &information, WEXITED | WNOWAIT) != 0 && errno == EINTR)
+        continue;
+    child->end = read_clock(CLOCK_MONOTONIC);
+    close(child->ended[1]);
+    return NULL;
+}
+
+/* Copies what is in the stream's pipe to its file, and tells the listener. */
+static void relay(Child *child, Stream *stream) {
+    HeardLine heard = {.time = read_clock(CLOCK_MONOTONIC)};
+    clockid_t clock;
+    heard.cpu_time = clock_getcpuclockid(child->pid, &clock) == 0 ? read_clock(clock) : -1;
+    char bytes[LONGEST_HEARD_LINE];
+    ssize_t count = read(stream->pipe, bytes, sizeof bytes);
+    if (count == 0)
+        close_once(&stream->pipe);
+    if (count > 0 && write(stream->file, bytes, count) != count)
+        child->write_error = errno ?: ENOSPC;
+    for (ssize_t i = 0; i < count; i++) {
+        if (bytes[i] != '\n')
+            g_string_append_c(stream->line, bytes[i]);
+        if (bytes[i] == '\n' || stream->line->len == LONGEST_HEARD_LINE) {
+            heard.text = stream->line->str;
+            child->request->listen(&heard, child->request->context);
+            g_string_truncate(stream->line, 0);
+        }
+    }
+}
+
+/* Returns when the child has ended and its pipes are empty, with whether it had to be killed. */
+static bool watch(Child *child) {
+    Nanoseconds deadline = child->start + child->request->timeout_seconds * INT64_C(1000000000);
+    bool ended = false, timed_out = false;
+    for (;;) {
+        Nanoseconds left = deadline - read_clock(CLOCK_MONOTONIC);
+        if (left <= 0 && ended)
+            return timed_out;
+        if (left <= 0 && !timed_out) {
+            kill(child->pid, SIGKILL);
+            timed_out = true;
+        }
+        struct pollfd watched[] = {{child->streams[0].pipe, POLLIN, 0},
+                                   {child->streams[1].pipe, POLLIN, 0},
+                                   {ended ? -1 : child->ended[0], POLLIN, 0}};
+        int milliseconds = ended ? 0 : timed_out ? -1 : (int)MIN(left / 1000000 + 1, INT_MAX);
+        if (poll(watched, G_N_ELEMENTS(watched), milliseconds) == 0 && ended)
+            return timed_out;
+        for (size_t i = 0; i < STREAMS; i++)
+            if (watched[i].revents)
+                relay(child, &child->streams[i]);
+        if (watched[STREAMS].revents) {
+            ended = true;
+            kill(-child->group, SIGKILL);
+        }
+    }
+}
+
+static Nanoseconds from_timeval(struct timeval time) { return time.tv_sec * INT64_C(1000000000) + time.tv_usec * 1000; }
+
+static bool start_and_watch(Child *child, ProcessResult *result, GError **error) {
+    const ProcessRequest *request = child->request;
+    Stream *out = &child->streams[0], *err = &child->streams[1];
+    bool piped = request->listen;
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES;
+    child->start = read_clock(CLOCK_MONOTONIC);
+    if (!g_spawn_async_with_pipes_and_fds(request->directory, (const char *const *)request->arguments, NULL, flags,
+                                          join_guard, child, -1, piped ? -1 : out->file, piped ? -1 : err->file, NULL,
+                                          NULL, 0, &child->pid, NULL, piped ? &out->pipe : NULL,
+                                          piped ? &err->pipe : NULL, error)) {
+        close(child->ended[1]);
+        return false;
+    }
+    GThread *waiter = g_thread_new("waiter", await_end, child);
+    bool timed_out = watch(child);
+    g_thread_join(waiter);
+
+    int status;
+    struct rusage usage;
+    wait4(child->pid, &status, 0, &usage);
+    *result = (ProcessResult){
+        .ending = WIFEXITED(status) ? PROCESS_EXITED
+                  : timed_out       ? PROCESS_TIMED_OUT
+                                    : PROCESS_SIGNALLED,
+        .code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),
+        .wall_time = child->end - child->start,
+        .cpu_time = from_timeval(usage.ru_utime) + from_timeval(usage.ru_stime),
+        .peak_rss = usage.ru_maxrss * KIB,
+    };
+    return !child->write_error ||
+           fail(error, "cannot keep the output of %s: %s", request->arguments[0], g_strerror(child->write_error));
+}
+
+static bool open_output(const char *path, int *file, GError **error) {
+    *file = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
+    return !path || *file >= 0 || fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
 bool process_run(const ProcessRequest *request, ProcessResult *result, GError **error) {
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-    g_subprocess_launcher_set_cwd(launcher, request->directory);
-    g_subprocess_launcher_set_stdout_file_path(launcher, request->stdout_path);
-    g_subprocess_launcher_set_stderr_file_path(launcher, request->stderr_path);
-    g_subprocess_launcher_set_child_setup(launcher, die_with_parent, NULL, NULL);
+    g_autoptr(GString) out_line = g_string_new(NULL), err_line = g_string_new(NULL);
+    int lifeline = -1;
+    Child child = {request, .group = start_guard(&lifeline), .streams = {{-1, -1, out_line}, {-1, -1, err_line}},
+                   .ended = {-1, -1}};
+    bool ran = (child.group > 0 || fail(error, "cannot start a process: %s", g_strerror(errno))) &&
+               open_output(request->stdout_path, &child.streams[0].file, error) &&
+               open_output(request->stderr_path, &child.streams[1].file, error) &&
+               g_unix_open_pipe(child.ended, FD_CLOEXEC, error) && start_and_watch(&child, result, error);
+    for (size_t i = 0; i < STREAMS; i++) {
+        close_once(&child.streams[i].file);
+        close_once(&child.streams[i].pipe);
+    }
+    close_once(&child.ended[0]);
+    close_once(&lifeline);
+    if (child.group > 0) {
+        kill(-child.group, SIGKILL);
+        waitpid(child.group, NULL, 0);
+    }
+    return ran;
+}
 
-    gint64 start_microseconds = g_get_monotonic_time();
-    g_autoptr(GSubprocess) child =
-        g_subprocess_launcher_spawnv(launcher, (const char *const *)request->arguments, error);
-    if (!child)
-        return false;
-    Watch watch = {.child = child};
-    guint timer = g_timeout_add_seconds(request->timeout_seconds, on_timeout, &watch);
-    g_subprocess_wait_async(child, NULL, on_end, &watch);
-    while (!watch.ended)
-        g_main_context_iteration(NULL, true);
-    result->wall_time = (g_get_monotonic_time() - start_microseconds) * 1000;
-    g_source_remove(timer);
-
-    bool exited = g_subprocess_get_if_exited(child);
-    result->ending = exited ? PROCESS_EXITED : watch.timed_out ? PROCESS_TIMED_OUT : PROCESS_SIGNALLED;
-    result->code = exited ? g_subprocess_get_exit_status(child) : g_subprocess_get_term_sig(child);
-    return true;
+char *process_ask(char *const *arguments, const char *directory, bool *succeeded, GError **error) {
+    int files[STREAMS] = {memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)};
+    g_autofree char *out_path = g_strdup_printf("/proc/self/fd/%d", files[0]), *out = NULL;
+    g_autofree char *err_path = g_strdup_printf("/proc/self/fd/%d", files[1]), *err = NULL;
+    ProcessRequest request = {arguments, directory, out_path, err_path, .timeout_seconds = ANSWER_TIMEOUT_SECONDS};
+    ProcessResult result;
+    bool ran = process_run(&request, &result, error) && g_file_get_contents(out_path, &out, NULL, error) &&
+               g_file_get_contents(err_path, &err, NULL, error);
+    close_once(&files[0]);
+    close_once(&files[1]);
+    *succeeded = ran && process_succeeded(&result);
+    return ran ? g_strconcat(out, err, NULL) : NULL;
 }

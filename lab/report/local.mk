@@ -1,17 +1,12 @@
 liblab_la_SOURCES += \
     lab/report/command_report.c \
     lab/report/distribution.c lab/report/distribution.h \
-    lab/report/figure.c lab/report/figure.h \
-    lab/report/figure_pauses.c \
-    lab/report/figure_timelines.c \
-    lab/report/figures.h \
     lab/report/latency.c lab/report/latency.h \
     lab/report/load.c lab/report/load.h \
     lab/report/load_files.c \
     lab/report/load_folders.c \
     lab/report/measure.c lab/report/measure.h \
     lab/report/metric.c lab/report/metric.h \
-    lab/report/metrics.c lab/report/metrics.h \
     lab/report/observation.c lab/report/observation.h \
     lab/report/outcome.c lab/report/outcome.h \
     lab/report/overhead.c lab/report/overhead.h \
@@ -20,13 +15,11 @@ liblab_la_SOURCES += \
     lab/report/phrase.c lab/report/phrase.h \
     lab/report/publish.c lab/report/publish.h \
     lab/report/report.c lab/report/report.h \
-    lab/report/results.c lab/report/results.h \
     lab/report/row.c lab/report/row.h \
     lab/report/sheet.c lab/report/sheet.h \
     lab/report/statistics.c lab/report/statistics.h \
     lab/report/stops.c lab/report/stops.h \
     lab/report/study.c lab/report/study.h \
-    lab/report/summary.c lab/report/summary.h \
     lab/report/tables.c lab/report/tables.h \
     lab/report/utilisation.c lab/report/utilisation.h \
     lab/report/verdict.c lab/report/verdict.h \

@@ -1,55 +1,72 @@
-/* command_run.c: `midden-lab run` checks all that it can, runs the experiment, and reports on it. */
+/* command_run.c: `midden-lab run` checks all that it can, makes the runs that are not yet made, and reports. */
 #include "lab/commands.h"
-#include "lab/report/figure.h"
-#include "lab/report/figures.h"
-#include "lab/report/summary.h"
+#include "lab/report/report.h"
 #include "lab/run/options.h"
-#include "lab/run/result_folder.h"
 #include "lab/run/runner.h"
+#include "lab/run/slurm.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const Usage usage = {
-    .summary = "Runs each workload under each collector at each heap size, then writes a summary and figures.\n"
-               "A WORKLOAD is h2, xalan, ecj, hello, or the path of a manifest (NAME.ini).\n"
+    .summary = "Runs each workload in each configuration at each heap size, then writes a report.\n"
+               "A WORKLOAD is a name from `midden-lab list` or the path of a manifest, with any :PARAMETER=VALUE.\n"
+               "An experiment file has the same keys as the options below. The same command resumes.\n"
                "\n"
-               "  midden-lab run --gc semispace,serial --heap 64m --invocations 3 --out DIR h2 xalan\n"
-               "  midden-lab run --gc semispace,serial --out DIR -- -cp app.jar Main args",
-    .default_invocations = 10,
+               "  midden-lab run --gc serial,g1,hotspot:g1 --heap 1.5x,2x,4x --out DIR h2 binary-trees:depth=18\n"
+               "  midden-lab run --gc semispace,serial --heap 64m --out DIR -- -cp app.jar Main args\n"
+               "  midden-lab run study.ini",
 };
 
-static bool report(const Results *results, const char *folder, GError **error) {
-    printf("\n");
-    summary_print(results);
-    if (!summary_write(results, folder, error))
-        return false;
-    g_autofree char *summary = g_build_filename(folder, "summary.csv", NULL);
-    g_autofree char *runs = g_build_filename(folder, "runs", NULL),
-                    *figures = g_build_filename(folder, "figures", NULL);
-    printf("\nSummary:      %s\nEach run:     %s\n", summary, runs);
+/* There is nothing to tidy: the VM dies with the lab, and a run counts only once its outcome is written. */
+static void on_interruption(int number) {
+    static const char message[] = "\nInterrupted. The same command resumes.\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    signal(number, SIG_DFL);
+    raise(number);
+}
 
-    bool drawn;
-    if (!figure_pauses(results, figures, &drawn, error) || !figure_timelines(results, figures, error))
-        return false;
-    if (drawn)
-        printf("Pause figure: %s/" PAUSE_FIGURE ".png (and .pdf)\n", figures);
-    else
-        printf("No pause figure: no successful run paused.\n");
-    return true;
+static bool run_here(const ResultFolder *folder, GError **error) {
+    const GPtrArray *workloads = folder->experiment->workloads;
+    for (guint i = 0; i < workloads->len; i++)
+        if (!runner_settle_minimum(folder, workloads->pdata[i], error))
+            return false;
+    return runner_run(folder, ALL_BLOCKS, error);
+}
+
+static bool has_failed_run(const ResultFolder *folder) {
+    for (size_t i = 0; i < plan_length(folder->experiment); i++) {
+        PlannedRun run = plan_run(folder->experiment, i);
+        FinishedRun finished;
+        if (!result_folder_look_up(folder, &run, &finished) || finished.failed)
+            return true;
+    }
+    return false;
 }
 
 int command_run(char *const *arguments) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = NULL;
-    g_autoptr(Experiment) experiment = options_parse(arguments, &usage, &folder, &error);
-    if (!experiment || !figure_check_gnuplot(&error) || !result_folder_claim(folder, experiment, &error))
+    Entries *entries = options_parse(arguments, &usage, &error);
+    g_autoptr(Experiment) experiment = entries ? experiment_new(entries, &error) : NULL;
+    g_autoptr(ResultFolder) folder =
+        experiment && experiment_probe(experiment, &error) ? result_folder_find(experiment, &error) : NULL;
+    if (!folder)
         return complain(error, EXIT_USAGE);
+    if (experiment_entry(experiment, "dry-run")) {
+        runner_rehearse(folder);
+        return EXIT_SUCCESS;
+    }
+    const Entry *task = experiment_entry(experiment, "task");
+    if (task)
+        return slurm_do_task(folder, task->value, &error) ? EXIT_SUCCESS : complain(error, EXIT_FAILURE);
 
-    g_autoptr(Results) results = results_new(experiment);
-    if (!runner_run(results, folder, &error) || !report(results, folder, &error))
+    bool on_slurm = experiment->backend == BACKEND_SLURM;
+    if (!report_check_tools(&error) || (on_slurm && !slurm_check_tools(&error)) || !result_folder_claim(folder, &error))
+        return complain(error, EXIT_USAGE);
+    signal(SIGINT, on_interruption);
+    ReportRequest report = {.inputs = (char *[]){folder->shown, NULL}, .out = folder->shown};
+    if (!(on_slurm ? slurm_run : run_here)(folder, &error) || !report_write(&report, &error))
         return complain(error, EXIT_FAILURE);
-    for (size_t i = 0; i < results->cell_count; i++)
-        if (cell_failure(&results->cells[i]))
-            return EXIT_FAILURE;
-    return EXIT_SUCCESS;
+    return has_failed_run(folder) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,27 +1,48 @@
-/* experiment.h: what to run. Every workload runs at every heap size under every collector, `invocations` times. */
+/* experiment.h: what to run. Every workload runs at every heap size, in every configuration, with every value of the
+ * sweep, `invocations` times. */
 #pragma once
 
-#include "lab/base/units.h"
+#include "lab/run/configuration.h"
 #include "lab/run/workload.h"
 
+/* A size, or a multiple of the workload's minimum. If both are 0, it is the workload's own default. */
+typedef struct Heap {
+    Bytes bytes;
+    double multiple;
+} Heap;
+
+typedef enum Backend { BACKEND_LOCAL, BACKEND_SLURM } Backend;
+
 typedef struct Experiment {
-    char *vm;              /* the absolute path of `midden` */
-    GPtrArray *workloads;  /* of Workload, with distinct names */
-    GArray *heaps;         /* of Bytes, distinct */
-    GPtrArray *collectors; /* of distinct names, as -XX:GC= takes them. Only the VM knows which exist. */
-    unsigned invocations, timeout_seconds;
+    Entries *entries;          /* that it was made from */
+    GPtrArray *workloads;      /* of Workload, with distinct names; never empty */
+    GPtrArray *configurations; /* of Configuration, likewise */
+    GArray *heaps;             /* of Heap, likewise */
+    char *sweep_option;        /* NULL if there is no sweep */
+    Entries *sweep_values;
+    Entries *counters; /* nothing, or the option that turns them on */
+    char *size;
+    unsigned iterations, invocations, timeout_seconds;
+    Configuration *minheap_configuration; /* NULL if no heap is a multiple */
+    Bytes minheap_step;
+    Backend backend;
+    GPtrArray *slurm_options; /* of words */
 } Experiment;
 
-/* An experiment with empty lists. */
-Experiment *experiment_new(void);
+/* Takes over what options_parse returned. Starts no VM, and writes nothing. */
+Experiment *experiment_new(Entries *entries, GError **error);
 
-/* These take lists as people type them: with commas or spaces, in either case. A repeated item counts once. */
-void experiment_add_collectors(Experiment *experiment, const char *list);
-bool experiment_add_heaps(Experiment *experiment, const char *list, GError **error);
-bool experiment_add_workloads(Experiment *experiment, const char *list_or_manifest, const char *size, GError **error);
+/* Has each VM try its collector, options, counters and values of the sweep. Warns of options that do nothing. */
+bool experiment_probe(Experiment *experiment, GError **error);
 
-/* The text of a result folder's experiment.ini: the folder's format version, the experiment and the machine. */
-char *experiment_describe(const Experiment *experiment);
+/* The last entry with that key outside any configuration, or NULL. */
+const Entry *experiment_entry(const Experiment *experiment, const char *key);
+
+/* The options that the counters and a value of the sweep, which may be NULL, add to a configuration's. */
+Entries *experiment_extras(const Experiment *experiment, const Configuration *configuration, const Entry *sweep_value);
+
+/* "64m", "1.5x" or "default". */
+char *heap_name(Heap heap);
 
 void experiment_free(Experiment *experiment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Experiment, experiment_free)

@@ -2,99 +2,104 @@
 #include "lab/run/invocation.h"
 
 #include "lab/base/files.h"
-#include "lab/base/process.h"
 #include "lab/base/quote.h"
+#include "lab/run/judge.h"
 
-#define EXCERPT "[^\\r\\n]{0,200}" /* as much of a line as is worth quoting in a cause */
+#include <fcntl.h>
+#include <unistd.h>
 
-typedef struct Output {
-    GMappedFile *out, *err;
-} Output;
-
-/* What the first group of `pattern` first matches, or NULL. A program may print any bytes, and any amount. */
-static char *search(GMappedFile *file, const char *pattern) {
-    const char *text = g_mapped_file_get_contents(file);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!text || !g_regex_match_full(regex, text, g_mapped_file_get_length(file), 0, 0, &match, NULL))
-        return NULL;
-    g_autofree char *found = g_match_info_fetch(match, 1);
-    return g_utf8_make_valid(found, -1);
+static void add_options(GPtrArray *command, const Entries *options) {
+    for (guint i = 0; options && i < options->len; i++)
+        command_add(command, "%s", entries_at(options, i)->value);
 }
 
-static bool has_line(GMappedFile *file, const char *line) {
-    g_autoptr(GString) literal = g_string_new(line);
-    g_string_replace(literal, "\\E", "\\E\\\\E\\Q", 0);
-    g_autofree char *pattern = g_strdup_printf("^[ \\t]*(\\Q%s\\E)[ \\t]*$", literal->str);
-    g_autofree char *found = search(file, pattern);
-    return found != NULL;
+/* Has the VM record the run in `folder`. A peer also writes both of its clocks, at start-up only. */
+static void add_recording(GPtrArray *command, const Invocation *invocation, const char *folder) {
+    const Workload *workload = invocation->workload;
+    if (invocation->configuration->peer) {
+        command_add(command, "-showversion");
+        command_add(command, "-Xlog:gc*,safepoint:file=\"%s/" LOG_FILE "\":uptimenanos,level,tags:filecount=0", folder);
+        command_add(command, "-Xlog:arguments,gc+init:file=\"%s/" CLOCK_FILE "\":timenanos,uptimenanos:filecount=0",
+                    folder);
+        return;
+    }
+    command_add(command, "-XX:GCTrace=%s/" TRACE_FILE, folder);
+    if (workload->iteration_start)
+        command_add(command, "-XX:GCTraceMarks=%s|%s", workload->iteration_start, workload->iteration_end);
 }
 
-/* A report that fails a run whatever its exit status, the most telling first. */
-static char *find_fatal_report(const Output *output) {
-    char *report = search(output->err, "(java\\.lang\\.OutOfMemoryError" EXCERPT ")");
-    report = report ?: search(output->out, "^Terminating due to (" EXCERPT ")");
-    report = report ?: search(output->out, "^Error occurred during initialization of VM\\n(" EXCERPT ")");
-    return report ?: search(output->err, "^(Exception in thread " EXCERPT ")");
+/* The more particular an option, the later it comes, and the last of its name wins. */
+static GPtrArray *build_command(const Invocation *invocation, const char *recording_folder) {
+    const Workload *workload = invocation->workload;
+    RunValues values = {invocation->iterations, invocation->folder};
+    g_autofree char *heap = heap_size_format(invocation->heap);
+    GPtrArray *command = configuration_command(invocation->configuration);
+    command_add(command, "-Xms%s", heap);
+    command_add(command, "-Xmx%s", heap);
+    command_add(command, "-XX:+ExitOnOutOfMemoryError"); /* or one thread dies, and the rest await it for ever */
+    for (guint i = 0; i < workload->options->len; i++)
+        g_ptr_array_add(command, workload_fill(workload, entries_at(workload->options, i)->value, &values));
+    add_options(command, invocation->configuration->options);
+    add_options(command, invocation->extras);
+    add_recording(command, invocation, recording_folder);
+    for (guint i = 0; i < workload->arguments->len; i++)
+        g_ptr_array_add(command, workload_fill(workload, workload->arguments->pdata[i], &values));
+    return command;
 }
 
-static void judge(Invocation *invocation, const ProcessRequest *request, const ProcessResult *result,
-                  const Output *output, const char *expected_line) {
-    g_autofree char *report = find_fatal_report(output);
-    g_autofree char *complaint = search(output->err, "(\\S" EXCERPT ")");
-    if (report)
-        invocation_reject(invocation, "%s", report);
-    else if (result->ending == PROCESS_TIMED_OUT)
-        invocation_reject(invocation, "timed out after %u s", request->timeout_seconds);
-    else if (!process_succeeded(result))
-        invocation_reject(invocation, "%s %d%s%s",
-                          result->ending == PROCESS_EXITED ? "exit status" : "crashed with signal", result->code,
-                          complaint ? ": " : "", complaint ?: "");
-    else if (expected_line && !has_line(output->out, expected_line))
-        invocation_reject(invocation, "wrong output: no line reads '%s'", expected_line);
+char *invocation_describe(const Invocation *invocation) {
+    g_autoptr(GPtrArray) command = build_command(invocation, invocation->folder);
+    g_autofree char *change = quote_command((char *[]){"cd", invocation->workload->directory, NULL});
+    g_autofree char *start = quote_command((char **)command->pdata);
+    return g_strdup_printf("%s && %s\n", change, start);
 }
 
-bool invocation_run(Invocation *invocation, char *const *vm_command, const Workload *workload, unsigned timeout_seconds,
-                    const char *folder, GError **error) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)vm_command);
-    g_strv_builder_addv(builder, (const char **)workload->arguments);
-    g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autofree char *command = quote_command(arguments), *command_line = g_strconcat(command, "\n", NULL);
-    g_autofree char *stdout_path = g_build_filename(folder, "stdout", NULL);
-    g_autofree char *stderr_path = g_build_filename(folder, "stderr", NULL);
+static void hear(const HeardLine *line, void *marks) {
+    marks_take(marks, line->text, (Instant){line->time, line->cpu_time});
+}
 
-    ProcessRequest request = {arguments, NULL, stdout_path, stderr_path, timeout_seconds};
-    ProcessResult result;
-    if (!make_folder(folder, error) || !write_file(folder, "command", command_line, error) ||
-        !process_run(&request, &result, error))
+/* An attempt that was interrupted may have left files, which must not pass for this one's. */
+static bool prepare_folder(const Invocation *invocation, GError **error) {
+    static const char *const evidence[] = {TRACE_FILE, LOG_FILE, CLOCK_FILE, LATENCY_FILE};
+    for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++) {
+        g_autofree char *path = g_build_filename(invocation->folder, evidence[i], NULL);
+        unlink(path);
+    }
+    g_autofree char *command = invocation_describe(invocation);
+    return make_folder(invocation->folder, error) && write_file(invocation->folder, "command", command, error);
+}
+
+bool invocation_run(const Invocation *invocation, RunResult *result, GError **error) {
+    *result = (RunResult){0};
+    if (!prepare_folder(invocation, error))
         return false;
+    /* -Xlog cannot quote a quotation mark, and expands %p, so such a folder goes by another name. */
+    int alias = strpbrk(invocation->folder, "\"%") ? open(invocation->folder, O_PATH | O_CLOEXEC) : -1;
+    g_autofree char *alias_path = g_strdup_printf("/proc/%d/fd/%d", getpid(), alias);
+    g_autoptr(GPtrArray) command = build_command(invocation, alias >= 0 ? alias_path : invocation->folder);
 
-    g_autoptr(GMappedFile) out = g_mapped_file_new(stdout_path, false, error);
-    g_autoptr(GMappedFile) err = out ? g_mapped_file_new(stderr_path, false, error) : NULL;
-    if (!err)
-        return false;
-    *invocation =
-        (Invocation){.wall_time = result.wall_time, .vm_name = search(out, "^java\\.vm\\.name: (" EXCERPT ")")};
-    judge(invocation, &request, &result, &(Output){out, err}, workload->expected_line);
-    return true;
+    g_autofree char *out = g_build_filename(invocation->folder, "stdout", NULL);
+    g_autofree char *err = g_build_filename(invocation->folder, "stderr", NULL);
+    g_auto(Marks) marks = marks_begin(invocation->workload);
+    bool listening = invocation->configuration->peer && marks.start_line;
+    ProcessRequest request = {(char **)command->pdata,     invocation->workload->directory, out,   err,
+                              invocation->timeout_seconds, listening ? hear : NULL,         &marks};
+    bool ran = process_run(&request, &result->process, error);
+    if (alias >= 0)
+        close(alias);
+    return ran && judge_run(invocation, &marks, result, error);
 }
 
-void invocation_reject(Invocation *invocation, const char *format, ...) {
-    if (invocation->failure)
+void run_result_reject(RunResult *result, const char *format, ...) {
+    if (result->failure)
         return;
     va_list arguments;
     va_start(arguments, format);
-    invocation->failure = g_strdup_vprintf(format, arguments);
+    result->failure = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 }
 
-void invocation_require_vm(Invocation *invocation, const char *vm_name, const char *wanted) {
-    if (!vm_name || !strstr(vm_name, wanted))
-        invocation_reject(invocation, "the VM is not %s but %s", wanted, vm_name ?: "one that was not named");
-}
-
-void invocation_clear(Invocation *invocation) {
-    g_clear_pointer(&invocation->vm_name, g_free);
-    g_clear_pointer(&invocation->failure, g_free);
+void run_result_clear(RunResult *result) {
+    g_clear_pointer(&result->failure, g_free);
+    g_clear_pointer(&result->answer, g_free);
 }

@@ -1,26 +1,44 @@
-/* invocation.h: one process of one workload on any JVM, judged by how it ended and what it printed.
- * An exit status of 0 proves nothing: a thread can die of OutOfMemoryError and leave the others to finish. */
+/* invocation.h: one process of one workload in one configuration, and the judgement of it.
+ * An exit status of 0 proves nothing: the output must be right, and the run must show which VM and collector made it.
+ */
 #pragma once
 
-#include "lab/base/units.h"
+#include "lab/base/process.h"
+#include "lab/run/configuration.h"
 #include "lab/run/workload.h"
 
 typedef struct Invocation {
-    Nanoseconds wall_time; /* of the whole process */
-    char *vm_name;         /* java.vm.name, if the workload printed it as the bundled drivers do; else NULL */
-    char *failure;         /* why its numbers must not be used, in one line; NULL if it succeeded */
+    const Workload *workload;
+    const Configuration *configuration;
+    Bytes heap;
+    unsigned iterations, timeout_seconds;
+    const Entries *extras; /* more options for the VM; may be NULL */
+    const char *folder; /* absolute. It is made, and gets the files that docs/result-folder.md lists, but no outcome */
 } Invocation;
 
-/* Runs `vm_command` followed by the workload's arguments, keeping `command`, `stdout` and `stderr` in a new `folder`.
- * A workload that fails is a result. An error means that the lab could not start the VM, or use the folder. */
-bool invocation_run(Invocation *invocation, char *const *vm_command, const Workload *workload, unsigned timeout_seconds,
-                    const char *folder, GError **error);
+/* The clocks at a line that marks an iteration. What is not known is -1. */
+typedef struct Instant {
+    Nanoseconds time, cpu_time;
+} Instant;
+
+typedef struct RunResult {
+    char *failure; /* why its numbers must not be used, in one line; NULL if it succeeded */
+    enum { FAILURE_OTHER, FAILURE_OUT_OF_MEMORY, FAILURE_TIMED_OUT, FAILURE_KILLED } failure_kind;
+    ProcessResult process;
+    char *answer; /* the line that matched the workload's expectation */
+    unsigned iterations;
+    Instant timed_start, timed_end; /* of the last iteration, on the clock of the trace or log */
+    Nanoseconds clock_origin;       /* of a peer's log, by CLOCK_MONOTONIC; -1 for Midden */
+} RunResult;
+
+/* A workload that fails is a result. An error means that the lab could not start the VM, or use the folder. */
+bool invocation_run(const Invocation *invocation, RunResult *result, GError **error);
+
+/* The shell command that does the same. */
+char *invocation_describe(const Invocation *invocation);
 
 /* Marks it as failed. The first cause stands, since later ones tend to be its effects. */
-void invocation_reject(Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void run_result_reject(RunResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Rejects it unless `vm_name` contains `wanted`. */
-void invocation_require_vm(Invocation *invocation, const char *vm_name, const char *wanted);
-
-void invocation_clear(Invocation *invocation);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
+void run_result_clear(RunResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunResult, run_result_clear)

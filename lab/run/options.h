@@ -1,14 +1,18 @@
-/* options.h: the command line of anything that runs an experiment. */
+/* options.h: gathers what the user asked for, from flags and from an experiment file, whose keys have the same names.
+ */
 #pragma once
 
-#include "lab/run/experiment.h"
+#include "lab/run/entry.h"
+
+#define EXPERIMENT_SECTION "experiment"
 
 /* What differs between the commands that take these options. */
 typedef struct Usage {
-    const char *summary; /* for --help */
-    unsigned default_invocations;
+    const char *summary;     /* for --help */
+    const char *const *keys; /* the flags that it takes; NULL for all */
 } Usage;
 
-/* Reads `arguments`, whose first names the command, into an experiment with no empty list and the folder for its
- * results. Touches no result folder. Prints the help and exits if that was asked for. */
-Experiment *options_parse(char *const *arguments, const Usage *usage, char **folder, GError **error);
+/* Reads `arguments`, whose first names the command. A flag replaces the file's key of its name. Beside the documented
+ * keys there may be `file`, which gives the experiment file. Every key is known, and only a list's can be repeated.
+ * Prints the help and exits if that was asked for. */
+Entries *options_parse(char *const *arguments, const Usage *usage, GError **error);

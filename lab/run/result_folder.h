@@ -1,12 +1,52 @@
-/* result_folder.h: a folder holds the results of one experiment, and nothing in it is ever overwritten.
- * docs/lab.md lists its files. */
+/* result_folder.h: a folder holds the results of one experiment, on one build, and no finished run in it is ever
+ * overwritten. docs/result-folder.md lists its files. */
 #pragma once
 
-#include "lab/run/experiment.h"
+#include "lab/run/invocation.h"
+#include "lab/run/plan.h"
 
-/* Makes `folder` this experiment's, and describes the experiment in it. Refuses a folder that holds results. */
-bool result_folder_claim(const char *folder, const Experiment *experiment, GError **error);
+typedef struct ResultFolder {
+    const Experiment *experiment;
+    char *shown; /* its path as the user would write it */
+    char *path;  /* absolute */
+    char *identity;
+} ResultFolder;
 
-/* The absolute path of the folder for one run, numbered from 1. */
-char *result_folder_for_run(const char *folder, const Workload *workload, const char *collector, Bytes heap,
-                            unsigned number);
+/* The folder that the probed experiment names, or its default one. Fails if that holds anything but runs of the same
+ * experiment. Writes nothing. */
+ResultFolder *result_folder_find(const Experiment *experiment, GError **error);
+
+/* Keeps other labs out until this one ends, however it ends. Part 0 is for the lab that the user started, and each
+ * Slurm task has another. */
+bool result_folder_lock(const ResultFolder *folder, size_t part, GError **error);
+
+/* Makes it, locks part 0, and describes the experiment in it. */
+bool result_folder_claim(const ResultFolder *folder, GError **error);
+
+/* A workload's minimum heap as the folder has it, or else 0. */
+Bytes result_folder_minimum(const ResultFolder *folder, const Workload *workload);
+bool result_folder_keep_minimum(const ResultFolder *folder, const Workload *workload, Bytes minimum, GError **error);
+
+/* What a finished run's outcome says, for planning the rest. */
+typedef struct FinishedRun {
+    bool failed;
+    Nanoseconds wall_time;
+    const char *host; /* interned */
+} FinishedRun;
+
+/* Returns whether the run is finished. */
+bool result_folder_look_up(const ResultFolder *folder, const PlannedRun *run, FinishedRun *finished);
+
+/* When, and beside how much other work, a run began. */
+typedef struct RunStart {
+    GDateTime *time;
+    double load;
+} RunStart;
+
+/* Writes the outcome that finishes a run, first rejecting it if its answer is not the agreed one. Fails, and leaves it
+ * unfinished, if a build or workload has changed since the folder was found. */
+bool result_folder_finish(const ResultFolder *folder, const PlannedRun *run, const Invocation *invocation,
+                          RunStart start, RunResult *result, GError **error);
+
+void result_folder_free(ResultFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultFolder, result_folder_free)

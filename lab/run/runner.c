@@ -1,78 +1,119 @@
 /* runner.c: see runner.h. */
 #include "lab/run/runner.h"
 
-#include "lab/base/files.h"
-#include "lab/run/result_folder.h"
+#include "lab/run/description.h"
+#include "lab/run/minheap.h"
+#include "lab/run/progress.h"
 
+#include <signal.h>
 #include <stdio.h>
 
-/* The trace must be whole, and of the run that was asked for: a program's own options come later and would win. */
-static void take_trace(Run *run, const Cell *cell, const char *path) {
-    Invocation *invocation = &run->invocation;
-    if (invocation->vm_name)
-        invocation_require_vm(invocation, invocation->vm_name, "Midden");
-    g_autoptr(GError) error = NULL;
-    run->trace = trace_read(path, &error);
-    if (!run->trace) {
-        invocation_reject(invocation, "no usable trace: %s", error->message);
-        return;
-    }
-    invocation_require_vm(invocation, run->trace->vm, "Midden");
-    if (!g_str_equal(run->trace->collector, cell->collector))
-        invocation_reject(invocation, "the VM used the collector %s", run->trace->collector);
-    if (run->trace->heap_initial != cell->heap || run->trace->heap_max != cell->heap)
-        invocation_reject(invocation, "the VM used a heap of %g to %g MiB: leave -Xms and -Xmx to --heap",
-                          in_mebibytes(run->trace->heap_initial), in_mebibytes(run->trace->heap_max));
-    if (!run->trace->complete)
-        invocation_reject(invocation, "the trace is cut off: it has no end record");
+static volatile sig_atomic_t was_suspended;
+
+static void note_suspension(int signal) { was_suspended = true; }
+
+static MinheapSearch search_for(const Experiment *experiment, const Workload *workload) {
+    return (MinheapSearch){workload, experiment->minheap_configuration, experiment->minheap_step,
+                           experiment->timeout_seconds};
 }
 
-/* What the run's other files cannot tell a later reader. It is written last, so it also marks the run as finished. */
-static bool write_outcome(const Invocation *invocation, const char *folder, GError **error) {
-    g_autoptr(GKeyFile) keys = g_key_file_new();
-    g_key_file_set_string(keys, "outcome", "status", invocation->failure ? "failed" : "ok");
-    if (invocation->failure)
-        g_key_file_set_string(keys, "outcome", "cause", invocation->failure);
-    g_key_file_set_int64(keys, "outcome", "wall_ns", invocation->wall_time);
-    g_autofree char *text = g_key_file_to_data(keys, NULL, NULL);
-    return write_file(folder, "outcome.ini", text, error);
+Bytes runner_known_minimum(const ResultFolder *folder, const Workload *workload) {
+    MinheapSearch search = search_for(folder->experiment, workload);
+    return result_folder_minimum(folder, workload) ?: minheap_recall(&search);
 }
 
-static bool run_once(const Experiment *experiment, Cell *cell, const char *results_folder, GError **error) {
-    g_autofree char *folder =
-        result_folder_for_run(results_folder, cell->workload, cell->collector, cell->heap, cell->runs->len + 1);
-    g_autofree char *trace_path = g_build_filename(folder, "trace.jsonl", NULL);
-    g_autofree char *collector = g_strconcat("-XX:GC=", cell->collector, NULL);
-    g_autofree char *initial_heap = g_strconcat("-Xms", cell->heap_name, NULL);
-    g_autofree char *max_heap = g_strconcat("-Xmx", cell->heap_name, NULL);
-    g_autofree char *trace = g_strconcat("-XX:GCTrace=", trace_path, NULL);
-    char *const vm_command[] = {experiment->vm, collector, initial_heap, max_heap, trace, NULL};
-
-    Run run = {0};
-    if (!invocation_run(&run.invocation, vm_command, cell->workload, experiment->timeout_seconds, folder, error))
+bool runner_settle_minimum(const ResultFolder *folder, const Workload *workload, GError **error) {
+    if (!folder->experiment->minheap_configuration || result_folder_minimum(folder, workload) > 0)
+        return true;
+    MinheapSearch search = search_for(folder->experiment, workload);
+    Bytes minimum;
+    if (!minheap_find(&search, &minimum, error))
         return false;
-    take_trace(&run, cell, trace_path);
-    g_array_append_val(cell->runs, run);
-    if (run.invocation.failure)
-        fprintf(stderr, "FAILED: %s\n", run.invocation.failure);
-    else
-        fprintf(stderr, "%.2f s, pauses: %u\n", in_seconds(run.invocation.wall_time), run.trace->pauses->len);
-    return write_outcome(&run.invocation, folder, error);
+    fprintf(stderr, "The minimum heap of %s under %s is %g MiB.\n", workload->name, search.configuration->name,
+            in_mebibytes(minimum));
+    return result_folder_keep_minimum(folder, workload, minimum, error);
 }
 
-/* Each round runs every cell once, so that drift in the machine's speed falls on all alike. Each starts one cell
- * further on, so that none always comes first. */
-bool runner_run(Results *results, const char *folder, GError **error) {
-    const Experiment *experiment = results->experiment;
-    size_t started = 0, total = results->cell_count * experiment->invocations;
-    for (unsigned round = 0; round < experiment->invocations; round++) {
-        for (size_t i = 0; i < results->cell_count; i++) {
-            Cell *cell = &results->cells[(round + i) % results->cell_count];
-            fprintf(stderr, "[%zu/%zu] %s, %s, %s ... ", ++started, total, cell->workload->name, cell->collector,
-                    cell->heap_name);
-            if (!run_once(experiment, cell, folder, error))
-                return false;
+static Invocation invocation_for(const Experiment *experiment, const PlannedRun *run, Bytes minimum,
+                                 const Entries *extras, const char *folder) {
+    return (Invocation){run->workload,
+                        run->configuration,
+                        plan_heap(experiment, run, minimum),
+                        experiment->iterations,
+                        experiment->timeout_seconds,
+                        extras,
+                        folder};
+}
+
+static bool run_once(const ResultFolder *folder, const PlannedRun *run, Progress *progress, GError **error) {
+    const Experiment *experiment = folder->experiment;
+    g_autofree char *path = plan_folder(run, folder->path), *label = plan_label(experiment, run);
+    g_autoptr(Entries) extras = experiment_extras(experiment, run->configuration, run->sweep_value);
+    Invocation invocation = invocation_for(experiment, run, result_folder_minimum(folder, run->workload), extras, path);
+    progress_draw(progress, label);
+
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    RunStart start = {now, describe_load()};
+    g_auto(RunResult) result = {0};
+    do { /* a run that spans a Ctrl-Z has no meaningful time */
+        was_suspended = false;
+        run_result_clear(&result);
+        if (!invocation_run(&invocation, &result, error))
+            return false;
+    } while (was_suspended);
+    if (result.failure_kind == FAILURE_KILLED) /* a shutdown or `scancel` is about to end the lab too: blame no run */
+        g_usleep(G_USEC_PER_SEC);
+    if (!result_folder_finish(folder, run, &invocation, start, &result, error))
+        return false;
+    progress_count(progress, run->cell, result.process.wall_time);
+    progress_tell(progress, label, result.process.wall_time, result.failure);
+    return true;
+}
+
+bool runner_run(const ResultFolder *folder, size_t block, GError **error) {
+    const Experiment *experiment = folder->experiment;
+    g_autoptr(Progress) progress = progress_new(plan_cells(experiment));
+    size_t finished_before = 0;
+    FinishedRun finished;
+    for (size_t i = 0; i < plan_length(experiment); i++) {
+        PlannedRun run = plan_run(experiment, i);
+        if (block != ALL_BLOCKS && run.block != block)
+            continue;
+        progress_expect(progress, run.cell);
+        if (result_folder_look_up(folder, &run, &finished)) {
+            progress_count(progress, run.cell, finished.wall_time);
+            finished_before++;
         }
     }
+    if (finished_before > 0)
+        fprintf(stderr, "Resuming %s. Runs already finished: %zu.\n", folder->shown, finished_before);
+
+    signal(SIGCONT, note_suspension);
+    for (size_t i = 0; i < plan_length(experiment); i++) {
+        PlannedRun run = plan_run(experiment, i);
+        bool is_due = (block == ALL_BLOCKS || run.block == block) && !result_folder_look_up(folder, &run, &finished);
+        if (is_due && !run_once(folder, &run, progress, error))
+            return false;
+    }
     return true;
+}
+
+void runner_rehearse(const ResultFolder *folder) {
+    const Experiment *experiment = folder->experiment;
+    g_autofree Bytes *minima = g_new0(Bytes, experiment->workloads->len);
+    for (guint i = 0; experiment->minheap_configuration && i < experiment->workloads->len; i++)
+        minima[i] = runner_known_minimum(folder, experiment->workloads->pdata[i]);
+    size_t due = 0, length = plan_length(experiment);
+    for (size_t i = 0; i < length; i++) {
+        PlannedRun run = plan_run(experiment, i);
+        if (result_folder_look_up(folder, &run, &(FinishedRun){0}))
+            continue;
+        due++;
+        g_autofree char *path = plan_folder(&run, folder->path), *label = plan_label(experiment, &run);
+        g_autoptr(Entries) extras = experiment_extras(experiment, run.configuration, run.sweep_value);
+        Invocation invocation = invocation_for(experiment, &run, minima[run.workload_index], extras, path);
+        g_autofree char *command = invocation.heap > 0 ? invocation_describe(&invocation) : NULL;
+        printf("# [%zu/%zu] %s\n%s", i + 1, length, label, command ?: "# after a search for the minimum heap\n");
+    }
+    printf("# Runs to make: %zu of %zu, into %s\n", due, length, folder->shown);
 }

@@ -7,6 +7,7 @@ fake_vm=$(realpath "$(dirname "${BASH_SOURCE[0]}")/fake-vm")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export XDG_CACHE_HOME=$scratch/cache
 
 fail() {
     echo "FAIL at line ${BASH_LINENO[-2]}: $*"

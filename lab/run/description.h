@@ -1,0 +1,20 @@
+/* description.h: the texts by which a result folder says what it holds (docs/result-folder.md).
+ * Each requires an experiment that has been probed. The caller frees each result. */
+#pragma once
+
+#include "lab/run/experiment.h"
+
+/* An experiment file that means the same in any folder, and whatever the defaults become. */
+char *describe_experiment(const Experiment *experiment);
+
+/* The folder's format, this machine, and the versions. */
+char *describe_environment(const Experiment *experiment);
+
+/* Lines of "WHAT = VALUE". Runs may be compared as one experiment's exactly if these are equal. */
+char *describe_identity(const Experiment *experiment);
+
+/* One line for all that decides how a configuration behaves: its build, collector and options. */
+char *describe_configuration(const Configuration *configuration);
+
+/* The load average over the last minute. */
+double describe_load(void);

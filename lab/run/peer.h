@@ -1,0 +1,26 @@
+/* peer.h: the HotSpot VMs on this machine, and their collectors. */
+#pragma once
+
+#include "lab/base/error.h"
+
+typedef struct PeerCollector {
+    const char *name;
+    const char *option; /* that selects it */
+    const char *logged; /* what follows "Using " in its log */
+} PeerCollector;
+
+/* It ends with one that has no name. A given JDK may lack some. */
+extern const PeerCollector peer_collectors[];
+
+/* Case does not matter. */
+const PeerCollector *peer_find_collector(const char *name, GError **error);
+
+/* The feature version of the JDK that `java` belongs to, such as 17; 0 if it is in none. */
+unsigned peer_version(const char *java);
+
+/* The `java` of one JDK of each version: first the one whose class library Midden uses, then JAVA_HOME's, then those
+ * in /usr/lib/jvm. */
+GStrv peer_installed(void);
+
+/* The `java` of that version, or of Midden's own JDK if `version` is 0. */
+char *peer_find_java(unsigned version, GError **error);
