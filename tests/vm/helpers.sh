@@ -66,7 +66,7 @@ run_application() {
     if [[ $option == -Xmx* ]]; then heap=${option#-Xmx}; else options+=("$option"); fi
   done
   local command=(env JAVA_TOOL_OPTIONS="${options[*]}" "$BUILD/midden-lab" run --gc "$2" --heap "$heap" --size small
-    --invocations 1 "$1")
+    --invocations 1 --iterations 1 "$1")
   if "${command[@]}" --out "$results" >out 2>&1; then
     echo "ok   $*"
     rm -r "$results"
