@@ -5,3 +5,4 @@ int command_run(char *const *arguments);
 int command_minheap(char *const *arguments);
 int command_report(char *const *arguments);
 int command_list(char *const *arguments);
+int command_export(char *const *arguments);

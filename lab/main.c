@@ -13,6 +13,7 @@ static const struct {
     {"minheap", "find the smallest heap in which a workload runs", command_minheap},
     {"report", "make tables, figures and a page from results, traces or GC logs", command_report},
     {"list", "show the workloads, collectors and peers", command_list},
+    {"export", "print a trace or a GC log as a Perfetto timeline, or as CSV", command_export},
 };
 
 static int print_usage(FILE *stream, int status) {

@@ -1,6 +1,10 @@
 /* events.c: see events.h. */
 #include "lab/read/events.h"
 
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
 Collection collection_unknown(void) {
     return (Collection){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .pause = NO_PAUSE};
 }
@@ -31,6 +35,13 @@ void collection_event_free(CollectionEvent *event) {
 void samples_add(GArray *samples, const Quantity *quantity, double value) {
     Sample sample = {quantity, value};
     g_array_append_val(samples, sample);
+}
+
+const char *sample_value_text(double value, char text[G_ASCII_DTOSTR_BUF_SIZE]) {
+    if (fabs(value) >= (double)INT64_MAX || value != (double)(int64_t)value)
+        return g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", value);
+    sprintf(text, "%" PRId64, (int64_t)value);
+    return text;
 }
 
 void collection_event_add_space(CollectionEvent *event, Recording *recording, Space space) {

@@ -76,6 +76,9 @@ void collection_event_free(CollectionEvent *event);
 
 void samples_add(GArray *samples, const Quantity *quantity, double value);
 
+/* Writes `value` into `text` as JSON and CSV spell it, and returns `text`. */
+const char *sample_value_text(double value, char text[G_ASCII_DTOSTR_BUF_SIZE]);
+
 /* These two also add a sample, so that the space or the note has a Measure. */
 void collection_event_add_space(CollectionEvent *event, Recording *recording, Space space);
 void collection_event_add_note(CollectionEvent *event, Recording *recording, const char *note);

@@ -1,5 +1,8 @@
 liblab_la_SOURCES += \
+    lab/read/command_export.c \
     lab/read/events.c lab/read/events.h \
+    lab/read/export.h lab/read/export_chrome.c \
+    lab/read/export_csv.c \
     lab/read/json_line.c lab/read/json_line.h \
     lab/read/lines.c lab/read/lines.h \
     lab/read/log_line.c lab/read/log_line.h \
