@@ -58,7 +58,7 @@ int command_export(char *const *arguments) {
     g_autoptr(GPtrArray) runs = export((const char *const *)paths, stdout, &error);
     if (runs && (fflush(stdout) != 0 || ferror(stdout)))
         fail(&error, "cannot write the output: %s", g_strerror(errno));
-    if (error)
+    if (!runs || error)
         return complain(error, EXIT_FAILURE);
     print_limits(runs);
     return EXIT_SUCCESS;

@@ -1,5 +1,5 @@
-# libFuzzer's targets, which only scripts/fuzz builds. Each holds the whole VM, to call what libjvm.so hides.
-EXTRA_PROGRAMS = fuzz-options fuzz-parser fuzz-verifier
+# libFuzzer's targets, which only scripts/fuzz builds. The VM's hold all of it, to call what libjvm.so hides.
+EXTRA_PROGRAMS = fuzz-options fuzz-parser fuzz-verifier fuzz-log fuzz-trace
 EXTRA_DIST += tests/fuzz
 FUZZ_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 FUZZ_LDADD = $(libjvm_la_OBJECTS) $(libjvm_la_LIBADD)
@@ -22,3 +22,14 @@ fuzz_verifier_CPPFLAGS = $(FUZZ_CPPFLAGS)
 fuzz_verifier_LDADD = $(FUZZ_LDADD)
 fuzz_verifier_LDFLAGS = -fsanitize=fuzzer -export-dynamic \
     -Wl,-soname,libjvm.so,--version-script=$(srcdir)/vm/boot/libjvm.map
+
+# One source, since the lab tells the two by content. Each has its own seeds and corpus.
+fuzz_log_SOURCES = tests/fuzz/reader.c tests/fuzz/target.h
+fuzz_log_CPPFLAGS = $(liblab_la_CPPFLAGS)
+fuzz_log_LDADD = liblab.la
+fuzz_log_LDFLAGS = -fsanitize=fuzzer
+
+fuzz_trace_SOURCES = $(fuzz_log_SOURCES)
+fuzz_trace_CPPFLAGS = $(fuzz_log_CPPFLAGS)
+fuzz_trace_LDADD = $(fuzz_log_LDADD)
+fuzz_trace_LDFLAGS = $(fuzz_log_LDFLAGS)

@@ -20,7 +20,7 @@ static void assert_is_the_run(const Recording *run) {
 static void assert_reads_as_the_run(const char *text, gssize length) {
     g_autoptr(Recording) run = recording_read(scratch_write("gc.log", text, length), NULL);
     scratch_remove();
-    CU_ASSERT_PTR_NOT_NULL_FATAL(run);
+    g_assert(run);
     assert_is_the_run(run);
 }
 
