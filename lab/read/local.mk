@@ -13,5 +13,4 @@ liblab_la_SOURCES += \
     lab/read/rotation.c lab/read/rotation.h \
     lab/read/sources.c lab/read/sources.h \
     lab/read/storage.c lab/read/storage.h \
-    lab/read/trace.c lab/read/trace.h \
     lab/read/trace_reader.c lab/read/trace_reader.h

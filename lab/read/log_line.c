@@ -173,7 +173,25 @@ static void take_suffixes(LogLine *line) {
         *space = '\0';
 }
 
+/* Drops a terminal's colour codes, and makes plain spaces of the no-break ones that a web page leaves. */
+static void clean(char *text) {
+    char *to = strpbrk(text, "\033\xC2");
+    if (!to)
+        return;
+    for (const char *from = to; *from;) {
+        if (scan_literal(&from, "\033[")) {
+            from += strspn(from, "0123456789;");
+            from += g_ascii_isalpha(*from);
+        } else {
+            *to++ = scan_literal(&from, "\u00A0") ? ' ' : *from++;
+        }
+    }
+    *to = '\0';
+    g_strchomp(text);
+}
+
 LogLine log_line_parse(char *text) {
+    clean(text);
     LogLine line;
     char *message = find_message(&line, text);
     line.text = take_prefixes(&line, message);

@@ -49,7 +49,7 @@ static int64_t whole_number(Reader *reader, const Json *value) {
     const char *digit = value->text;
     for (; g_ascii_isdigit(*digit) && number <= LARGEST_NUMBER / 10; digit++)
         number = number * 10 + (*digit - '0');
-    if (!*digit)
+    if (!*digit || g_str_equal(digit, ".0")) /* as pandas writes it back */
         return number;
     FAULT(reader, "%.80s must be a whole number from 0 to 2^60, not %.30s", value->key, value->text);
     return UNKNOWN;
