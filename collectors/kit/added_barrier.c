@@ -10,8 +10,9 @@
 
 #define REGION_SHIFT 20
 
-Option option_add_barrier = {"AddBarrier", "a barrier to run for its cost alone: card, region, snapshot or field-log",
-                             .kind = OPTION_TEXT};
+Option option_add_barrier = {
+    "AddBarrier", "a barrier to run for its cost alone: card, region, snapshot, field-log, load-reference or colour",
+    .kind = OPTION_TEXT};
 
 static const char has_own_pre_store[] = "AddBarrier cannot be combined with this collector's own pre-store barrier";
 static const char has_no_heap[] = "AddBarrier needs a collector that says where its heap is";
@@ -92,6 +93,26 @@ static const char *add_post_store(Collector *collector, PostStoreBarrier kind) {
     return NULL;
 }
 
+/* Each runs as it does between cycles, when nothing takes the slow path. */
+static const char *add_load(Collector *collector, LoadBarrier kind) {
+    static const Snapshot snapshot;
+    static const bool is_forwarding;
+    Barriers *barriers = &collector->barriers;
+    if (barriers->load == kind)
+        return NULL;
+    if (barriers->load != LOAD_BARRIER_NONE || collector->encoding == ENCODING_CUSTOM)
+        return "AddBarrier cannot be combined with this collector's own load barrier or encoding";
+    barriers->load = kind;
+    barriers->is_forwarding = &is_forwarding;
+    if (kind == LOAD_BARRIER_COLOUR) {
+        collector->encoding = ENCODING_COLOURED;
+        reference_colours = (Colours){.good = 1, .bad = COLOUR_MASK - 1};
+    } else if (barriers->pre_store == PRE_STORE_NONE) {
+        snapshot_install(&snapshot, barriers, keep);
+    }
+    return NULL;
+}
+
 const char *added_barrier_install(Collector *collector) {
     if (!option_add_barrier.given)
         return NULL;
@@ -103,5 +124,9 @@ const char *added_barrier_install(Collector *collector) {
         return add_snapshot(&collector->barriers);
     if (strcmp(option_add_barrier.text, "field-log") == 0)
         return add_field_log(collector);
-    return "Unknown AddBarrier: the choices are card, region, snapshot and field-log";
+    if (strcmp(option_add_barrier.text, "load-reference") == 0)
+        return add_load(collector, LOAD_BARRIER_FORWARDING);
+    if (strcmp(option_add_barrier.text, "colour") == 0)
+        return add_load(collector, LOAD_BARRIER_COLOUR);
+    return "Unknown AddBarrier: the choices are card, region, snapshot, field-log, load-reference and colour";
 }

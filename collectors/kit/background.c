@@ -32,7 +32,8 @@ static void serve_requests(Task *task) {
         mutex_unlock(&self->lock);
         self->run_cycle(self);
         mutex_lock(&self->lock);
-        self->is_busy = self->is_abandoned = false;
+        self->is_abandoned = false;
+        self->is_busy = self->is_requested;
         self->cycles_ended++;
         leave(self);
     }
@@ -60,6 +61,13 @@ static void request(Background *self) {
 void background_request(Background *self) {
     mutex_lock(&self->lock);
     request(self);
+    mutex_unlock(&self->lock);
+}
+
+void background_request_another(Background *self) {
+    mutex_lock(&self->lock);
+    request(self);
+    self->is_requested = true;
     mutex_unlock(&self->lock);
 }
 

@@ -29,6 +29,8 @@ typedef struct Background {
 
 /* Starts a cycle, unless one is under way. Callable by any thread at any time. */
 void background_request(Background *self);
+/* The same, but if one is under way, another follows it. */
+void background_request_another(Background *self);
 
 /* Returns once a cycle that started after the call has ended. For a thread that keeps no pause waiting. */
 void background_await_cycle(Background *self);

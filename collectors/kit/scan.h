@@ -14,6 +14,7 @@
         switch (encoding) {                                                  \
         case ENCODING_NARROW: function(ENCODING_NARROW, __VA_ARGS__); break; \
         case ENCODING_WIDE: function(ENCODING_WIDE, __VA_ARGS__); break;     \
+        case ENCODING_COLOURED:                                              \
         case ENCODING_CUSTOM: function(ENCODING_CUSTOM, __VA_ARGS__); break; \
         }                                                                    \
     } while (0)
@@ -22,6 +23,8 @@
  * It should not touch the target: that would be a cache miss. */
 typedef bool TargetFilter(void *context, Object *target);
 typedef void SlotVisitor(void *context, Slot slot, Object *target);
+/* Reads a slot in place of slot_load, where that might give an address that is out of date. */
+typedef Object *SlotLoader(void *context, Slot slot);
 
 typedef struct Scanner {
     Encoding encoding;
@@ -29,6 +32,7 @@ typedef struct Scanner {
     SlotVisitor *visit; /* sees the slots whose target is wanted */
     void *context;
     ReferenceList *discovered; /* where to offer the host references; with NULL, referents are ordinary fields */
+    SlotLoader *load;          /* optional */
 } Scanner;
 
 /* The part of an object between two offsets, which are multiples of OBJECT_ALIGNMENT and may lie beyond its end. */
@@ -46,7 +50,7 @@ ALWAYS_INLINE uint64_t near_bits_below(size_t offset) {
 }
 
 ALWAYS_INLINE void scan_slot(Scanner scanner, Slot slot) {
-    Object *target = slot_load(slot);
+    Object *target = scanner.load ? scanner.load(scanner.context, slot) : slot_load(slot);
     if (scanner.wants(scanner.context, target))
         scanner.visit(scanner.context, slot, target);
 }

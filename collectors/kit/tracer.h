@@ -26,7 +26,8 @@ typedef struct TraceLoop {
     TargetFilter *wants; /* its context is the Tracer; it must reject null */
     TraceStep *step;
     Anchors anchors;
-    Sharing sharing; /* a SHARED loop offers work to its team, and can be interrupted */
+    Sharing sharing;  /* a SHARED loop offers work to its team, and can be interrupted */
+    SlotLoader *load; /* optional */
 } TraceLoop;
 
 typedef struct TracePolicy {
@@ -121,7 +122,8 @@ ALWAYS_INLINE void tracer_scan(Tracer *tracer, TraceLoop loop, Encoding encoding
     Object **anchor = object_shape(object)->anchor;
     if (loop.anchors == FOLLOW_ANCHORS && UNLIKELY(anchor) && loop.wants(tracer, *anchor))
         tracer_add_edge(tracer, (Slot){(char *)&tracer->anchor_slot, encoding}, *anchor);
-    scan_object((Scanner){encoding, loop.wants, tracer_add_edge, tracer, &tracer->discovered}, object, window);
+    scan_object((Scanner){encoding, loop.wants, tracer_add_edge, tracer, &tracer->discovered, loop.load}, object,
+                window);
 }
 
 ALWAYS_INLINE void tracer_unqueue(Tracer *tracer, PrefetchQueue *queue) {

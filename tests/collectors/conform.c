@@ -68,7 +68,7 @@ int main(int argc, char *argv[]) {
     const CollectorType *type = collector_find(argv[1]);
     if (!type)
         return EXIT_USAGE;
-    if (!type->collect) {
+    if (!collector_reclaims(type)) {
         fprintf(stderr, "%s never collects, and the tests are of collection\n", type->name);
         return EXIT_USAGE;
     }

@@ -109,6 +109,8 @@ void host_phase_begin(const char *name) {
     if (phase_depth == PHASE_DEPTH_LIMIT)
         fatal("the phase %s is nested too deeply, or others have not been ended", name);
     phase_names[phase_depth++] = name;
+    if (!mock_leads_pause())
+        wait_while_held(name);
 }
 
 void host_phase_end(void) {
@@ -118,6 +120,11 @@ void host_phase_end(void) {
 }
 
 void host_cycle_begin(const char *name) {}
+void host_full_cycle_begin(const char *name, const char *cause) {
+    mock_tally_add(MOCK_FULL_CYCLE, 1);
+    mock_tally_add(cause, 1);
+}
+void host_name_collection(const char *name) { mock_tally_add(name, 1); }
 void host_cycle_end(void) { mock_tally_add(MOCK_CYCLE, 1); }
 void host_note(const char *text) { mock_tally_add(text, 1); }
 void host_measure(Metric *metric, uint64_t value) { mock_tally_add(metric->name, value); }

@@ -6,6 +6,8 @@
 
 /* The name under which cycles are tallied, whatever their own. */
 #define MOCK_CYCLE "cycle"
+/* Those that collect the whole heap are also tallied as they begin, under this name and under their cause. */
+#define MOCK_FULL_CYCLE "full cycle"
 
 /* The sum of a metric's values; or how often a cycle or a phase has ended, a step has begun, or a note, label or cause
  * has been given. Callable at any time. */
@@ -15,7 +17,8 @@ void mock_tally_add(const char *name, uint64_t amount);
 /* These are for a running mutator, which counts as stopped while it waits. */
 void mock_await_tally(const char *name, uint64_t least);
 
-/* Keeps a collector's thread waiting whenever it asks for a pause with this cause. Mutators may collect meanwhile. */
+/* Keeps a collector's thread waiting whenever it asks for a pause with this cause. Mutators may collect meanwhile.
+ * Given a concurrent phase's name, it holds the thread as that begins. There it cannot yield, so they may not. */
 void mock_hold_pause(const char *cause);
 void mock_await_held_pause(void);
 void mock_release_pause(void);

@@ -1,6 +1,8 @@
 /* mock_threads.c: see mock_threads.h. */
 #include "tests/collectors/mock_threads.h"
 
+#include <midden/cycle.h>
+
 #define STACK_BYTES MIB
 
 typedef struct MockMutator {
@@ -13,6 +15,7 @@ typedef struct MockMutator {
 static Collector *collector;
 static MockMutator mutators[MOCK_MUTATOR_LIMIT];
 static _Thread_local MockMutator *current;
+static _Thread_local bool leads_pause;
 
 /* A pause holds the lock, which guards the rest. */
 static Mutex lock;
@@ -34,6 +37,8 @@ static void start_running(void) {
     while (pause_is_wanted)
         condition_wait(&changed, &lock);
     running++;
+    if (current)
+        host_visit_deferred_roots(); /* the mutators share their roots, and use them without a barrier */
 }
 
 /* ---- Pauses ---- */
@@ -59,6 +64,9 @@ void mock_blocking_end(void) {
     mutex_unlock(&lock);
 }
 
+void host_block_begin(void) { mock_blocking_begin(); }
+void host_block_end(void) { mock_blocking_end(); }
+
 /* A collector's own thread counts as running for as long as its pause lasts. */
 void mock_pause_begin(void) {
     mutex_lock(&lock);
@@ -69,13 +77,17 @@ void mock_pause_begin(void) {
     while (running > 1)
         condition_wait(&changed, &lock);
     for (MockMutator *mutator = mutators; mutator < mutators + MOCK_MUTATOR_LIMIT; mutator++) {
-        mutator->base.buffer = (Range){0};
         if (mutator->is_attached && collector->type->flush)
             collector->type->flush(collector, &mutator->base);
+        mutator->base.buffer = (Range){0};
     }
+    leads_pause = true;
 }
 
+bool mock_leads_pause(void) { return leads_pause; }
+
 void mock_pause_end(void) {
+    leads_pause = false;
     running -= !current;
     pause_is_wanted = false;
     condition_broadcast(&changed);

@@ -24,3 +24,4 @@ void mock_blocking_end(void);
  * their buffers and been flushed. */
 void mock_pause_begin(void);
 void mock_pause_end(void);
+bool mock_leads_pause(void);

@@ -122,6 +122,8 @@ void mock_vm_stop(void) {
     strong_roots.count = weak_roots.count = class_roots.count = 0;
     classes_are_weak = false;
     references_pending = NULL;
+    deferred.strong = deferred.weak = NULL;
+    host_condemn_soft_references(false);
 }
 
 static void give(Option *option) {
@@ -186,7 +188,42 @@ void host_visit_weak_roots(RootVisitor *visitor) {
         visit_roots(&class_roots, 0, 1, visitor);
 }
 
+/* All the deferred roots are visited at once. */
+static struct {
+    Mutex lock;
+    RootVisitor *strong, *weak;
+    ClassRoots classes;
+} deferred;
+
+void host_defer_roots(RootVisitor *strong, RootVisitor *weak, ClassRoots classes) {
+    if (deferred.strong || deferred.weak)
+        fatal("roots are deferred that still await a visit");
+    deferred.strong = strong;
+    deferred.weak = weak;
+    deferred.classes = classes;
+    if (classes == CLASS_ROOTS_WEAK && !mock_vm.has_weakened_classes)
+        mock_vm.has_weakened_classes = true;
+    if (strong && references_pending)
+        strong->visit(strong, (Handle[]){&references_pending}, 1);
+}
+
+bool host_visit_deferred_roots(void) {
+    mutex_lock(&deferred.lock);
+    RootVisitor *for_classes = deferred.classes == CLASS_ROOTS_WEAK ? deferred.weak : deferred.strong;
+    if (deferred.strong)
+        visit_roots(&strong_roots, 0, 1, deferred.strong);
+    if (deferred.weak)
+        visit_roots(&weak_roots, 0, 1, deferred.weak);
+    if (for_classes)
+        visit_roots(&class_roots, 0, 1, for_classes);
+    deferred.strong = deferred.weak = NULL;
+    mutex_unlock(&deferred.lock);
+    return false;
+}
+
 /* ---- Classes ---- */
+
+void host_unlink_dead_classes(void) {}
 
 const Shape *mock_define_class(Object *loader) {
     if (class_roots.count == CLASS_LIMIT)
@@ -255,6 +292,14 @@ static Outcome collect(CollectionRequest request) {
 }
 
 void mock_collect(Effort effort) {
+    Collector *collector = mock_vm.collector;
+    if (collector->type->request_cycle)
+        collector->type->request_cycle(collector, &(CycleRequest){effort, "Test", .is_awaited = true});
+    else
+        mock_collect_in_pause(effort);
+}
+
+void mock_collect_in_pause(Effort effort) {
     mock_pause_begin();
     collect((CollectionRequest){.effort = effort});
     mock_pause_end();
@@ -268,7 +313,8 @@ static char *try_allocate(size_t bytes, const Shape *shape) {
     Range *buffer = &mutator->buffer;
     if (bytes > range_bytes(*buffer) && bytes <= collector->buffer_limit_bytes && collector->type->take_buffer) {
         size_t wanted = size_clamp(BUFFER_BYTES, bytes, collector->buffer_limit_bytes);
-        *buffer = collector->type->take_buffer(collector, mutator, bytes, wanted);
+        Range taken = collector->type->take_buffer(collector, mutator, bytes, wanted);
+        *buffer = range_bytes(taken) ? taken : *buffer;
     }
     if (bytes > range_bytes(*buffer))
         return collector->type->allocate(collector, mutator, bytes, shape);
@@ -289,8 +335,13 @@ static char *collect_and_allocate(size_t bytes, const Shape *shape) {
 
 static Object *allocate(const Shape *shape, size_t bytes) {
     mock_poll();
+    const CollectorType *type = mock_vm.collector->type;
+    if (type->pace && bytes > range_bytes(host_current_mutator()->buffer))
+        type->pace(mock_vm.collector);
     char *memory = try_allocate(bytes, shape);
-    if (!memory && mock_vm.collector->type->collect)
+    if (!memory && type->stall)
+        memory = type->stall(mock_vm.collector, host_current_mutator(), bytes);
+    if (!memory && type->collect)
         memory = collect_and_allocate(bytes, shape);
     if (!memory)
         return NULL;
@@ -325,7 +376,7 @@ Object *mock_new_mirror(size_t static_fields) {
 
 static Object *load(Object *holder, Slot slot) {
     const Barriers *barriers = &mock_vm.collector->barriers;
-    return barriers->load == LOAD_BARRIER_CALL ? barriers->on_load(holder, slot) : slot_load(slot);
+    return load_barrier(barriers, barriers->load, holder, slot);
 }
 
 static void store(Object *holder, Slot slot, Object *value) {
@@ -389,14 +440,19 @@ void mock_set_timestamp(Object *soft_reference, int64_t timestamp) {
     *(int64_t *)((char *)soft_reference + TIMESTAMP_OFFSET) = timestamp;
 }
 
+void host_queue_references(ReferenceList *list) { references_queue(list); }
+
 Object *mock_take_pending(void) {
     static Mutex lock;
     mutex_lock(&lock);
-    Object *reference = references_pending;
-    if (reference) {
+    Object *reference = __atomic_load_n(&references_pending, __ATOMIC_SEQ_CST);
+    while (reference) {
         Slot discovered = slot_in(reference, DISCOVERED_OFFSET, heap_encoding());
-        references_pending = load(reference, discovered);
-        store(reference, discovered, NULL);
+        if (__atomic_compare_exchange_n(&references_pending, &reference, load(reference, discovered), false,
+                                        __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+            store(reference, discovered, NULL);
+            break;
+        }
     }
     mutex_unlock(&lock);
     return reference;

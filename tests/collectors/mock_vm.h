@@ -34,7 +34,8 @@ void mock_set_text_option(Option *option, const char *text);
 Handle mock_root(Object *object);
 Handle mock_weak_root(Object *object);
 
-void mock_collect(Effort effort);
+void mock_collect(Effort effort); /* by a cycle, where the VM would */
+void mock_collect_in_pause(Effort effort);
 HeapUsage mock_usage(void);
 Verdict mock_verify(void);
 

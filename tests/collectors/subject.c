@@ -42,7 +42,7 @@ int subjects_run(const Subject subjects[], size_t count) {
     CU_initialize_registry();
     for (size_t i = 0; i < count; i++) {
         CU_pSuite suite = CU_add_suite_with_setup_and_teardown(subjects[i].name, NULL, NULL, NULL, mock_vm_stop);
-        if (subjects[i].type->collect)
+        if (collector_reclaims(subjects[i].type))
             add_tests(suite, conformance_tests);
         add_tests(suite, subjects[i].own_tests);
     }

@@ -31,7 +31,9 @@ static inline void start_heap(size_t bytes) { start_growing_heap(bytes, bytes); 
 /* After a full collection. */
 bool usage_agrees_with(size_t live_bytes);
 
-static inline size_t collection_count(void) { return mock_vm.young_collections + mock_vm.full_collections; }
+static inline size_t collection_count(void) {
+    return mock_vm.young_collections + mock_vm.full_collections + mock_tally(MOCK_FULL_CYCLE);
+}
 
 /* Puts a new byte array at the head of a list, in a node's field 1. Field 0 is the link. False if the heap is full. */
 bool list_push_bytes(Handle list, size_t length);

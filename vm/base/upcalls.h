@@ -32,6 +32,7 @@ typedef struct Upcalls {
     void (*visit_frames)(struct Thread *thread, struct RootBatch *batch);
     /* The heap, before it unloads classes, asks which have frames; and afterwards has the dead ones freed. */
     void (*list_running_classes)(struct Thread *thread, struct MirrorList *mirrors);
+    void (*unlink_dead_classes)(void);
     void (*free_dead_classes)(void);
     /* The heap notes how much class metadata there is around each collection. */
     MetadataTotals (*metadata_totals)(void);

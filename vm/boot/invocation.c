@@ -20,7 +20,8 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
         Thread *thread = thread_attach_current(is_daemon);
         if (!thread)
             return JNI_ENOMEM;
-        if (!thread_create_own_object(thread, arguments ? (Handle)arguments->group : NULL,
+        if (!thread_create_own_object(thread,
+                                      arguments && arguments->group ? jni_handle(thread, arguments->group) : NULL,
                                       arguments ? arguments->name : NULL)) {
             thread_finish(thread);
             return JNI_ERR;

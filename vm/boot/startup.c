@@ -74,6 +74,7 @@ static void start_interpreter(void) {
         .first_call = &stubs[OP_first_call],
         .visit_frames = frames_visit_roots,
         .list_running_classes = frames_list_mortal_classes,
+        .unlink_dead_classes = metaspaces_unlink_dead,
         .free_dead_classes = metaspaces_free_dead,
         .metadata_totals = metadata_totals,
         .throw_out_of_memory = throw_out_of_memory,

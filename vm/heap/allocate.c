@@ -31,6 +31,10 @@ static size_t wanted_buffer_bytes(const Thread *thread) {
     return align_down(size_min(bytes, collector->buffer_limit_bytes), OBJECT_ALIGNMENT);
 }
 
+static Grant grant_of(char *memory, size_t bytes) {
+    return memory ? (Grant){{memory, memory + bytes}, false} : (Grant){.refusal = EXHAUSTED_HEAP};
+}
+
 static Grant ask_collector(Thread *thread, size_t bytes, const Shape *shape) {
     size_t wanted = wanted_buffer_bytes(thread);
     if (bytes <= wanted / BUFFERED_OBJECT_SHARE) {
@@ -38,8 +42,7 @@ static Grant ask_collector(Thread *thread, size_t bytes, const Shape *shape) {
         if (range_bytes(buffer))
             return (Grant){buffer, true};
     }
-    char *memory = collector->type->allocate(collector, &thread->mutator, bytes, shape);
-    return memory ? (Grant){{memory, memory + bytes}, false} : (Grant){.refusal = EXHAUSTED_HEAP};
+    return grant_of(collector->type->allocate(collector, &thread->mutator, bytes, shape), bytes);
 }
 
 /* Each retry is inside the pause, so that no other thread takes the room first. */
@@ -62,14 +65,20 @@ static void collect_if_stress_is_due(Thread *thread) {
     uint64_t last = allocated_at_last_stress, now = ledger_granted_bytes;
     if (now - last >= options.GCStressBytes.number &&
         atomic_compare_exchange_strong(&allocated_at_last_stress, &last, now))
-        heap_collect(thread, EFFORT_USUAL, "Stress");
+        heap_stress(thread);
 }
 
 static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Shape *shape) {
     if (options.GCStressBytes.number)
         collect_if_stress_is_due(thread);
+    const CollectorType *type = collector->type;
+    bool may_wait = !thread->critical_depth; /* or a pause would wait for it in turn */
+    if (type->pace && may_wait)
+        type->pace(collector);
     Grant grant = ask_collector(thread, bytes, shape);
-    if (!grant.range.start && collector->type->collect && !thread->critical_depth)
+    if (!grant.range.start && type->stall && may_wait)
+        grant = grant_of(type->stall(collector, &thread->mutator, bytes), bytes);
+    if (!grant.range.start && type->collect && may_wait)
         grant = collect_and_ask(thread, bytes, shape);
     if (!grant.range.start) {
         upcalls.throw_out_of_memory(thread, grant.refusal);

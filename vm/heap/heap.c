@@ -19,7 +19,7 @@ Collector *collector;
 
 PauseEvent current_pause;
 _Thread_local bool leads_pause;
-static size_t used_after_last_pause;
+static _Atomic size_t used_after_collection;
 
 static struct {
     Mutex lock;
@@ -34,6 +34,8 @@ const char *heap_create(const CollectorType *type, HeapConfig config) {
         return error;
     access_configure(collector);
     options.UseCompressedOops.flag = collector->encoding == ENCODING_NARROW;
+    if (type->request_cycle && !options.ExplicitGCInvokesConcurrent.given)
+        options.ExplicitGCInvokesConcurrent.flag = true;
     publish_start(&(StartEvent){collector, config});
     return NULL;
 }
@@ -69,6 +71,7 @@ void heap_attach(Thread *self, Thread *thread) {
 
 void heap_detach(Thread *self, Thread *thread) {
     threads_lock(self);
+    thread_catch_up(thread);
     if (collector->type->detach)
         collector->type->detach(collector, &thread->mutator);
     threads_remove(thread);
@@ -108,21 +111,26 @@ void pause_begin(Thread *self, const char *cause) {
     current_pause.stopped_ns = uptime_ns();
 }
 
+static void wake_reference_handler(void) {
+    mutex_lock(&pending.lock);
+    pending.is_filled = true;
+    condition_signal(&pending.filled);
+    mutex_unlock(&pending.lock);
+}
+
 void pause_end(void) {
+    if (current_thread)
+        thread_catch_up(current_thread);
     root_set_strengthen_classes();
-    bool has_pending = references_pending != NULL;
+    bool has_pending = heap_has_pending_references();
     costs_resume_concurrent_work();
     current_pause.released_ns = uptime_ns();
     safepoint_end();
     current_pause.cost = costs_end_pause();
     leads_pause = false;
     placement_end_pause();
-    if (has_pending) {
-        mutex_lock(&pending.lock);
-        pending.is_filled = true;
-        condition_signal(&pending.filled);
-        mutex_unlock(&pending.lock);
-    }
+    if (has_pending)
+        wake_reference_handler();
     publish_pause(&current_pause);
 }
 
@@ -155,22 +163,24 @@ static int64_t *soft_reference_clock(void) {
 static int64_t soft_reference_expiry(Effort effort) {
     if (effort == EFFORT_LAST_RESORT)
         return INT64_MAX;
-    size_t limit = heap_usage().limit_bytes, free_bytes = limit - size_min(used_after_last_pause, limit);
+    size_t limit = heap_usage().limit_bytes, free_bytes = limit - size_min(used_after_collection, limit);
     return *soft_reference_clock() - (int64_t)(free_bytes / MIB * options.SoftRefLRUPolicyMSPerMB.number);
 }
 
 static void begin_collecting(Effort effort) {
     FOR_EACH_THREAD(thread) {
-        thread_set_buffer(thread, (Range){0});
-        thread->bytes_since_collection = 0;
         if (collector->type->flush)
             collector->type->flush(collector, &thread->mutator);
+        thread_set_buffer(thread, (Range){0});
+        thread->bytes_since_collection = 0;
     }
     references_expire_soft_before(soft_reference_expiry(effort));
 }
 
+void heap_note_usage(void) { used_after_collection = heap_usage().used_bytes; }
+
 static void end_collecting(void) {
-    used_after_last_pause = heap_usage().used_bytes;
+    heap_note_usage();
     *soft_reference_clock() = (int64_t)(uptime_ns() / NS_PER_MS);
 }
 
@@ -191,9 +201,7 @@ FOR_PLUG_INS void host_pause(Task *task, const char *cause) {
     threads_unlock();
 }
 
-void heap_collect(Thread *thread, Effort effort, const char *cause) {
-    if (!collector->type->collect || thread->critical_depth)
-        return;
+static void collect_in_pause(Thread *thread, Effort effort, const char *cause) {
     threads_lock(thread);
     pause_begin(thread, cause);
     pause_collect((CollectionRequest){.effort = effort});
@@ -201,8 +209,39 @@ void heap_collect(Thread *thread, Effort effort, const char *cause) {
     threads_unlock();
 }
 
+void heap_collect(Thread *thread, Effort effort, const char *cause) {
+    if (!collector_reclaims(collector->type) || thread->critical_depth)
+        return;
+    if (!collector->type->request_cycle) {
+        collect_in_pause(thread, effort, cause);
+        return;
+    }
+    uint64_t start_ns = clock_now_ns();
+    collector->type->request_cycle(collector, &(CycleRequest){effort, cause, .is_awaited = true});
+    host_report_stall(cause, start_ns);
+}
+
+/* A cycle is only started, since it is the mutators' running beside it that finds faults. */
+void heap_stress(Thread *thread) {
+    if (collector->type->request_cycle)
+        collector->type->request_cycle(collector, &(CycleRequest){EFFORT_FULL, "Stress"});
+    else
+        heap_collect(thread, EFFORT_USUAL, "Stress");
+}
+
+/* A suspended thread runs on to its next poll, so that it does not stop with something of the collector's in hand. */
+FOR_PLUG_INS void host_block_begin(void) { thread_enter_safe(current_thread); }
+FOR_PLUG_INS void host_block_end(void) {
+    current_thread->state = THREAD_RUNNING;
+    thread_stop_while(current_thread, POLL_PAUSE);
+}
+
 void heap_collect_explicitly(Thread *thread) {
-    if (!options.ExplicitGCInvokesConcurrent.flag || !collector->type->run_whole_cycle || thread->critical_depth) {
+    if (!options.ExplicitGCInvokesConcurrent.flag && collector->type->collect && !thread->critical_depth) {
+        collect_in_pause(thread, EFFORT_FULL, "System.gc()");
+        return;
+    }
+    if (!collector->type->run_whole_cycle || thread->critical_depth) {
         heap_collect(thread, EFFORT_FULL, "System.gc()");
         return;
     }
@@ -214,6 +253,11 @@ void heap_collect_explicitly(Thread *thread) {
 }
 
 /* ---- References that await Java's handler ---- */
+
+FOR_PLUG_INS void host_queue_references(ReferenceList *list) {
+    if (references_queue(list))
+        wake_reference_handler();
+}
 
 void heap_await_pending_references(Thread *thread) {
     thread_enter_safe(thread);

@@ -38,8 +38,14 @@ void pause_and_print(Thread *self, const char *cause, void (*print)(FILE *out));
 /* Requires a pause. */
 Outcome pause_collect(CollectionRequest request);
 
-/* A pause with one collection, if the collector collects at all. */
+/* Returns after one collection, in a pause or by a cycle, if the collector collects at all. */
 void heap_collect(Thread *thread, Effort effort, const char *cause);
+
+/* -XX:GCStressBytes. */
+void heap_stress(Thread *thread);
+
+/* After a collection: what is in use now decides how long soft references last. */
+void heap_note_usage(void);
 
 /* System.gc(). */
 void heap_collect_explicitly(Thread *thread);

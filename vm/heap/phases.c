@@ -49,6 +49,8 @@ static void begin_concurrent_phase(PhaseEvent event) {
     event.cost = costs_of_activity(ACTIVITY_CONCURRENT);
     event.allocated_bytes = ledger_granted_bytes;
     event.freed_bytes = ledger_freed_concurrently;
+    event.before = heap_usage();
+    event.pools_before = heap_pools();
     event.start_ns = uptime_ns();
     VECTOR_PUSH(&open_phases, event);
     if (event.name)
@@ -66,12 +68,22 @@ static void end_concurrent_phase(void) {
     event.cost = cost_between(event.cost, costs_of_activity(ACTIVITY_CONCURRENT));
     event.allocated_bytes = ledger_granted_bytes - event.allocated_bytes;
     event.freed_bytes = ledger_freed_concurrently - event.freed_bytes;
+    event.after = heap_usage();
+    event.pools_after = heap_pools();
     ledger_take_measurements(&event.measurements);
+    if (event.cause) {
+        heap_note_usage();
+        reports_note_full_collection(event.end_ns);
+    }
     publish_phase(&event);
 }
 
 FOR_PLUG_INS void host_cycle_begin(const char *name) {
     begin_concurrent_phase((PhaseEvent){.id = reports_take_id(), .name = name});
+}
+
+FOR_PLUG_INS void host_full_cycle_begin(const char *name, const char *cause) {
+    begin_concurrent_phase((PhaseEvent){.id = reports_take_id(), .name = name, .cause = cause, .spans_others = true});
 }
 
 FOR_PLUG_INS void host_cycle_end(void) { end_concurrent_phase(); }

@@ -6,10 +6,13 @@ Object *references_pending;
 
 static ReferenceLayout fields;
 static _Atomic int64_t soft_expiry; /* a concurrent marker reads it at any time */
+static atomic_bool condemns_soft;
 static _Atomic size_t queued_counts[STRENGTH_PHANTOM + 1];
 
 void references_configure(ReferenceLayout layout) { fields = layout; }
 void references_expire_soft_before(int64_t timestamp) { soft_expiry = timestamp; }
+
+void host_condemn_soft_references(bool is_on) { condemns_soft = is_on; }
 
 size_t references_take_queued_count(Strength strength) { return atomic_exchange(&queued_counts[strength], 0); }
 
@@ -24,7 +27,8 @@ static bool has_fired(Object *reference) {
 static bool acts_as_strong(Object *reference) {
     switch (strength_of(reference)) {
     case STRENGTH_STRONG: return true;
-    case STRENGTH_SOFT: return *(int64_t *)((char *)reference + fields.timestamp_offset) >= soft_expiry;
+    case STRENGTH_SOFT:
+        return !condemns_soft && *(int64_t *)((char *)reference + fields.timestamp_offset) >= soft_expiry;
     default: return has_fired(reference);
     }
 }
@@ -103,4 +107,45 @@ void host_process_references(ReferenceList *list, Liveness *liveness) {
     }
     native_free(list->references);
     *list = (ReferenceList){0};
+}
+
+/* ---- Beside the mutators, which may clear a referent at any moment ---- */
+
+/* True if the reference is to be queued. */
+static bool judge_reference(Object *reference, Judge *judge) {
+    Slot slot = referent_of(reference);
+    uint64_t bits = slot_load_bits(slot);
+    if (!bits || has_fired(reference) ||
+        judge->survives(judge, reference_decode(slot.encoding, bits), strength_of(reference)))
+        return false;
+    if (strength_of(reference) != STRENGTH_FINAL)
+        return slot_replace_bits(slot, bits, 0);
+    slot_store(field_of(reference, fields.next_offset), reference);
+    return true;
+}
+
+void host_judge_references(ReferenceList *list, Judge *judge) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (judge_reference(list->references[i], judge))
+            list->references[kept++] = list->references[i];
+    list->count = kept;
+}
+
+bool references_queue(ReferenceList *list) {
+    size_t count = list->count;
+    if (count == 0)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        queued_counts[strength_of(list->references[i])]++;
+        if (i > 0)
+            slot_store(field_of(list->references[i], fields.discovered_offset), list->references[i - 1]);
+    }
+    Object *rest = __atomic_load_n(&references_pending, __ATOMIC_SEQ_CST);
+    do
+        slot_store(field_of(list->references[0], fields.discovered_offset), rest);
+    while (!__atomic_compare_exchange_n(&references_pending, &rest, list->references[count - 1], true, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_SEQ_CST));
+    list->count = 0;
+    return true;
 }

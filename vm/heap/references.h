@@ -2,7 +2,7 @@
  * Depends on the public object model alone, so the mock host runs this same code. */
 #pragma once
 
-#include <midden/host.h>
+#include <midden/cycle.h>
 
 /* Offsets of fields in java.lang.ref.Reference, and of SoftReference's 64-bit `timestamp`. */
 typedef struct ReferenceLayout {
@@ -18,6 +18,9 @@ void references_expire_soft_before(int64_t timestamp);
 
 /* The references that await Java's handler, chained through `discovered`. A strong root. */
 extern Object *references_pending;
+
+/* All of host_queue_references but for waking the handler. False if there were none. */
+bool references_queue(ReferenceList *list);
 
 /* How many have joined them since the last call. */
 size_t references_take_queued_count(Strength strength);

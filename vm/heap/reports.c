@@ -120,6 +120,7 @@ FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
         event->reachable_bytes = verify("after", event->id);
 }
 
+void reports_note_full_collection(uint64_t end_ns) { last_full_collection_ns = end_ns; }
 uint64_t heap_last_full_collection_ns(void) { return last_full_collection_ns; }
 
 FOR_PLUG_INS void host_describe_collection(const char *label, const char *cause) {
@@ -127,6 +128,8 @@ FOR_PLUG_INS void host_describe_collection(const char *label, const char *cause)
     event->label = label;
     event->cause = cause ? cause : event->cause;
 }
+
+FOR_PLUG_INS void host_name_collection(const char *name) { reports_open_collection()->name = name; }
 
 FOR_PLUG_INS void host_note(const char *text) { VECTOR_PUSH(&reports_open_collection()->lists.notes, text); }
 

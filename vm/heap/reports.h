@@ -8,5 +8,7 @@ uint64_t reports_take_id(void);
 
 void reports_begin_collection(uint64_t id, CollectionKind kind, const char *name);
 
+void reports_note_full_collection(uint64_t end_ns);
+
 /* It is the collector's fault, and fatal, if there is none. */
 CollectionEvent *reports_open_collection(void);

@@ -4,6 +4,8 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/references.h"
 
+#include <midden/cycle.h>
+
 /* Part 0 is the tables. The threads are dealt out among the rest. */
 #define MOST_THREAD_PARTS 64
 
@@ -20,8 +22,13 @@ static size_t thread_part_count(void) {
 
 FOR_PLUG_INS size_t host_root_part_count(void) { return 1 + thread_part_count(); }
 
-static void visit_tables(RootBatch *batch) {
+static void visit_own_roots(RootBatch *batch) {
     root_batch_add(batch, &references_pending);
+    root_table_visit(&lasting_handles, batch);
+}
+
+static void visit_tables(RootBatch *batch) {
+    visit_own_roots(batch);
     root_table_visit(&strong_roots, batch);
     if (!classes_are_weak)
         root_table_visit(&class_roots, batch);
@@ -71,4 +78,57 @@ void root_set_strengthen_classes(void) {
     running_classes.count = 0;
 }
 
-FOR_PLUG_INS void host_free_dead_classes(void) { upcalls.free_dead_classes(); }
+static bool has_unlinked_classes;
+
+FOR_PLUG_INS void host_unlink_dead_classes(void) {
+    upcalls.unlink_dead_classes();
+    has_unlinked_classes = true;
+}
+
+FOR_PLUG_INS void host_free_dead_classes(void) {
+    if (!has_unlinked_classes)
+        upcalls.unlink_dead_classes();
+    upcalls.free_dead_classes();
+    has_unlinked_classes = false;
+}
+
+/* ---- Outside pauses ---- */
+
+/* One of these may have ended since, which it did not do before it had caught up. */
+static VECTOR(Thread *) deferred_threads;
+
+FOR_PLUG_INS void host_defer_roots(RootVisitor *strong, RootVisitor *weak, ClassRoots classes) {
+    if (roots_are_deferred)
+        fatal("%s defers roots that still await a visit", collector->type->name);
+    bool weakens_classes = classes == CLASS_ROOTS_WEAK && options.ClassUnloading.flag;
+    root_table_defer(&strong_roots, strong);
+    root_table_defer(&weak_roots, weak);
+    root_table_defer(&class_roots, weakens_classes ? weak : strong);
+    if (!strong)
+        return;
+    FOR_EACH_THREAD(thread) {
+        thread_defer_roots(thread, strong, weakens_classes);
+        VECTOR_PUSH(&deferred_threads, thread);
+    }
+    RootBatch batch = {.visitor = strong};
+    visit_own_roots(&batch);
+    root_batch_flush(&batch);
+}
+
+static bool catch_up_next(void) {
+    if (deferred_threads.count == 0)
+        return root_table_catch_up_next(&strong_roots) || root_table_catch_up_next(&class_roots) ||
+               root_table_catch_up_next(&weak_roots);
+    thread_catch_up(deferred_threads.items[--deferred_threads.count]);
+    return true;
+}
+
+FOR_PLUG_INS bool host_visit_deferred_roots(void) {
+    static Mutex lock;
+    mutex_lock(&lock);
+    bool has_more = catch_up_next();
+    if (!has_more)
+        roots_are_deferred = false;
+    mutex_unlock(&lock);
+    return has_more;
+}

@@ -50,7 +50,7 @@ Object *string_of_symbol(Thread *thread, Symbol *symbol) {
 
 typedef struct Interned {
     uint32_t hash;
-    Object **root; /* weak: the collector empties it, and the next rebuild frees it */
+    Root *root; /* weak: the collector empties it, and the next rebuild frees it */
 } Interned;
 
 /* Probes linearly; the capacity is a power of two, and at most half is used. */

@@ -2,6 +2,7 @@
  * After a fault, a second walk goes breadth first and keeps every step, to report a shortest path from a root. */
 #include "vm/heap/verifier.h"
 
+#include <midden/cycle.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -70,6 +71,7 @@ typedef struct Walk {
     size_t step_count, step_capacity, steps_taken;
     ObjectVisitor *visitor;                                       /* or NULL */
     const char *(*check_slot)(const Collector *, Object *, Slot); /* or NULL */
+    Object *(*load)(const Collector *, Object *, Slot);           /* or NULL */
     size_t root_kind;
     size_t object_count, object_bytes;
     const char *broken; /* the first invariant found broken, and where */
@@ -136,7 +138,7 @@ static const char *check_header(const Walk *walk, const Object *object) {
 ALWAYS_INLINE void check_field(Walk *walk, Object *holder, size_t holder_index, size_t offset) {
     const Collector *collector = walk->collector;
     Slot slot = slot_in(holder, offset, collector->encoding);
-    Step step = {slot_load(slot), slot.address, holder_index};
+    Step step = {walk->load ? walk->load(collector, holder, slot) : slot_load(slot), slot.address, holder_index};
     if (!step.object)
         return;
     const char *broken = walk->check_slot ? walk->check_slot(collector, holder, slot) : NULL;
@@ -216,6 +218,8 @@ static void report(const Walk *walk, Verdict *verdict) {
 
 /* `walk` has only what its caller chooses. */
 static bool walk_heap(Walk walk, Verdict *verdict) {
+    while (host_visit_deferred_roots())
+        continue;
     walk.root_visitor.visit = reach_roots;
     walk.root_kind = FROM_STRONG_ROOT;
     for (size_t part = 0, parts = host_root_part_count(); part < parts; part++)
@@ -237,15 +241,27 @@ static bool walk_heap(Walk walk, Verdict *verdict) {
 
 bool heap_verify(const Collector *collector, Range shapes, FieldNamer *field_name, Verdict *verdict) {
     verdict->fault[0] = '\0';
-    Walk walk = {
-        .collector = collector, .shapes = shapes, .field_name = field_name, .check_slot = collector->type->check_slot};
+    Walk walk = {.collector = collector,
+                 .shapes = shapes,
+                 .field_name = field_name,
+                 .check_slot = collector->type->check_slot,
+                 .load = collector->type->peek};
     if (walk_heap(walk, verdict))
         return true;
     walk.keeps_steps = true;
     return walk_heap(walk, verdict);
 }
 
-/* It checks no slot, since barriers' buffers may not have been flushed. */
+static Object *load_as_mutator(const Collector *collector, Object *holder, Slot slot) {
+    const Barriers *barriers = &collector->barriers;
+    const Shape *shape = object_shape(holder);
+    bool is_referent = shape->kind == SHAPE_REFERENCE && slot.address == (char *)holder + shape->referent_offset;
+    return is_referent && barriers->on_weak_load ? barriers->on_weak_load(holder, slot, true)
+                                                 : load_barrier(barriers, barriers->load, holder, slot);
+}
+
+/* It checks no slot, since barriers' buffers may not have been flushed. A collector's threads may be moving objects. */
 void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor) {
-    walk_heap((Walk){.collector = collector, .shapes = shapes, .visitor = visitor}, &(Verdict){0});
+    walk_heap((Walk){.collector = collector, .shapes = shapes, .visitor = visitor, .load = load_as_mutator},
+              &(Verdict){0});
 }

@@ -19,5 +19,5 @@ typedef struct ObjectVisitor {
     void (*visit)(struct ObjectVisitor *self, Object *object);
 } ObjectVisitor;
 
-/* The same traversal, for whoever wants to see each object once. It ends early if the heap is broken. */
+/* The same traversal, for a mutator that wants to see each object once. It ends early if the heap is broken. */
 void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor);

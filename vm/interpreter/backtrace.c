@@ -101,7 +101,7 @@ void throw_stack_overflow(Thread *thread) {
 }
 
 static Handle reserve_error(Thread *thread) {
-    return root_table_add(&strong_roots, known_instance_new(thread, KNOWN_OutOfMemoryError));
+    return lasting_handle_new(known_instance_new(thread, KNOWN_OutOfMemoryError));
 }
 
 /* A heap too small for these ends the VM, so nothing here fails. */
@@ -143,7 +143,7 @@ void throw_out_of_memory(Thread *thread, Exhaustion what) {
     static atomic_flag has_run_out;
     if (options.PrintClassHistogram.flag && !thread->critical_depth && !atomic_flag_test_and_set(&has_run_out))
         histogram_print(thread);
-    if (options.ExitOnOutOfMemoryError.flag || !collector->type->collect) {
+    if (options.ExitOnOutOfMemoryError.flag || !collector_reclaims(collector->type)) {
         heap_shut_down(thread);
         print_and_exit(3, "Terminating due to java.lang.OutOfMemoryError: ", exhaustion_messages[what]);
     }

@@ -8,13 +8,16 @@
 
 /* X(..., name, encoding, load, pre-store, post-store): the modes whose barriers are inlined. Any other runs the general
  * handlers, which test the mode as they go and are never fused. */
-#define INLINED_MODES(X, ...)                                                                                  \
-    X(__VA_ARGS__, narrow, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)                \
-    X(__VA_ARGS__, narrow_card, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)           \
-    X(__VA_ARGS__, narrow_region, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_SNAPSHOT, POST_STORE_REGION)   \
-    X(__VA_ARGS__, narrow_field_log, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_FIELD_LOG, POST_STORE_NONE) \
-    X(__VA_ARGS__, wide, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)                    \
-    X(__VA_ARGS__, wide_card, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)               \
+#define INLINED_MODES(X, ...)                                                                                        \
+    X(__VA_ARGS__, narrow, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)                      \
+    X(__VA_ARGS__, narrow_card, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)                 \
+    X(__VA_ARGS__, narrow_region, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_SNAPSHOT, POST_STORE_REGION)         \
+    X(__VA_ARGS__, narrow_field_log, ENCODING_NARROW, LOAD_BARRIER_NONE, PRE_STORE_FIELD_LOG, POST_STORE_NONE)       \
+    X(__VA_ARGS__, narrow_forwarding, ENCODING_NARROW, LOAD_BARRIER_FORWARDING, PRE_STORE_SNAPSHOT, POST_STORE_NONE) \
+    X(__VA_ARGS__, wide_forwarding, ENCODING_WIDE, LOAD_BARRIER_FORWARDING, PRE_STORE_SNAPSHOT, POST_STORE_NONE)     \
+    X(__VA_ARGS__, coloured, ENCODING_COLOURED, LOAD_BARRIER_COLOUR, PRE_STORE_NONE, POST_STORE_NONE)                \
+    X(__VA_ARGS__, wide, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)                          \
+    X(__VA_ARGS__, wide_card, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)                     \
     X(__VA_ARGS__, wide_region, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_SNAPSHOT, POST_STORE_REGION)
 
 /* A sanitizer would take minutes to compile the variants, and they have no code of their own to check. */

@@ -106,7 +106,7 @@ static NativeFunction find_symbol(Thread *thread, const Loader *loader, const ch
     if (!*name)
         return NULL;
     return (NativeFunction)CALL(thread, ClassLoader, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-                                object_value(*loader->object), object_value(*name))
+                                object_value(root_load(loader->object)), object_value(*name))
         .j;
 }
 

@@ -61,7 +61,7 @@ OPERATION(get_referent) {
     return yield(m, object_value(referent_load(B.object, true)));
 }
 
-OPERATION(mirror) { return yield(m, object_value(class_mirror(class_operand(m)))); }
+OPERATION(mirror) { return yield(m, object_value(access_mirror(mode, class_operand(m)))); }
 OPERATION(constant) { return yield(m, object_value(class_constant_in(mode, m->frame->method->holder, m->pc->number))); }
 
 /* ---- Elements: `b` is the array, `c` the index, and `d` the size of the header ---- */

@@ -28,7 +28,7 @@
     FIELD_FORMS(X, _, get_byte) FIELD_FORMS(X, _, get_char) FIELD_FORMS(X, _, get_short) FIELD_FORMS(X, _, get_int) \
     FIELD_FORMS(X, _, get_long) X(_, get_referent) FIELD_FORMS(X, _, put_boolean) FIELD_FORMS(X, _, put_byte) \
     FIELD_FORMS(X, _, put_short) FIELD_FORMS(X, _, put_int) FIELD_FORMS(X, _, put_long) \
-    X(_, mirror) X(_, null_check) X(_, check_cast) X(_, instance_of) X(_, new) X(_, new_array) X(_, construct) \
+    X(_, null_check) X(_, check_cast) X(_, instance_of) X(_, new) X(_, new_array) X(_, construct) \
     X(_, monitor_enter) X(_, monitor_exit) X(_, throw) X(_, run_slowly) X(_, link) \
     X(_, call_static) X(_, call_direct) X(_, call_virtual) X(_, call_interface) X(_, call_builtin) X(_, call_shortcut) \
     X(_, call_byte_getter) X(_, call_int_getter) X(_, return) X(_, return_boolean) X(_, return_void) \
@@ -39,7 +39,7 @@
 /* These have a handler for each AccessMode. */
 #define REFERENCE_OPERATIONS(X, _) \
     X(_, load_reference) X(_, store_reference) FIELD_FORMS(X, _, get_reference) FIELD_FORMS(X, _, put_reference) \
-    X(_, constant) X(_, call_reference_getter) X(_, call_site) X(_, invoke_basic)
+    X(_, mirror) X(_, constant) X(_, call_reference_getter) X(_, call_site) X(_, invoke_basic)
 /* clang-format on */
 
 typedef enum __attribute__((packed)) Opcode {

@@ -31,7 +31,7 @@
     X(_, if_ne_const, get_int) X(_, if_not_null, const) X(_, if_null, array_length) X(_, if_null, get_int) \
     X(_, if_null, move) X(_, instance_of, if_eq_const) X(_, load_byte, and_int_const) X(_, load_byte, if_lt_const) \
     X(_, load_byte, to_byte) X(_, load_int, add_int) X(_, load_int, and_int_const) X(_, load_int, return) \
-    X(_, mirror, get_byte) X(_, mirror, get_int) X(_, move, add_int_const) X(_, move, call_builtin) \
+    X(_, move, add_int_const) X(_, move, call_builtin) \
     X(_, move, call_direct) X(_, move, call_interface) X(_, move, call_shortcut) X(_, move, call_static) \
     X(_, move, call_virtual) X(_, move, const) X(_, move, get_int) X(_, move, if_eq_const) X(_, move, jump) \
     X(_, move, monitor_enter) X(_, move, move) X(_, move, move2) X(_, move, put_int) X(_, move2, call_direct) \
@@ -60,7 +60,8 @@
     X(_, if_le_const, get_reference) X(_, if_ne, get_reference) X(_, if_ne_const, get_reference) \
     X(_, if_null, get_reference) X(_, load_int, get_reference) X(_, load_reference, get_int) \
     X(_, load_reference, if_not_null) X(_, load_reference, if_null) X(_, load_reference, move) \
-    X(_, load_reference, move2) X(_, load_reference, return) X(_, mirror, get_reference) \
+    X(_, load_reference, move2) X(_, load_reference, return) X(_, mirror, get_byte) X(_, mirror, get_int) \
+    X(_, mirror, get_reference) \
     X(_, move, call_reference_getter) X(_, move, get_reference) X(_, move, put_reference) X(_, new, get_reference) \
     X(_, put_int, get_reference) X(_, put_int, load_reference) X(_, put_int, put_reference) \
     X(_, put_reference, const) X(_, put_reference, move) X(_, put_reference, move2) X(_, put_reference, put_byte) \

@@ -102,7 +102,7 @@ JNIEXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, j
 
 JNIEXPORT void JVM_SetBootLoaderUnnamedModule(JNIEnv *env, jobject module) {
     ENTER(env);
-    *boot_loader.unnamed_module.object = jni_object(module);
+    root_store(boot_loader.unnamed_module.object, jni_object(module));
 }
 
 JNIEXPORT void JVM_AddReadsModule(JNIEnv *env, jobject from, jobject to) {

@@ -181,32 +181,30 @@ static jobject NewLocalRef(JNIEnv *env, jobject reference) {
 static jobject NewGlobalRef(JNIEnv *env, jobject reference) {
     ENTER(env);
     Object *object = jni_object(reference);
-    return object ? (jobject)root_table_add(&strong_roots, object) : NULL;
+    return object ? jni_reference(root_table_add(&strong_roots, object), GLOBAL_REFERENCE_TAG) : NULL;
 }
 
 static void DeleteGlobalRef(JNIEnv *env, jobject reference) {
     ENTER(env);
     if (reference)
-        root_table_remove(&strong_roots, (Handle)reference);
+        root_table_remove(&strong_roots, jni_root(reference));
 }
 
 static jweak NewWeakGlobalRef(JNIEnv *env, jobject reference) {
     ENTER(env);
     Object *object = jni_object(reference);
-    return object ? (jweak)((uintptr_t)root_table_add(&weak_roots, object) | WEAK_REFERENCE_TAG) : NULL;
+    return object ? jni_reference(root_table_add(&weak_roots, object), WEAK_REFERENCE_TAG) : NULL;
 }
-
-static Handle weak_cell(jweak reference) { return (Handle)((uintptr_t)reference - WEAK_REFERENCE_TAG); }
 
 static void DeleteWeakGlobalRef(JNIEnv *env, jweak reference) {
     ENTER(env);
     if (reference)
-        root_table_remove(&weak_roots, weak_cell(reference));
+        root_table_remove(&weak_roots, jni_root(reference));
 }
 
 /* Asking whether a weak reference has been cleared must not keep its object alive. */
 static const Object *peek(jobject reference) {
-    return (uintptr_t)reference & WEAK_REFERENCE_TAG ? weak_root_load(weak_cell(reference), false)
+    return (uintptr_t)reference & WEAK_REFERENCE_TAG ? weak_root_load(jni_root(reference), false)
                                                      : jni_object(reference);
 }
 
@@ -221,7 +219,7 @@ static jobjectRefType GetObjectRefType(JNIEnv *env, jobject reference) {
         return JNIWeakGlobalRefType;
     if (range_contains(thread->handle_stack, reference) || range_contains(thread->java_stack, reference))
         return JNILocalRefType;
-    return root_table_holds(&strong_roots, (Handle)reference) ? JNIGlobalRefType : JNIInvalidRefType;
+    return root_table_holds(&strong_roots, jni_root(reference)) ? JNIGlobalRefType : JNIInvalidRefType;
 }
 
 /* ---- Monitors ---- */

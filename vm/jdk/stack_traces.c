@@ -40,7 +40,7 @@ static Object *interned_class_name(Thread *thread, const Class *cls) {
 static void fill_element(Thread *thread, Handle element, const Method *method, uint32_t bytecode_index) {
     const Class *cls = method->holder;
     const Module *module = cls->package->module;
-    Object *loader = *cls->loader->object;
+    Object *loader = root_load(cls->loader->object);
     SET_OBJECT(*element, StackTraceElement, classLoaderName, loader ? GET_OBJECT(loader, ClassLoader, name) : NULL);
     SET_OBJECT(*element, StackTraceElement, declaringClassObject, class_mirror(cls));
     FIELD(int32_t, *element, StackTraceElement, lineNumber) = method_line_number(method, bytecode_index);
@@ -194,7 +194,7 @@ JNIEXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env) {
     FOR_EACH_FRAME(frame, thread) {
         const Class *cls = frame->method->holder;
         if (!loader_is_builtin(cls->loader) && !cls->skips_access_checks)
-            return LOCAL(*cls->loader->object);
+            return LOCAL(root_load(cls->loader->object));
     }
     return NULL;
 }

@@ -14,7 +14,8 @@ void unsupported(const char *function) { fatal("%s is not supported", function);
 /* The command line is in the locale's encoding, which libjava knows. Runs as native code. */
 static jobjectArray platform_strings(JNIEnv *env, const char *const *texts, size_t count) {
     jstring (*decode)(JNIEnv *, const char *) = dlsym(jdk_library("java"), "JNU_NewStringPlatform");
-    jobjectArray array = (*env)->NewObjectArray(env, (jsize)count, (jclass)KNOWN(String)->mirror, NULL);
+    jobjectArray array =
+        (*env)->NewObjectArray(env, (jsize)count, jni_reference(KNOWN(String)->mirror, GLOBAL_REFERENCE_TAG), NULL);
     for (size_t i = 0; i < count && !(*env)->ExceptionCheck(env); i++)
         (*env)->SetObjectArrayElement(env, array, (jsize)i, decode(env, texts[i]));
     return array;

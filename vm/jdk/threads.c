@@ -68,6 +68,7 @@ void threads_reset_peak(void) {
 
 /* The system's name for a thread that native code began is left alone. */
 static void publish_name(Thread *thread) {
+    thread_catch_up(thread);
     OWNED char *name = thread_object_name(thread->object);
     account_set_name(&thread->account, name);
     if (thread == current_thread && thread->task.run)
@@ -131,8 +132,8 @@ bool thread_create_own_object(Thread *thread, Handle group, const char *name) {
 /* System.initPhase1 adds it to its group. */
 bool thread_create_main_object(Thread *thread) {
     HANDLE_SCOPE(thread);
-    system_group = root_table_add(&strong_roots, known_instance_new(thread, KNOWN_ThreadGroup));
-    main_group = root_table_add(&strong_roots, known_instance_new(thread, KNOWN_ThreadGroup));
+    system_group = lasting_handle_new(known_instance_new(thread, KNOWN_ThreadGroup));
+    main_group = lasting_handle_new(known_instance_new(thread, KNOWN_ThreadGroup));
     Handle name = handle_new(thread, string_new(thread, "main"));
     CALL(thread, ThreadGroup, "<init>", "()V", object_value(*system_group));
     CALL(thread, ThreadGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",

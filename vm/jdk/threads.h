@@ -27,7 +27,10 @@ ThreadCounts threads_counts(void);
 void threads_reset_peak(void);
 
 /* Requires threads_lock. */
-static inline bool thread_is_alive(const Thread *thread) { return thread->object && thread_of_object(thread->object); }
+static inline bool thread_is_alive(Thread *thread) {
+    thread_catch_up(thread);
+    return thread->object && thread_of_object(thread->object);
+}
 
 static inline int64_t thread_java_id(const Thread *thread) { return FIELD(int64_t, thread->object, Thread, tid); }
 

@@ -156,6 +156,7 @@ static bool prune(Constraints *constraints) {
 }
 
 void constraints_forget_dead_loaders(void) {
+    mutex_lock(&lock);
     NameTable old = by_name;
     by_name = (NameTable){0};
     for (size_t i = 0; i < old.capacity; i++) {
@@ -168,5 +169,6 @@ void constraints_forget_dead_loaders(void) {
             native_free(constraints);
         }
     }
+    mutex_unlock(&lock);
     name_table_free(&old);
 }

@@ -184,9 +184,10 @@ static Class *build_class(const Definition *definition, KnownClass known) {
     cls->package = package_of_class(cls->loader, file->name);
     cls->resolved = METASPACE_NEW(cls->metaspace, _Atomic uintptr_t, file->constant_count);
     cls->resolved[file->this_class] = (uintptr_t)cls;
-    cls->skips_access_checks = known == KNOWN_MagicAccessorImpl ||
-                               (cls->super && cls->super->skips_access_checks &&
-                                (cls->loader == &boot_loader || IS_A(*cls->loader->object, DelegatingClassLoader)));
+    cls->skips_access_checks =
+        known == KNOWN_MagicAccessorImpl ||
+        (cls->super && cls->super->skips_access_checks &&
+         (cls->loader == &boot_loader || IS_A(root_load(cls->loader->object), DelegatingClassLoader)));
     name_class(cls);
     build_methods(cls, source->has_vm_annotations || loader_is_builtin(cls->loader));
     cls->has_finalizer = declares_finalizer(cls);

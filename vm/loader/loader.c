@@ -37,12 +37,12 @@ Loader *loader_of(Object *object) {
 }
 
 bool loader_is_builtin(const Loader *loader) {
-    return !*loader->object ||
-           class_of(*loader->object)->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+    return !root_load(loader->object) ||
+           class_of(root_load(loader->object))->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
 }
 
 char *loader_describe(const Loader *loader) {
-    Object *object = *loader->object;
+    Object *object = root_load(loader->object);
     if (!object)
         return text_format("'bootstrap'");
     char *text = string_text(GET_OBJECT(object, ClassLoader, nameAndId));
@@ -71,13 +71,13 @@ bool loader_retain(Thread *thread, Loader *loader, Handle object) {
     if (!link)
         return false;
     element_store(link, 0, *object);
-    if (!*loader->object) {
+    if (!root_load(loader->object)) {
         root_table_add(&strong_roots, link);
         return true;
     }
     mutex_lock(&loader->lock);
-    element_store(link, 1, GET_OBJECT(*loader->object, ClassLoader, retained));
-    SET_OBJECT(*loader->object, ClassLoader, retained, link);
+    element_store(link, 1, GET_OBJECT(root_load(loader->object), ClassLoader, retained));
+    SET_OBJECT(root_load(loader->object), ClassLoader, retained, link);
     mutex_unlock(&loader->lock);
     return true;
 }
@@ -106,7 +106,7 @@ static Class *call_load_class(Thread *thread, Loader *loader, Symbol *name) {
     if (!*string)
         return NULL;
     Object *mirror = CALL_VIRTUAL(thread, ClassLoader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
-                                  object_value(*loader->object), object_value(*string))
+                                  object_value(root_load(loader->object)), object_value(*string))
                          .object;
     Class *cls = mirror ? mirror_class(mirror) : NULL;
     if (!cls || cls->name != name || class_is_primitive(cls) || !constraints_admit(thread, loader, cls))
@@ -119,13 +119,14 @@ static Class *call_load_class(Thread *thread, Loader *loader, Symbol *name) {
 
 /* A loader that has not declared itself parallel-capable is called with its own lock held. */
 static Class *lookup_through_java(Thread *thread, Loader *loader, Symbol *name) {
-    if (GET_OBJECT(*loader->object, ClassLoader, parallelLockMap))
+    if (GET_OBJECT(root_load(loader->object), ClassLoader, parallelLockMap))
         return call_load_class(thread, loader, name);
-    monitor_enter(thread, loader->object);
+    HANDLE_SCOPE(thread);
+    monitor_enter(thread, handle_new(thread, root_load(loader->object)));
     Class *cls = loader_find_loaded(loader, name);
     if (!cls)
         cls = call_load_class(thread, loader, name);
-    monitor_exit(thread, *loader->object);
+    monitor_exit(thread, root_load(loader->object));
     return cls;
 }
 

@@ -6,7 +6,7 @@
 #include "vm/loader/module.h"
 
 typedef struct Loader {
-    Object **object; /* holds NULL for the boot loader */
+    Root *object; /* holds NULL for the boot loader */
     Metaspace *metaspace;
     Mutex lock;        /* guards the rest, and its classes' lazily made parts */
     NameTable classes; /* those that it has defined or initiated, but for arrays and hidden classes */
@@ -39,8 +39,8 @@ Class *loader_record(Loader *loader, Class *cls);
 /* Keeps a mirror or a module alive for as long as the loader is. */
 bool loader_retain(Thread *thread, Loader *loader, Handle object);
 
-/* For a pause that unloads classes. */
-static inline bool loader_is_dead(const Loader *loader) { return loader != &boot_loader && !*loader->object; }
+/* For the collection that unloads classes. */
+static inline bool loader_is_dead(const Loader *loader) { return loader != &boot_loader && !root_load(loader->object); }
 void loader_free(Loader *loader);
 
 /* `name` has slashes, or is an array's descriptor. If there is no such class, class_lookup returns NULL, perhaps with

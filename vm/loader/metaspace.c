@@ -20,7 +20,7 @@ Metaspace *metaspace_create(Loader *loader, bool is_mortal) {
     return metaspace;
 }
 
-void metaspace_set_owner(Metaspace *metaspace, Object **owner) {
+void metaspace_set_owner(Metaspace *metaspace, Root *owner) {
     metaspace->owner = owner;
     if (!metaspace->is_mortal)
         return;
@@ -145,24 +145,30 @@ void metaspace_free(Metaspace *metaspace) {
     native_free(metaspace);
 }
 
-void metaspaces_free_dead(void) {
-    VECTOR(Metaspace *) dead = {0};
-    VECTOR(Loader *) dead_loaders = {0};
+static VECTOR(Metaspace *) dead;
+static VECTOR(Loader *) dead_loaders;
+
+void metaspaces_unlink_dead(void) {
+    mutex_lock(&mortals.lock);
     FOR_EACH(metaspace, &mortals.owned) {
-        if (!*(*metaspace)->owner)
-            VECTOR_PUSH(&dead, *metaspace);
-        if (!*(*metaspace)->owner && *metaspace == (*metaspace)->loader->metaspace)
+        if (root_load((*metaspace)->owner))
+            continue;
+        VECTOR_PUSH(&dead, *metaspace);
+        if (*metaspace == (*metaspace)->loader->metaspace)
             VECTOR_PUSH(&dead_loaders, (*metaspace)->loader);
     }
-    VECTOR_REMOVE_IF(&mortals.owned, metaspace, !*(*metaspace)->owner);
+    VECTOR_REMOVE_IF(&mortals.owned, metaspace, !root_load((*metaspace)->owner));
+    mutex_unlock(&mortals.lock);
     if (dead_loaders.count) {
         constraints_forget_dead_loaders();
         modules_forget_dead_loaders();
     }
+}
+
+void metaspaces_free_dead(void) {
     FOR_EACH(loader, &dead_loaders)
         loader_free(*loader);
     FOR_EACH(metaspace, &dead)
         metaspace_free(*metaspace);
-    VECTOR_FREE(&dead);
-    VECTOR_FREE(&dead_loaders);
+    dead.count = dead_loaders.count = 0;
 }

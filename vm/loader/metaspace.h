@@ -10,8 +10,8 @@
 typedef struct Metaspace {
     struct Loader *loader;
     bool is_mortal;
-    Object **owner; /* the class root of the loader or mirror that it dies with; NULL until there is one */
-    Mutex lock;     /* guards the rest */
+    Root *owner; /* the class root of the loader or mirror that it dies with; NULL until there is one */
+    Mutex lock;  /* guards the rest */
     Arena arena;
     size_t counted_bytes; /* its share of the totals */
     Class *first_class;   /* those that have mirrors */
@@ -23,7 +23,7 @@ typedef struct Metaspace {
 Metaspace *metaspace_create(struct Loader *loader, bool is_mortal);
 
 /* From now on, it dies when that root is cleared. */
-void metaspace_set_owner(Metaspace *metaspace, Object **owner);
+void metaspace_set_owner(Metaspace *metaspace, Root *owner);
 void metaspace_free(Metaspace *metaspace);
 
 /* Where its roots belong. */
@@ -49,7 +49,9 @@ void metaspace_add_class(Class *cls);
 /* Before a class is defined: collects if dead classes may have piled up, and throws if MaxMetaspaceSize is reached. */
 bool metaspace_make_room(Thread *thread, size_t bytes);
 
-/* In a pause: frees every metaspace whose owner has been cleared, with its loader. */
+/* For the collector, at any time. The first makes every metaspace whose owner has been cleared impossible to find.
+ * The second frees those with their loaders, and must wait until each mutator has passed a safepoint. */
+void metaspaces_unlink_dead(void);
 void metaspaces_free_dead(void);
 
 /* Totals, for the management beans. */

@@ -11,11 +11,11 @@ static bool allocate_mirror(Thread *thread, Class *cls) {
     if (!mirror)
         return false;
     FIELD(Class *, mirror, Class, metadata) = cls;
-    SET_OBJECT(mirror, Class, classLoader, *cls->loader->object);
-    SET_OBJECT(mirror, Class, module, *cls->package->module->object);
+    SET_OBJECT(mirror, Class, classLoader, root_load(cls->loader->object));
+    SET_OBJECT(mirror, Class, module, root_load(cls->package->module->object));
     SET_OBJECT(mirror, Class, componentType, cls->component ? class_mirror(cls->component) : NULL);
     cls->mirror = root_table_add(metaspace_roots(cls->metaspace), mirror);
-    cls->shape.anchor = cls->metaspace->is_mortal ? cls->mirror : NULL;
+    cls->shape.anchor = cls->metaspace->is_mortal ? &cls->mirror->held : NULL;
     return true;
 }
 
@@ -39,7 +39,7 @@ void mirrors_create_deferred(Thread *thread) {
 void mirrors_adopt_module(void) {
     mutex_lock(&boot_loader.metaspace->lock);
     for (Class *cls = boot_loader.metaspace->first_class; cls; cls = cls->next_in_metaspace)
-        SET_OBJECT(class_mirror(cls), Class, module, *cls->package->module->object);
+        SET_OBJECT(class_mirror(cls), Class, module, root_load(cls->package->module->object));
     mutex_unlock(&boot_loader.metaspace->lock);
 }
 

@@ -19,7 +19,7 @@ int32_t class_add_constants(Thread *thread, Class *cls, Handle first, uint32_t c
 bool class_retain(Thread *thread, Class *cls, const Class *other);
 
 ALWAYS_INLINE Object *class_constant_in(AccessMode mode, const Class *cls, int32_t index) {
-    return access_load(mode, access_load(mode, class_mirror(cls), OFFSET(Class, constants)),
+    return access_load(mode, access_load(mode, access_mirror(mode, cls), OFFSET(Class, constants)),
                        element_offset(mode, index));
 }
 static inline Object *class_constant(const Class *cls, int32_t index) {

@@ -30,7 +30,7 @@ static Symbol *package_name_of(Symbol *class_name) {
 
 /* Until Java has listed java.base's packages, every boot class is taken to be in one. */
 static Module *default_module(Loader *loader) {
-    return loader == &boot_loader && !*java_base.object ? &java_base : &loader->unnamed_module;
+    return loader == &boot_loader && !root_load(java_base.object) ? &java_base : &loader->unnamed_module;
 }
 
 Package *package_find(Loader *loader, Symbol *name) {
@@ -96,7 +96,7 @@ bool module_define(Thread *thread, Handle object, const ModuleDefinition *defini
     HELD Symbol *name = string_symbol(GET_OBJECT(*object, Module, name));
     Loader *loader = loader_of(GET_OBJECT(*object, Module, loader));
     Module *module = &java_base;
-    if (name != java_base.name || *java_base.object) {
+    if (name != java_base.name || root_load(java_base.object)) {
         if (!check_packages_are_free(thread, loader, name, definition) ||
             !(module = new_module(thread, loader, name, object)))
             return false;
@@ -107,7 +107,7 @@ bool module_define(Thread *thread, Handle object, const ModuleDefinition *defini
     for (size_t i = 0; i < definition->package_count; i++)
         find_or_add_package(loader, definition->packages[i], module);
     FIELD(Module *, *object, Module, metadata) = module;
-    *module->object = *object;
+    root_store(module->object, *object);
     if (module == &java_base)
         mirrors_adopt_module();
     return true;
@@ -159,6 +159,7 @@ bool package_is_exported_to(Package *package, Module *to) {
 }
 
 void modules_forget_dead_loaders(void) {
+    mutex_lock(&graph_lock);
     FOR_EACH(set, &used_sets) {
         VECTOR_REMOVE_IF(&(*set)->members, member, loader_is_dead((*member)->loader));
         if (loader_is_dead((*set)->loader))
@@ -169,6 +170,7 @@ void modules_forget_dead_loaders(void) {
         if (loader_is_dead((*module)->loader))
             root_table_remove(&class_roots, (*module)->object);
     VECTOR_REMOVE_IF(&mortal_modules, module, loader_is_dead((*module)->loader));
+    mutex_unlock(&graph_lock);
 }
 
 char *module_describe(const Module *module) {

@@ -13,7 +13,7 @@ typedef struct Module {
     Symbol *name; /* NULL if unnamed */
     Symbol *version, *location;
     struct Loader *loader;
-    Object **object; /* holds NULL until Java defines it */
+    Root *object; /* holds NULL until Java defines it */
     bool is_open, reads_all_unnamed;
     ModuleSet reads;
 } Module;

@@ -13,6 +13,7 @@ void access_configure(const Collector *collector) {
     access_mode = (AccessMode){collector->encoding, barriers.load, barriers.pre_store, barriers.post_store};
 }
 
+Object *reference_load_with_barrier(Object *holder, size_t offset) { return access_load(access_mode, holder, offset); }
 void reference_store(Object *holder, size_t offset, Object *value) { access_store(access_mode, holder, offset, value); }
 
 Object *reference_exchange(Object *holder, size_t offset, Object *expected, Object *value) {
@@ -49,8 +50,8 @@ Object *referent_load(Object *reference, bool keep_alive) {
     return access_barriers.on_weak_load(reference, slot_in(reference, offset, access_mode.encoding), keep_alive);
 }
 
-Object *weak_root_load(Object **root, bool keep_alive) {
-    Slot slot = slot_of_root(root);
+Object *weak_root_load(Root *root, bool keep_alive) {
+    Slot slot = slot_of_root(root_cell(root));
     if (!access_barriers.on_weak_load)
         return weakly_loaded(slot_load(slot), keep_alive);
     return access_barriers.on_weak_load(NULL, slot, keep_alive);
@@ -81,7 +82,7 @@ void value_store(Object *holder, size_t offset, Type type, Value value) {
 static bool copies_in_bulk(void) {
     if (access_barriers.before_copy && access_barriers.after_copy)
         return true;
-    return access_mode.encoding != ENCODING_CUSTOM && access_mode.load == LOAD_BARRIER_NONE &&
+    return access_mode.encoding != ENCODING_CUSTOM && access_mode.load != LOAD_BARRIER_CALL &&
            access_mode.pre_store != PRE_STORE_CALL && access_mode.post_store != POST_STORE_CALL;
 }
 
@@ -102,6 +103,17 @@ ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
             slot_store_bits(slot_advance(to, i), slot_load_bits(slot_advance(from, i)));
         for (size_t i = vectors; i--;)
             to_vectors[i] = from_vectors[i];
+    }
+}
+
+/* Afterwards the slots' bits are fit to be copied as they are. */
+static void heal_slots(Slot from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (access_mode.load == LOAD_BARRIER_COLOUR)
+            load_barrier(&access_barriers, LOAD_BARRIER_COLOUR, NULL,
+                         slot_advance((Slot){from.address, ENCODING_COLOURED}, i));
+        else
+            load_barrier(&access_barriers, LOAD_BARRIER_FORWARDING, NULL, slot_advance(from, i));
     }
 }
 
@@ -133,6 +145,9 @@ static void dirty_cards(Slot to, size_t count) {
 }
 
 static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
+    if (access_mode.load == LOAD_BARRIER_COLOUR ||
+        (access_mode.load == LOAD_BARRIER_FORWARDING && *access_barriers.is_forwarding))
+        heal_slots(from, count);
     if (access_mode.pre_store == PRE_STORE_SNAPSHOT && *access_barriers.is_marking)
         keep_overwritten(to, count);
     if (access_mode.pre_store == PRE_STORE_FIELD_LOG)

@@ -6,9 +6,6 @@
 
 #include <midden/collector.h>
 
-/* For the declaration of a variable on a hot path: spares each use a load from the library's offset table. */
-#define INTERNAL __attribute__((visibility("hidden")))
-
 /* For the definition of a function of <midden/host.h>. */
 #define FOR_PLUG_INS __attribute__((visibility("default")))
 
@@ -33,8 +30,12 @@ extern INTERNAL HeaderSizes header_sizes;
 void access_configure(const Collector *collector);
 
 ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset) {
-    Slot slot = slot_in(holder, offset, mode.encoding);
-    return mode.load == LOAD_BARRIER_CALL ? access_barriers.on_load(holder, slot) : slot_load(slot);
+    return load_barrier(&access_barriers, mode.load, holder, slot_in(holder, offset, mode.encoding));
+}
+
+/* Without a load barrier, no deferred visit changes a root. */
+ALWAYS_INLINE Object *access_mirror(AccessMode mode, const Class *cls) {
+    return mode.load == LOAD_BARRIER_NONE ? cls->mirror->held : class_mirror(cls);
 }
 
 ALWAYS_INLINE void access_before_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
@@ -72,7 +73,11 @@ ALWAYS_INLINE size_t element_offset(AccessMode mode, size_t index) {
 }
 
 /* The same in the running mode, for all code but the interpreter's handlers. */
-static inline Object *reference_load(Object *holder, size_t offset) { return access_load(access_mode, holder, offset); }
+Object *reference_load_with_barrier(Object *holder, size_t offset);
+static inline Object *reference_load(Object *holder, size_t offset) {
+    return access_mode.load == LOAD_BARRIER_NONE ? slot_load(slot_in(holder, offset, access_mode.encoding))
+                                                 : reference_load_with_barrier(holder, offset);
+}
 void reference_store(Object *holder, size_t offset, Object *value);
 
 static inline Object *element_load(Object *array, size_t index) {
@@ -87,7 +92,7 @@ Object *reference_exchange(Object *holder, size_t offset, Object *expected, Obje
 
 /* A Reference's referent, and a weak root. Without `keep_alive`, the result may only be compared. */
 Object *referent_load(Object *reference, bool keep_alive);
-Object *weak_root_load(Object **root, bool keep_alive);
+Object *weak_root_load(Root *root, bool keep_alive);
 /* Unlike a store of null, does not make a snapshot keep the referent. */
 void referent_clear(Object *reference);
 

@@ -4,6 +4,7 @@
 
 #include "vm/base/text.h"
 #include "vm/classfile/classfile.h"
+#include "vm/object/roots.h"
 #include "vm/object/value.h"
 
 typedef struct Class Class;
@@ -74,7 +75,7 @@ typedef struct Hole {
 struct Class {
     Shape shape;
     Class *component; /* arrays */
-    Object **mirror;
+    Root *mirror;
     uint8_t display_index; /* where subclasses' displays hold this class; DISPLAY_SIZE if they do not */
     Type type;             /* TYPE_REFERENCE, unless the class is a primitive's or void's */
     bool has_finalizer;
@@ -126,7 +127,7 @@ static inline bool class_is_interface(const Class *cls) { return cls->flags & AC
 static inline bool class_is_array(const Class *cls) { return cls->component != NULL; }
 static inline bool class_is_primitive(const Class *cls) { return cls->type != TYPE_REFERENCE; }
 static inline const char *class_name(const Class *cls) { return cls->shape.name; }
-static inline Object *class_mirror(const Class *cls) { return *cls->mirror; }
+static inline Object *class_mirror(const Class *cls) { return root_load(cls->mirror); }
 
 /* An array's innermost component; any other class itself. */
 Class *class_element(Class *cls);

@@ -5,6 +5,9 @@
 
 #include <midden/host.h>
 
+/* For the declaration of a variable on a hot path: spares each use a load from the library's offset table. */
+#define INTERNAL __attribute__((visibility("hidden")))
+
 typedef struct RootBatch {
     RootVisitor *visitor;
     size_t count;
@@ -29,19 +32,56 @@ typedef struct MirrorList {
     size_t count, capacity;
 } MirrorList;
 
+/* A cell of a table. Its visit may have been deferred (see host_defer_roots), so it is no Handle: use the accessors. */
+typedef struct Root {
+    Object *held;
+} Root;
+
 /* Cells that never move, packed so that a pause scans them quickly. A free one holds NULL. */
 typedef struct RootTable {
-    Mutex lock;
-    VECTOR(Object **) blocks;
-    VECTOR(Object **) free_cells;
+    Mutex lock; /* guards the next two */
+    struct RootBlock *newest;
+    VECTOR(Root *) free_cells;
+    /* The last deferral. A block with an older number awaits the visitor. */
+    uint64_t deferral;
+    RootVisitor *visitor;
+    struct RootBlock *unvisited;
 } RootTable;
 
 /* Class roots are strong, but weak in a collection that unloads classes. */
 extern RootTable strong_roots, weak_roots, class_roots;
 
-/* The caller is a running mutator, so neither overlaps a pause. */
-Object **root_table_add(RootTable *table, Object *object);
-void root_table_remove(RootTable *table, Object **cell);
+/* Whether any table may have a block that awaits its visitor. */
+extern INTERNAL atomic_bool roots_are_deferred;
 
-bool root_table_holds(RootTable *table, Object **cell);
+/* ---- For a running mutator, or a collector's thread. Nothing here reaches a safepoint. ---- */
+
+void root_catch_up(Root *root) __attribute__((cold));
+
+ALWAYS_INLINE Object **root_cell(Root *root) {
+    if (UNLIKELY(atomic_load_explicit(&roots_are_deferred, memory_order_acquire)))
+        root_catch_up(root);
+    return &root->held;
+}
+ALWAYS_INLINE Object *root_load(Root *root) { return *root_cell(root); }
+static inline void root_store(Root *root, Object *object) { *root_cell(root) = object; }
+
+Root *root_table_add(RootTable *table, Object *object);
+void root_table_remove(RootTable *table, Root *root);
+bool root_table_holds(RootTable *table, const Root *root);
+
+/* The VM's few own roots. Their visit is never deferred, so each is a Handle. */
+extern RootTable lasting_handles;
+static inline Object **lasting_handle_new(Object *object) { return &root_table_add(&lasting_handles, object)->held; }
+static inline void lasting_handle_free(Object **handle) {
+    root_table_remove(&lasting_handles, CONTAINER_OF(handle, Root, held));
+}
+
+/* ---- Visiting ---- */
+
+/* Both require a pause, and that no block awaits a visitor. */
 void root_table_visit(RootTable *table, RootBatch *batch);
+void root_table_defer(RootTable *table, RootVisitor *visitor);
+
+/* For one thread at a time. Catches up one block; false if none is left. */
+bool root_table_catch_up_next(RootTable *table);

@@ -84,12 +84,15 @@ typedef struct PauseEvent {
 typedef struct PhaseEvent {
     uint64_t id;
     const char *name;
+    const char *cause; /* only a cycle that collects the whole heap has one */
     bool spans_others, is_in_named_cycle;
     uint64_t start_ns, end_ns;
     uint64_t thread;
     Cost cost;
     uint64_t allocated_bytes; /* by the mutators, meanwhile */
     int64_t freed_bytes;
+    HeapUsage before, after;
+    Pools pools_before, pools_after;
     Measurements measurements; /* publishing frees these two */
     WorkerTimes workers;
 } PhaseEvent;

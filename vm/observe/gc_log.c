@@ -132,6 +132,10 @@ static void log_collection(const CollectionEvent *event) {
         text_append(&title, " (%s)", event->label);
     if (event->cause)
         text_append(&title, " (%s)", event->cause);
+    if (event->kind == COLLECTION_STEP && collector->type->log_style != LOG_STYLE_SIZES) {
+        LOG_GC(LOG_INFO, 0, event, "%s %.3fms", title, milliseconds(event->start_ns, event->end_ns));
+        return;
+    }
     log_write(LOG_INFO, TAG(gc) | TAG(start), event->start_ns, "GC(%" PRIu64 ") %s", event->id, title);
     FOR_EACH(note, &event->lists.notes) /* without the full stop, GCViewer would count some as pauses */
         LOG_GC(LOG_INFO, 0, event, "%s.", *note);
@@ -178,7 +182,36 @@ static void log_pause(const PauseEvent *pause) {
 
 /* ---- Between pauses ---- */
 
+static size_t percent_used(HeapUsage usage) { return usage.used_bytes * 100 / usage.limit_bytes; }
+
+static void log_whole_cycle(const PhaseEvent *event) {
+    if (collector->type->log_style == LOG_STYLE_TRIGGER && !event->end_ns)
+        log_write(LOG_INFO, TAG(gc), event->start_ns, "Trigger: %s", event->cause);
+    if (collector->type->log_style == LOG_STYLE_PERCENTAGE && event->end_ns)
+        LOG_GC(LOG_INFO, 0, event, "%s (%s) %zuM(%zu%%)->%zuM(%zu%%)", event->name, event->cause,
+               event->before.used_bytes / MIB, percent_used(event->before), event->after.used_bytes / MIB,
+               percent_used(event->after));
+}
+
+/* Tools expect sizes of the phases that HotSpot calls cleanups, and of no others. */
+static void log_ended_phase(const PhaseEvent *event) {
+    double duration = milliseconds(event->start_ns, event->end_ns);
+    TagSet tags = collector->type->log_style == LOG_STYLE_PERCENTAGE ? TAG(phases) : 0;
+    if (strstr(event->name, "cleanup"))
+        LOG_GC(LOG_INFO, tags, event, "%s %zuM->%zuM(%zuM) %.3fms", event->name, event->before.used_bytes / MIB,
+               event->after.used_bytes / MIB, event->after.capacity_bytes / MIB, duration);
+    else
+        LOG_GC(LOG_INFO, tags, event, "%s %.3fms", event->name, duration);
+}
+
 static void log_phase(const PhaseEvent *event) {
+    if (collector->type->log_style != LOG_STYLE_SIZES) {
+        if (event->cause)
+            log_whole_cycle(event);
+        else if (event->end_ns)
+            log_ended_phase(event);
+        return;
+    }
     TagSet tags = event->is_in_named_cycle ? TAG(marking) : 0;
     if (event->end_ns)
         LOG_GC(LOG_INFO, tags, event, "%s %.3fms", event->name, milliseconds(event->start_ns, event->end_ns));

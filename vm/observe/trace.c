@@ -221,6 +221,11 @@ static void write_phase(const PhaseEvent *event) {
     json_count(json, "id", event->id);
     json_text(json, "name", event->name);
     json_flag(json, "whole_cycle", event->spans_others);
+    if (event->cause) {
+        json_text(json, "cause", event->cause);
+        json_count(json, "used_before_bytes", event->before.used_bytes);
+        json_count(json, "used_after_bytes", event->after.used_bytes);
+    }
     put_span(event->start_ns, event->end_ns);
     json_count(json, "thread", event->thread);
     put_cost(&event->cost);

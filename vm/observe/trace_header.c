@@ -109,8 +109,10 @@ static void put_counters(Json *json) {
 }
 
 void trace_header_write(Json *json, const StartEvent *event) {
-    static const char *const encodings[] = {
-        [ENCODING_NARROW] = "narrow", [ENCODING_WIDE] = "wide", [ENCODING_CUSTOM] = "custom"};
+    static const char *const encodings[] = {[ENCODING_NARROW] = "narrow",
+                                            [ENCODING_WIDE] = "wide",
+                                            [ENCODING_CUSTOM] = "custom",
+                                            [ENCODING_COLOURED] = "wide"};
     json_count(json, "version", TRACE_VERSION);
     json_text(json, "vm", PACKAGE_NAME);
     json_text(json, "vm_version", PACKAGE_VERSION);
@@ -120,6 +122,8 @@ void trace_header_write(Json *json, const StartEvent *event) {
     if (strchr(options.GC.text, '/'))
         json_text(json, "plug_in", options.GC.text);
     json_text(json, "references", encodings[event->collector->encoding]);
+    if (event->collector->encoding == ENCODING_COLOURED)
+        json_flag(json, "coloured", true);
     json_count(json, "heap_initial_bytes", event->config.initial_bytes);
     json_count(json, "heap_max_bytes", event->config.max_bytes);
     put_command_line(json);

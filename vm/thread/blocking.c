@@ -37,6 +37,7 @@ void thread_interrupt(Thread *thread) {
 }
 
 void thread_send_stop(Thread *thread, Object *exception) {
+    thread_catch_up(thread);
     thread->stop_exception = exception;
     thread->poll |= POLL_THROW;
     atomic_store(&FIELD(atomic_bool, thread->object, Thread, interrupted), true);

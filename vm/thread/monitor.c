@@ -49,8 +49,11 @@ static void queue_unlink(ThreadQueue *queue, Thread *thread) {
 }
 
 static Thread *queue_find(Thread *from, const Object *object) {
-    while (from && from->queued_on != object)
-        from = from->queue_next;
+    for (; from; from = from->queue_next) {
+        thread_catch_up(from);
+        if (from->queued_on == object)
+            break;
+    }
     return from;
 }
 

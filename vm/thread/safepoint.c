@@ -23,6 +23,7 @@ void thread_stop_while(Thread *thread, uintptr_t bits) {
         mutex_unlock(&lock);
         thread->state = THREAD_RUNNING;
     }
+    thread_catch_up(thread);
 }
 
 void thread_resume(Thread *thread) {

@@ -11,8 +11,9 @@
 #define POLL_PAUSE ((uintptr_t)1 << 48)
 #define POLL_SUSPEND ((uintptr_t)1 << 49) /* Thread.suspend */
 #define POLL_THROW ((uintptr_t)1 << 50)   /* Thread.stop */
+#define POLL_ROOTS ((uintptr_t)1 << 51)   /* thread_defer_roots */
 
-/* Stays stopped for as long as any of these bits is set. */
+/* Stays stopped for as long as any of these bits is set, and then catches up with its roots. */
 void thread_stop_while(Thread *thread, uintptr_t bits);
 static inline void thread_stop_at_poll(Thread *thread) { thread_stop_while(thread, POLL_PAUSE | POLL_SUSPEND); }
 void safepoint_note_arrival(void);

@@ -2,6 +2,7 @@
 
 #include "vm/base/fault_stack.h"
 #include "vm/base/placement.h"
+#include "vm/base/upcalls.h"
 #include "vm/thread/safepoint.h"
 
 #include <sys/mman.h>
@@ -148,6 +149,37 @@ void thread_visit_roots(Thread *thread, RootBatch *batch) {
         root_batch_add(batch, &lock->object);
     for (Object **handle = (Object **)thread->handle_stack.start; handle < thread->handle_top; handle++)
         root_batch_add(batch, handle);
+}
+
+void thread_defer_roots(Thread *thread, RootVisitor *visitor, bool with_classes) {
+    thread->deferred.visitor = visitor;
+    thread->deferred.with_classes = with_classes;
+    thread->poll |= POLL_ROOTS;
+}
+
+static void visit_deferred_roots(Thread *thread) {
+    RootBatch batch = {.visitor = thread->deferred.visitor};
+    MirrorList classes = {0};
+    if (thread->deferred.with_classes)
+        upcalls.list_running_classes(thread, &classes);
+    FOR_EACH(mirror, &classes)
+        root_batch_add(&batch, mirror);
+    thread_visit_roots(thread, &batch);
+    upcalls.visit_frames(thread, &batch);
+    root_batch_flush(&batch);
+    VECTOR_FREE(&classes);
+}
+
+void thread_catch_up(Thread *thread) {
+    if (LIKELY(!(thread->poll & POLL_ROOTS)))
+        return;
+    mutex_lock(&thread->deferred.lock);
+    if (thread->deferred.visitor) {
+        visit_deferred_roots(thread);
+        thread->deferred.visitor = NULL;
+        thread->poll &= ~POLL_ROOTS;
+    }
+    mutex_unlock(&thread->deferred.lock);
 }
 
 /* ---- Accounts ---- */

@@ -97,6 +97,11 @@ typedef struct Thread {
         bool woken;
         atomic_bool permit;
     } sleeper;
+    struct DeferredRoots {
+        Mutex lock;           /* held while they are visited */
+        RootVisitor *visitor; /* NULL once they have been */
+        bool with_classes;
+    } deferred;
 } Thread;
 
 extern INTERNAL _Thread_local Thread *current_thread __attribute__((tls_model("initial-exec")));
@@ -131,6 +136,13 @@ void threads_await_last(Thread *self);
 
 /* Its roots, but for those in frames. */
 void thread_visit_roots(Thread *thread, RootBatch *batch);
+
+/* Requires a pause. The thread's roots, and if wanted its frames' classes, are to be visited before they are used. */
+void thread_defer_roots(Thread *thread, RootVisitor *visitor, bool with_classes);
+
+/* Makes that visit, unless it has been made. A thread does so before it runs on, and so must whoever else uses its
+ * roots. Does not reach a safepoint. */
+void thread_catch_up(Thread *thread);
 
 /* NULL unless the java.lang.Thread is alive. */
 static inline Thread *thread_of_object(const Object *object) { return FIELD(Thread *volatile, object, Thread, eetop); }

@@ -5,7 +5,12 @@
 
 #include <midden/object.h>
 
-typedef enum LoadBarrier { LOAD_BARRIER_NONE, LOAD_BARRIER_CALL } LoadBarrier;
+typedef enum LoadBarrier {
+    LOAD_BARRIER_NONE,
+    LOAD_BARRIER_FORWARDING,
+    LOAD_BARRIER_COLOUR,
+    LOAD_BARRIER_CALL
+} LoadBarrier;
 typedef enum PreStoreBarrier {
     PRE_STORE_NONE,
     PRE_STORE_SNAPSHOT,
@@ -28,6 +33,16 @@ typedef struct Barriers {
     PostStoreBarrier post_store;
 
     uintptr_t card_base; /* POST_STORE_CARD and _REGION: an address's card is at card_base + (address >> CARD_SHIFT) */
+
+    /* LOAD_BARRIER_FORWARDING, Shenandoah's load-reference barrier. While the flag is set, `heal` gets each reference
+     * into a region whose byte is set in a table. The flag changes only in pauses. */
+    const bool *is_forwarding;
+    uintptr_t condemned_base; /* an address's byte is at condemned_base + (address >> condemned_shift) */
+    unsigned condemned_shift;
+
+    /* That barrier, and LOAD_BARRIER_COLOUR: returns the object that the bits stand for, and repairs the slot unless it
+     * has changed since they were read. */
+    Object *(*heal)(Slot slot, uint64_t bits);
 
     /* PRE_STORE_SNAPSHOT. While the flag is set, `keep` gets each reference that is overwritten, and each that a weak
      * load gives a mutator to hold. The flag changes only in pauses. */
@@ -66,6 +81,24 @@ ALWAYS_INLINE Card *card_for(uintptr_t card_base, const char *address) {
 }
 
 /* ---- The fast paths, for a host to inline ---- */
+
+ALWAYS_INLINE bool is_in_condemned_region(const Barriers *barriers, const Object *object) {
+    return *(const bool *)(barriers->condemned_base + ((uintptr_t)object >> barriers->condemned_shift));
+}
+
+/* `kind` is the barriers' own, which a caller may know as a constant. */
+ALWAYS_INLINE Object *load_barrier(const Barriers *barriers, LoadBarrier kind, Object *holder, Slot slot) {
+    if (kind == LOAD_BARRIER_CALL)
+        return barriers->on_load(holder, slot);
+    uint64_t bits = slot_load_bits(slot);
+    if (kind == LOAD_BARRIER_COLOUR && UNLIKELY(bits & reference_colours.bad))
+        return barriers->heal(slot, bits);
+    Object *object = reference_decode(slot.encoding, bits);
+    if (kind == LOAD_BARRIER_FORWARDING && UNLIKELY(*barriers->is_forwarding) && object &&
+        is_in_condemned_region(barriers, object))
+        return barriers->heal(slot, bits);
+    return object;
+}
 
 ALWAYS_INLINE void snapshot_barrier(const Barriers *barriers, Object *object) {
     if (UNLIKELY(*barriers->is_marking) && object)

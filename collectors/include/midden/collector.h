@@ -31,6 +31,12 @@ typedef struct CollectionRequest {
     size_t failed_bytes; /* the allocation that is waiting for room, or 0 */
 } CollectionRequest;
 
+typedef struct CycleRequest {
+    Effort effort;
+    const char *cause;
+    bool is_awaited; /* the call returns only when a cycle that began after it has ended */
+} CycleRequest;
+
 typedef enum Outcome {
     OUTCOME_COLLECTED,
     /* Collection takes nearly all the time and frees nearly nothing. The host climbs on without trying the allocation,
@@ -53,6 +59,14 @@ typedef struct HeapPool {
 
 #define MOST_HEAP_POOLS 4
 
+/* The shapes of HotSpot's log lines, which tools depend on. In the last two, a step has no sizes, and a concurrent
+ * phase has one line, at its end. They differ in the line for a whole cycle. */
+typedef enum LogStyle {
+    LOG_STYLE_SIZES,      /* "Pause Remark 24M->24M(36M) 1.515ms" */
+    LOG_STYLE_TRIGGER,    /* before it: "Trigger: cause" */
+    LOG_STYLE_PERCENTAGE, /* after it: "Garbage Collection (cause) 78M(81%)->48M(50%)" */
+} LogStyle;
+
 typedef struct CollectorType {
     const char *name;     /* -XX:GC=name */
     const char *log_name; /* "Using <log_name>" */
@@ -61,6 +75,7 @@ typedef struct CollectorType {
     /* Optional: what the management beans call each kind of its collections, and what the log calls its generations. */
     const char *young_bean_name, *full_bean_name, *step_bean_name;
     const char *young_log_name, *old_log_name;
+    LogStyle log_style;
     Option *const *options; /* optional; ends with NULL */
 
     /* On failure, returns NULL and points `error` at a message for the user. */
@@ -78,12 +93,21 @@ typedef struct CollectorType {
 
     /* Runs with the mutators stopped, and brackets each collection that it makes with host_collection_begin and _end.
      * Afterwards `failed_bytes` must be allocatable if the effort and the heap's maximum allow it.
-     * A collector without it never reclaims, and the VM exits when the heap is full. */
+     * A collector with neither this nor `request_cycle` never reclaims, and the VM exits when the heap is full. */
     Outcome (*collect)(Collector *self, const CollectionRequest *request);
 
     /* Optional, for -XX:+ExplicitGCInvokesConcurrent: runs a concurrent cycle from start to end, and then returns.
      * The caller is a mutator that counts as stopped meanwhile. */
     void (*run_whole_cycle)(Collector *self);
+
+    /* Optional, for a collector whose cycles collect the whole heap. Their caller is a running mutator outside any
+     * pause, which may wait between host_block_begin and _end.
+     * `request_cycle` takes the place of `collect` whenever no allocation has failed: for System.gc(), say.
+     * `pace` may hold back a mutator that is about to ask for memory.
+     * `stall` comes between a failed allocation and `collect`. It waits for room, and returns it or gives up. */
+    void (*request_cycle)(Collector *self, const CycleRequest *request);
+    void (*pace)(Collector *self);
+    char *(*stall)(Collector *self, Mutator *mutator, size_t bytes);
 
     /* Callable at any time. `pools` is optional, and returns how many it filled in: always the same ones. */
     HeapUsage (*usage)(const Collector *self);
@@ -93,8 +117,11 @@ typedef struct CollectorType {
      * `check_slot` is optional, and returns the invariant that a live object's slot breaks, or NULL. */
     bool (*holds)(const Collector *self, const Object *object);
     const char *(*check_slot)(const Collector *self, Object *holder, Slot slot);
+    /* Optional, where slots can be out of date: what a load would give, without moving or changing anything. */
+    Object *(*peek)(const Collector *self, Object *holder, Slot slot);
 
-    /* Optional: a mutator starts; is stopped for a pause, and must hand over what it has buffered; ends. */
+    /* Optional: a mutator starts; is stopped for a pause, and must hand over what it has buffered; ends.
+     * In the last two, as when `take_buffer` succeeds, it still has the buffer that it is about to drop. */
     void (*attach)(Collector *self, Mutator *mutator);
     void (*flush)(Collector *self, Mutator *mutator);
     void (*detach)(Collector *self, Mutator *mutator);
@@ -110,10 +137,12 @@ struct Collector {
     size_t region_bytes;       /* optional: the log gives its pools in regions of this size */
 };
 
+static inline bool collector_reclaims(const CollectorType *type) { return type->collect || type->request_cycle; }
+
 /* ---- Plug-ins ---- */
 
 /* Goes up with each change to these headers or to the kit that breaks a plug-in built before it. */
-#define MIDDEN_INTERFACE_VERSION 4
+#define MIDDEN_INTERFACE_VERSION 5
 
 /* What the VM looks up in the library that -XX:GC=path names. It reads the version first. */
 extern const unsigned midden_interface_version;

@@ -22,6 +22,9 @@ static inline void host_phase_next(const char *name) {
 /* The log then reads "Pause Young (label) (cause)". Either may be NULL: no label, or the pause's own cause. */
 void host_describe_collection(const char *label, const char *cause);
 
+/* Replaces "Young" or "Full", in the log and in the trace. */
+void host_name_collection(const char *name);
+
 /* Something unusual, such as "To-space exhausted": a line in the log, and an entry of the trace's `notes`. */
 void host_note(const char *text);
 

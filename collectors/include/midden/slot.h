@@ -9,15 +9,26 @@ typedef struct Object Object;
 
 /* In every encoding, a slot of zero bits is null. */
 typedef enum Encoding {
-    ENCODING_NARROW, /* 32 bits: the address over 8, so the heap lies below NARROW_ADDRESS_LIMIT */
-    ENCODING_WIDE,   /* 64 bits: the address. Roots always have this one */
-    ENCODING_CUSTOM, /* 64 bits that only `reference_codec` can read: coloured references, for instance */
+    ENCODING_NARROW,   /* 32 bits: the address over 8, so the heap lies below NARROW_ADDRESS_LIMIT */
+    ENCODING_WIDE,     /* 64 bits: the address. Roots always have this one */
+    ENCODING_CUSTOM,   /* 64 bits that only `reference_codec` can read */
+    ENCODING_COLOURED, /* 64 bits: the address, with a colour in the low bits that its alignment leaves free */
 } Encoding;
 
 #define NARROW_SHIFT 3
 #define NARROW_ADDRESS_LIMIT ((uintptr_t)1 << (32 + NARROW_SHIFT))
 
-/* Set by a collector that picks ENCODING_CUSTOM, when it is created. Neither function sees null. */
+#define COLOUR_MASK ((uint64_t)7)
+
+/* A collector that picks ENCODING_COLOURED changes these in its pauses. Each store gives a reference the good colour,
+ * and LOAD_BARRIER_COLOUR stops at one that has any of the bad bits. */
+typedef struct Colours {
+    uint64_t good, bad;
+} Colours;
+extern Colours reference_colours;
+
+/* Set by a collector that picks ENCODING_CUSTOM, when it is created. Neither function sees null.
+ * Until then it is ENCODING_COLOURED's, so a loop that is compiled for the one serves the other too. */
 typedef struct ReferenceCodec {
     uint64_t (*encode)(Object *object);
     Object *(*decode)(uint64_t bits);
@@ -35,12 +46,16 @@ ALWAYS_INLINE size_t encoding_bytes(Encoding encoding) { return (size_t)1 << enc
 ALWAYS_INLINE uint64_t reference_encode(Encoding encoding, Object *object) {
     if (encoding == ENCODING_CUSTOM)
         return object ? reference_codec.encode(object) : 0;
+    if (encoding == ENCODING_COLOURED)
+        return object ? (uintptr_t)object | reference_colours.good : 0;
     return (uintptr_t)object >> (encoding == ENCODING_NARROW ? NARROW_SHIFT : 0);
 }
 
 ALWAYS_INLINE Object *reference_decode(Encoding encoding, uint64_t bits) {
     if (encoding == ENCODING_CUSTOM)
         return bits ? reference_codec.decode(bits) : NULL;
+    if (encoding == ENCODING_COLOURED)
+        return (Object *)(bits & ~COLOUR_MASK);
     return (Object *)(bits << (encoding == ENCODING_NARROW ? NARROW_SHIFT : 0));
 }
 

@@ -97,7 +97,19 @@ static void record_pause(const PauseEvent *pause) {
         record_collection(event);
 }
 
+static void record_cycle(const PhaseEvent *cycle) {
+    if (cycle->cause && cycle->end_ns)
+        record_collection(&(CollectionEvent){.kind = COLLECTION_FULL,
+                                             .cause = cycle->cause,
+                                             .start_ns = cycle->start_ns,
+                                             .end_ns = cycle->end_ns,
+                                             .pools_before = cycle->pools_before,
+                                             .pools_after = cycle->pools_after,
+                                             .metadata_bytes_before = metaspace_totals.bytes,
+                                             .metadata_bytes_after = metaspace_totals.bytes});
+}
+
 void management_start(void) {
-    static const Sink sink = {.start = record_start, .pause = record_pause};
+    static const Sink sink = {.start = record_start, .pause = record_pause, .phase = record_cycle};
     events_add_sink(&sink);
 }

@@ -13,9 +13,9 @@ static Handle _Atomic pool_beans[MOST_BEAN_POOLS], manager_beans[MANAGER_COUNT];
 
 /* Where threads race to make a bean, the first one's stands. */
 static void keep_bean(Handle _Atomic *slot, Object *bean) {
-    Handle root = bean ? root_table_add(&strong_roots, bean) : NULL, none = NULL;
+    Handle root = bean ? lasting_handle_new(bean) : NULL, none = NULL;
     if (root && !atomic_compare_exchange_strong(slot, &none, root))
-        root_table_remove(&strong_roots, root);
+        lasting_handle_free(root);
 }
 
 static size_t index_of_bean(Handle _Atomic *beans, jobject bean) {

@@ -152,7 +152,7 @@ static Sensor *sensor_of(jobject pool, ThresholdKind kind) {
 /* Java sets a pool's sensor once, before its threshold. */
 static void set_sensor(JNIEnv *env, jobject pool, ThresholdKind kind, jobject sensor) {
     ENTER(env);
-    sensor_of(pool, kind)->object = root_table_add(&strong_roots, jni_object(sensor));
+    sensor_of(pool, kind)->object = lasting_handle_new(jni_object(sensor));
     start_notifier(thread);
 }
 
