@@ -6,8 +6,10 @@
 #include <strings.h>
 
 const CollectorType *const built_in_collectors[] = {
-    &epsilon_type, &semispace_type, &marksweep_type, &markcompact_type, &serial_type,       &parallel_type, &g1_type,
-    &cms_type,     &immix_type,     &genimmix_type,  &gencopy_type,     &genmarksweep_type, &refcount_type, NULL,
+    &epsilon_type,    &semispace_type,    &marksweep_type, &markcompact_type,
+    &serial_type,     &parallel_type,     &g1_type,        &cms_type,
+    &shenandoah_type, &zgc_type,          &immix_type,     &genimmix_type,
+    &gencopy_type,    &genmarksweep_type, &refcount_type,  NULL,
 };
 
 void collectors_list(FILE *stream) {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 extern const CollectorType epsilon_type, semispace_type, marksweep_type, markcompact_type, serial_type, parallel_type,
-    g1_type, cms_type;
+    g1_type, cms_type, shenandoah_type, zgc_type;
 extern const CollectorType immix_type, genimmix_type, gencopy_type, genmarksweep_type, refcount_type;
 
 /* All of them, ending with NULL. */

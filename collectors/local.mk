@@ -39,6 +39,8 @@ libcollectors_la_SOURCES = \
     collectors/kit/card_table.c \
     collectors/kit/codec.c \
     collectors/kit/compactor.c \
+    collectors/kit/concurrent_heap.c \
+    collectors/kit/concurrent_marker.c \
     collectors/kit/copy_space.c \
     collectors/kit/defragmenter.c \
     collectors/kit/evacuator.c \
@@ -63,8 +65,10 @@ libcollectors_la_SOURCES = \
     collectors/kit/page_pool.c \
     collectors/kit/paged_space.c \
     collectors/kit/pages.c \
+    collectors/kit/relocation_set.c \
     collectors/kit/remembered_set.c \
     collectors/kit/scavenger.c \
+    collectors/kit/segments.c \
     collectors/kit/side_table.c \
     collectors/kit/space.c \
     collectors/kit/space_heap.c \
@@ -79,7 +83,15 @@ libcollectors_la_SOURCES = \
     collectors/parallel/parallel.c \
     collectors/refcount/refcount.c \
     collectors/semispace/semispace.c \
-    collectors/serial/serial.c
+    collectors/serial/serial.c \
+    collectors/shenandoah/cycle.c \
+    collectors/shenandoah/full.c \
+    collectors/shenandoah/shenandoah.c \
+    collectors/shenandoah/shenandoah.h \
+    collectors/zgc/relocation.c \
+    collectors/zgc/relocation.h \
+    collectors/zgc/zgc.c \
+    collectors/zgc/zgc.h
 
 # All that a plug-in is built against. `pkg-config --cflags midden` finds it.
 interfacedir = $(pkgincludedir)/midden
@@ -103,6 +115,8 @@ kit_HEADERS = \
     collectors/kit/card_search.h \
     collectors/kit/card_table.h \
     collectors/kit/compactor.h \
+    collectors/kit/concurrent_heap.h \
+    collectors/kit/concurrent_marker.h \
     collectors/kit/copy_space.h \
     collectors/kit/defragmenter.h \
     collectors/kit/evacuator.h \
@@ -131,10 +145,12 @@ kit_HEADERS = \
     collectors/kit/page_pool.h \
     collectors/kit/paged_space.h \
     collectors/kit/pages.h \
+    collectors/kit/relocation_set.h \
     collectors/kit/promoter.h \
     collectors/kit/remembered_set.h \
     collectors/kit/scan.h \
     collectors/kit/scavenger.h \
+    collectors/kit/segments.h \
     collectors/kit/side_table.h \
     collectors/kit/space.h \
     collectors/kit/space_heap.h \

@@ -35,6 +35,7 @@ tests_collectors_collectors_test_CPPFLAGS = $(libconformance_la_CPPFLAGS)
 tests_collectors_collectors_test_LDADD = libconformance.la libcollectors.la libhostcore.la $(CUNIT_LIBS)
 tests_collectors_collectors_test_SOURCES = \
     tests/collectors/cms_test.c \
+    tests/collectors/concurrent_test.c \
     tests/collectors/g1_test.c \
     tests/collectors/generational_test.c \
     tests/collectors/host_test.c \

@@ -55,6 +55,9 @@ static void restless_workers(void) {
     mock_set_option(&option_immix_stress_defragment, true);
 }
 
+static void one_concurrent_worker(void) { mock_set_option(&option_conc_gc_threads, 1); }
+static void concurrent_workers(void) { mock_set_option(&option_conc_gc_threads, 4); }
+
 static bool is_selected(const Subject *subject, char *const prefixes[]) {
     if (*prefixes && strcmp(*prefixes, "--except") == 0)
         return !is_selected(subject, prefixes + 1);
@@ -108,6 +111,15 @@ int main(int argc, char *argv[]) {
         {"g1, 1 worker", &g1_type, ENCODING_NARROW, one_worker, false, {SIZED_AND_VERIFIED, g1_tests}},
         {"g1, 2 workers, custom", &g1_type, ENCODING_CUSTOM, two_workers, false, {SIZED_AND_VERIFIED, g1_tests}},
         {"g1, 64 workers, wide, always marking", &g1_type, ENCODING_WIDE, many_busy_g1_workers, false, {NULL}},
+        {"shenandoah, 1 worker",
+         &shenandoah_type,
+         ENCODING_NARROW,
+         one_concurrent_worker,
+         false,
+         {shenandoah_tests, concurrent_tests}},
+        {"shenandoah, 4 workers, wide", &shenandoah_type, ENCODING_WIDE, concurrent_workers, false, {concurrent_tests}},
+        {"zgc, 1 worker", &zgc_type, ENCODING_COLOURED, one_concurrent_worker, false, {zgc_tests, concurrent_tests}},
+        {"zgc, 4 workers", &zgc_type, ENCODING_COLOURED, concurrent_workers, false, {concurrent_tests}},
     };
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(subjects); i++)

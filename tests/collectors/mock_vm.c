@@ -43,6 +43,13 @@ static bool collecting, classes_are_weak;
 static ChangedOption changed_options[OPTION_LIMIT];
 static size_t changed_option_count;
 
+/* All the deferred roots are visited at once. */
+static struct {
+    Mutex lock;
+    RootVisitor *strong, *weak;
+    ClassRoots classes;
+} deferred;
+
 static Encoding heap_encoding(void) { return mock_vm.collector->encoding; }
 static size_t field_offset(size_t index) { return FIRST_FIELD_OFFSET + index * encoding_bytes(heap_encoding()); }
 
@@ -187,13 +194,6 @@ void host_visit_weak_roots(RootVisitor *visitor) {
     if (classes_are_weak)
         visit_roots(&class_roots, 0, 1, visitor);
 }
-
-/* All the deferred roots are visited at once. */
-static struct {
-    Mutex lock;
-    RootVisitor *strong, *weak;
-    ClassRoots classes;
-} deferred;
 
 void host_defer_roots(RootVisitor *strong, RootVisitor *weak, ClassRoots classes) {
     if (deferred.strong || deferred.weak)

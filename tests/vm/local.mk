@@ -2,6 +2,7 @@
 AM_TESTS_ENVIRONMENT = export BUILD=$(abs_builddir) JDK=$(JDK);
 TESTS += tests/vm/serial.test tests/vm/semispace.test tests/vm/scrambled.test tests/vm/options.test \
     tests/vm/heap.test tests/vm/layout.test tests/vm/collectors.test tests/vm/cms-paths.test \
+    tests/vm/shenandoah.test tests/vm/zgc.test \
     tests/vm/g1-paths.test tests/vm/spaces.test tests/vm/sanitized.test tests/vm/plug-ins.test tests/vm/imports.test
 EXTRA_DIST += tests/vm
 

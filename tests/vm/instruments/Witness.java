@@ -63,5 +63,6 @@ public class Witness {
                 .append(counted).append(",\"beans\":").append(beans.length).append(",\"count\":").append(count)
                 .append(",\"milliseconds\":").append(milliseconds).append('}');
         System.out.println(json);
+        System.gc(); // so that no concurrent cycle is changing the totals as the VM reads them
     }
 }

@@ -1,0 +1,311 @@
+/* cycle.c: Shenandoah's barriers, and the stages of its cycle.
+ *
+ * Invariant: a running mutator never holds an address in the collection set, unless its object stays there. So an
+ * original is never written to but for its mark, and any number of threads may race to copy it. */
+#include "kit/moving.h"
+#include "shenandoah/shenandoah.h"
+
+/* Copies fill no more than this share of the regions that are set aside for them. */
+#define COPY_FILL_PERCENT 80
+
+static Metric stayed_objects = {"failed_evacuations", "objects", METRIC_COUNTER};
+
+static RegionState *state_of(const Shenandoah *self, const void *address) {
+    return &self->regions[granule_index(&self->heap.segments, address)];
+}
+
+ALWAYS_INLINE bool is_condemned(const Shenandoah *self, const Object *object) {
+    return object && is_in_condemned_region(&self->heap.base.barriers, object);
+}
+
+/* ---- Evacuation ---- */
+
+/* NULL if that has not been settled. */
+ALWAYS_INLINE Object *destination_of(Object *object) {
+    Mark mark = __atomic_load_n(&object->mark, __ATOMIC_ACQUIRE);
+    return mark_is_forwarded(mark) ? mark_forwardee(mark) : mark & MARK_STAYS ? object : NULL;
+}
+
+static Object *make_stay(Shenandoah *self, Object *object, Mark mark) {
+    state_of(self, object)->has_stayers = true;
+    if (object_replace_mark(object, mark, mark | MARK_STAYS))
+        host_measure(&stayed_objects, 1);
+    return destination_of(object);
+}
+
+ALWAYS_INLINE Object *evacuate(Shenandoah *self, Object *object, Range *buffer) {
+    Mark mark = object_mark(object);
+    if (mark_is_forwarded(mark) || mark & MARK_STAYS)
+        return destination_of(object);
+    size_t bytes = object_bytes(object);
+    char *memory = copy_memory_take(&self->heap.segments, buffer, bytes);
+    if (UNLIKELY(!memory))
+        return make_stay(self, object, mark);
+    Object *copy = object_move(object, mark, memory, bytes);
+    if (UNLIKELY(!object_replace_mark(object, mark, mark_forwarding_to(copy)))) {
+        leave_gap((Range){memory, memory + bytes});
+        return destination_of(object);
+    }
+    if (!buffer && host_current_mutator())
+        host_measure(&metric_relocated_by_mutators_bytes, bytes);
+    return copy;
+}
+
+/* The address that the object has from now on. */
+static Object *forward(Shenandoah *self, Object *object) {
+    return self->is_forwarding && is_condemned(self, object) ? evacuate(self, object, NULL) : object;
+}
+
+/* ---- Barriers ---- */
+
+static Object *heal(Slot slot, uint64_t bits) {
+    Object *object = evacuate(shenandoah_of(concurrent_heap), reference_decode(slot.encoding, bits), NULL);
+    slot_replace_bits(slot, bits, reference_encode(slot.encoding, object));
+    return object;
+}
+
+static Object *on_weak_load(Object *holder, Slot slot, bool keep_alive) {
+    Shenandoah *self = shenandoah_of(concurrent_heap);
+    const ConcurrentMarker *marker = &self->heap.marker;
+    bool was_judging = marker->is_judging;
+    Object *object = slot_load(slot);
+    if (!object || (holder && concurrent_marker_hides(marker, was_judging, holder, slot, object)))
+        return NULL;
+    if (keep_alive && marker->snapshot.is_active)
+        concurrent_heap_keep(object);
+    return forward(self, object);
+}
+
+static void move_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
+    Shenandoah *self = CONTAINER_OF(visitor, Shenandoah, root_mover);
+    for (size_t i = 0; i < count; i++)
+        *roots[i] = forward(self, *roots[i]);
+}
+
+static void move_or_clear_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
+    Shenandoah *self = CONTAINER_OF(visitor, Shenandoah, weak_root_mover);
+    for (size_t i = 0; i < count; i++) {
+        bool is_live = concurrent_marker_has_reached(&self->heap.marker, *roots[i], STRENGTH_PHANTOM);
+        slot_publish(slot_of_root(roots[i]), is_live ? forward(self, *roots[i]) : NULL);
+    }
+}
+
+void shenandoah_install_barriers(Shenandoah *self) {
+    const Segments *segments = &self->heap.segments;
+    self->root_mover.visit = move_roots;
+    self->weak_root_mover.visit = move_or_clear_roots;
+    self->heap.base.barriers = (Barriers){
+        .load = LOAD_BARRIER_FORWARDING,
+        .is_forwarding = &self->is_forwarding,
+        .condemned_base = (uintptr_t)self->condemned - ((uintptr_t)segments->range.start >> segments->shift),
+        .condemned_shift = segments->shift,
+        .heal = heal,
+        .on_weak_load = on_weak_load,
+    };
+    snapshot_install(&self->heap.marker.snapshot, &self->heap.base.barriers, concurrent_heap_keep);
+}
+
+/* ---- Marking ---- */
+
+void shenandoah_trace(Tracer *tracer, Object **const roots[], size_t count) {
+    if (tracer->encoding == ENCODING_NARROW)
+        marking_loop(ENCODING_NARROW, tracer, NULL);
+    else
+        marking_loop(ENCODING_WIDE, tracer, NULL);
+}
+
+static Progress init_mark(ConcurrentHeap *heap) {
+    Pacing *pacing = &shenandoah_of(heap)->pacing;
+    const Segments *segments = &heap->segments;
+    pacing->expected_work = 1 + (pacing->last_work ? pacing->last_work : 2 * segments->used_bytes);
+    pacing->work_after_marking = 0;
+    pacing->free_at_start =
+        segments_free_count(segments) - size_min(segments->reserved_count, segments_free_count(segments));
+    concurrent_marker_begin(&heap->marker);
+    return STAGE_DONE;
+}
+
+static size_t regions_for_copies(const Segments *segments, size_t live_bytes) {
+    return granules_to_hold(segments, live_bytes * 100 / COPY_FILL_PERCENT);
+}
+
+/* The copies may have the reserve, or half of what is free or empty if that is more; all of it if nobody runs. */
+static void choose_collection_set(Shenandoah *self) {
+    ConcurrentHeap *heap = &self->heap;
+    Segments *segments = &heap->segments;
+    size_t free_count = segments_free_count(segments);
+    for (size_t i = 0; i < heap->marker.marked.count; i++)
+        free_count += heap->marker.marked.items[i]->live_bytes == 0;
+    size_t share = heap->is_degenerated ? free_count : size_clamp(free_count / 2, self->usual_reserve, free_count);
+    size_t live_bytes = concurrent_heap_choose(heap, (unsigned)shenandoah_garbage_threshold.number,
+                                               granules_bytes(segments, share) / 100 * COPY_FILL_PERCENT);
+    self->uncopied_bytes = live_bytes;
+    segments->reserved_count = size_min(regions_for_copies(segments, live_bytes), self->usual_reserve);
+    for (size_t i = 0; i < heap->relocating.count; i++)
+        self->condemned[heap->relocating.items[i] - segments->all] = true;
+    self->is_forwarding = heap->relocating.count > 0;
+}
+
+static Progress final_mark(ConcurrentHeap *heap) {
+    Shenandoah *self = shenandoah_of(heap);
+    if (!concurrent_marker_finish(&heap->marker))
+        return STAGE_BACK;
+    concurrent_marker_tally(&heap->marker);
+    choose_collection_set(self);
+    segments_list(&heap->segments, &self->updating, ANY_EPOCH);
+    for (size_t i = 0; i < self->updating.count; i++)
+        state_of(self, self->updating.items[i]->start)->watermark = self->updating.items[i]->top;
+    host_defer_roots(&self->root_mover, &self->weak_root_mover, CLASS_ROOTS_WEAK);
+    return STAGE_DONE;
+}
+
+static Progress process_references(ConcurrentHeap *heap) {
+    ReferenceList *list = concurrent_marker_discoveries(&heap->marker);
+    for (size_t i = 0; i < list->count; i++)
+        list->references[i] = forward(shenandoah_of(heap), list->references[i]);
+    concurrent_marker_process_references(&heap->marker);
+    return STAGE_DONE;
+}
+
+/* A region that is opened from now on holds nothing to update, unless it is for copies. */
+static Progress free_empty_regions(ConcurrentHeap *heap) {
+    const SegmentList *marked = &heap->marker.marked;
+    for (size_t i = 0; i < marked->count; i++)
+        if (marked->items[i]->live_bytes == 0)
+            state_of(shenandoah_of(heap), marked->items[i]->start)->watermark = NULL;
+    stage_free_empty_segments(heap);
+    heap->segments.reserved_count = regions_for_copies(&heap->segments, shenandoah_of(heap)->uncopied_bytes);
+    return STAGE_DONE;
+}
+
+/* ---- Evacuating, and updating references ---- */
+
+static bool is_forwarding(const ConcurrentHeap *heap) { return shenandoah_of(heap)->is_forwarding; }
+static bool has_no_collection_set(const ConcurrentHeap *heap) { return heap->relocating.count == 0; }
+
+static void evacuate_region(ConcurrentHeap *heap, Segment *region, Range *copy_buffer) {
+    Shenandoah *self = shenandoah_of(heap);
+    Range used = segment_used(region);
+    FOR_EACH_MARKED(object, &heap->marker, used)
+    evacuate(self, object, copy_buffer);
+    host_measure(&metric_relocated_bytes, region->live_bytes);
+    self->pacing.work_after_marking += region->live_bytes;
+    size_t left = self->uncopied_bytes -=
+        region->live_bytes; /* what the copies have filled need not be kept free too */
+    heap->segments.reserved_count = regions_for_copies(&heap->segments, left);
+}
+
+static Progress evacuate_all(ConcurrentHeap *heap) {
+    return concurrent_heap_for_each(heap, &heap->relocating, evacuate_region);
+}
+
+/* After this pause no thread is still making a copy, even one that will lose its race. */
+static Progress init_update_refs(ConcurrentHeap *heap) {
+    heap->segments.reserved_count = 0;
+    segments_list(&heap->segments, &shenandoah_of(heap)->updating, ANY_EPOCH);
+    return STAGE_DONE;
+}
+
+ALWAYS_INLINE bool wants_update(void *self, Object *target) { return is_condemned(self, target); }
+
+/* A mutator's store wins, since it is never of an original. */
+ALWAYS_INLINE void update_slot(void *self, Slot slot, Object *target) {
+    slot_replace_bits(slot, reference_encode(slot.encoding, target),
+                      reference_encode(slot.encoding, destination_of(target)));
+}
+
+ALWAYS_INLINE void update_objects(Encoding encoding, Shenandoah *self, const Segment *region) {
+    Scanner scanner = {encoding, wants_update, update_slot, self};
+    Range used = segment_used(region);
+    if (!marking_is_exempt(&self->heap.segments, region)) {
+        bool has_originals = self->condemned[region - self->heap.segments.all];
+        if (has_originals && !state_of(self, used.start)->has_stayers)
+            return;
+        FOR_EACH_MARKED(object, &self->heap.marker, used)
+        if (!has_originals || destination_of(object) == object)
+            scan_object(scanner, object, WHOLE_OBJECT);
+        self->pacing.work_after_marking += region->live_bytes;
+        return;
+    }
+    const char *end = region->filling == FOR_COPIES ? used.end : state_of(self, used.start)->watermark;
+    for (char *address = used.start; end && address < end;) {
+        Object *object = (Object *)address;
+        Mark mark = object_mark(object);
+        address += mark_is_gap(mark) ? mark_gap_bytes(mark) : object_bytes(object);
+        if (!mark_is_gap(mark))
+            scan_object(scanner, object, WHOLE_OBJECT);
+    }
+}
+
+static void update_region(ConcurrentHeap *heap, Segment *region, Range *copy_buffer) {
+    if (heap->base.encoding == ENCODING_NARROW)
+        update_objects(ENCODING_NARROW, shenandoah_of(heap), region);
+    else
+        update_objects(ENCODING_WIDE, shenandoah_of(heap), region);
+}
+
+static Progress update_references(ConcurrentHeap *heap) {
+    return concurrent_heap_for_each(heap, &shenandoah_of(heap)->updating, update_region);
+}
+
+static Progress stop_forwarding(ConcurrentHeap *heap) {
+    shenandoah_of(heap)->is_forwarding = false;
+    return STAGE_DONE;
+}
+
+/* ---- Cleaning up ---- */
+
+static void release_stayers(const ConcurrentHeap *heap, const Segment *region) {
+    Range used = segment_used(region);
+    FOR_EACH_MARKED(object, &heap->marker, used)
+    if (destination_of(object) == object)
+        __atomic_fetch_and(&object->mark, ~MARK_STAYS, __ATOMIC_RELAXED);
+}
+
+static Progress clean_up(ConcurrentHeap *heap) {
+    Shenandoah *self = shenandoah_of(heap);
+    for (size_t i = 0; i < self->updating.count; i++)
+        self->regions[self->updating.items[i] - heap->segments.all].watermark = NULL;
+    for (size_t i = 0; i < heap->relocating.count; i++) {
+        Segment *region = heap->relocating.items[i];
+        self->condemned[region - heap->segments.all] = false;
+        if (atomic_exchange(&state_of(self, region->start)->has_stayers, false))
+            release_stayers(heap, region);
+        else
+            concurrent_heap_free(heap, region);
+    }
+    host_free_dead_classes();
+    heap->segments.reserved_count = self->usual_reserve;
+    self->pacing.last_work = heap->marker.marked_bytes + self->pacing.work_after_marking;
+    self->pacing.free_at_start = 0;
+    return STAGE_DONE;
+}
+
+const Stage shenandoah_stages[] = {
+    {CONCURRENTLY, "Concurrent reset", stage_reset_marks},
+    {IN_PAUSE, "Init Mark", init_mark},
+    {CONCURRENTLY, "Concurrent marking roots", stage_visit_roots},
+    {CONCURRENTLY, "Concurrent marking", stage_mark},
+    {IN_PAUSE, "Final Mark", final_mark},
+    {CONCURRENTLY, "Concurrent weak references", process_references},
+    {CONCURRENTLY, "Concurrent weak roots", stage_visit_roots},
+    {CONCURRENTLY, "Concurrent cleanup", free_empty_regions},
+    {CONCURRENTLY, "Concurrent class unloading", stage_unlink_classes},
+    {CONCURRENTLY, "Concurrent evacuation", evacuate_all, is_forwarding},
+    {IN_PAUSE, "Init Update Refs", init_update_refs, is_forwarding},
+    {CONCURRENTLY, "Concurrent update references", update_references, is_forwarding},
+    {IN_PAUSE, "Final Update Refs", stop_forwarding, is_forwarding},
+    {IN_PAUSE, "Final Roots", stop_forwarding, has_no_collection_set},
+    {CONCURRENTLY, "Concurrent cleanup", clean_up},
+    {0},
+};
+
+const char *shenandoah_degeneration_point(const Shenandoah *self) {
+    const char *point = "Outside of Cycle";
+    for (const Stage *stage = shenandoah_stages; self->heap.stage && stage < self->heap.stage; stage++)
+        point = stage->run == init_mark          ? "Mark"
+                : stage->run == final_mark       ? "Evacuation"
+                : stage->run == init_update_refs ? "Update Refs"
+                                                 : point;
+    return point;
+}

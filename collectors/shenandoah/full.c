@@ -1,0 +1,55 @@
+/* full.c: Shenandoah's last resort. The compactor sees each region as a space, and each humongous object as a pinned
+ * one. */
+#include "shenandoah/shenandoah.h"
+
+/* Free regions are spaces too, as far up as any is in use. Returns how many there are. */
+static size_t lay_out(Shenandoah *self, CompactedSpace spaces[]) {
+    Segments *segments = &self->heap.segments;
+    size_t count = 0;
+    for (size_t index = 0; index < segments->high_water; index++) {
+        Segment *region = segments->all[index].head;
+        char *start = segments->range.start + granules_bytes(segments, index);
+        if (region && region->size_class == SIZE_LARGE && !mark_bitmap_test(&self->marker.bitmap, region->start)) {
+            segment_free(segments, region);
+            region = NULL;
+        }
+        if (!region)
+            spaces[count++] = (CompactedSpace){.used = {start, start}, .end = start + segments->sizes.granule_bytes};
+        else if (region->start == start)
+            spaces[count++] = (CompactedSpace){
+                .used = segment_used(region), .end = region->end, .is_pinned = region->size_class == SIZE_LARGE};
+    }
+    return count;
+}
+
+/* The emptied regions go first, so that the heap never seems to need more of them than before. */
+static void settle(Segments *segments, const CompactedSpace spaces[], size_t count) {
+    for (const CompactedSpace *space = spaces; space < spaces + count; space++) {
+        Segment *region = segment_at(segments, space->used.start);
+        if (region && !space->is_pinned && space->new_top == space->used.start)
+            segment_free(segments, region);
+    }
+    for (const CompactedSpace *space = spaces; space < spaces + count; space++) {
+        if (space->is_pinned || space->new_top == space->used.start)
+            continue;
+        Segment *region = segment_at(segments, space->used.start);
+        if (!region)
+            region = segments_open_at(segments, granule_index(segments, space->used.start));
+        segment_reopen(segments, region, space->new_top, FOR_MUTATORS);
+    }
+}
+
+size_t shenandoah_compact(Shenandoah *self) {
+    Segments *segments = &self->heap.segments;
+    Encoding encoding = self->heap.base.encoding;
+    segments_begin_epoch(segments);
+    marker_mark_heap(&self->marker, encoding);
+    CompactedSpace *spaces = native_resize(MEMORY_COLLECTOR, NULL, (segments->high_water + 1) * sizeof *spaces);
+    size_t count = lay_out(self, spaces);
+    size_t moved_bytes = count > 0 ? compactor_compact(&self->compactor, &self->marker, encoding, spaces, count) : 0;
+    host_free_dead_classes();
+    settle(segments, spaces, count);
+    native_free(spaces);
+    concurrent_heap_resize(&self->heap, segments->used_count);
+    return moved_bytes;
+}
