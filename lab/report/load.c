@@ -69,6 +69,10 @@ static void note_weaknesses(Study *study) {
     }
     FOR_EACH(const Comparison, comparison, study->comparisons)
         contested += comparison->rows->len > 1;
+    FOR_EACH(const Contender, contender, study->contenders)
+        if (contender->vm && study->baseline->vm && contender->vm != study->baseline->vm)
+            study_caveat(study, NULL,
+                         "The configurations are on different VMs, so total time compares their mutators too.");
     if (fewest < most)
         study_caveat(study, NULL,
                      phrase("Rows have from %u to %u invocations: an experiment is unfinished, or the inputs differ.",

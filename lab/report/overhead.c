@@ -1,24 +1,28 @@
 /* overhead.c: see overhead.h. */
 #include "lab/report/overhead.h"
 
+static bool is_whole(const Row *row) { return !row->cut_off && !row->open_ended; }
+
 /* `total` is in seconds, and `collector` in milliseconds. Where the collector's part was not measured none is taken
  * off, which keeps the result a lower bound. */
-static void add_overhead(Study *study, const char *workload, MetricId overhead, MetricId total, MetricId collector) {
+static void add_overhead(const Study *study, const Row *row, MetricId overhead, MetricId total, MetricId collector) {
     double baseline = NAN;
-    FOR_EACH(const Row, row, study->rows) {
-        double distilled = row_mean(row, total).value - fmax(0, row_mean(row, collector).value) / 1000;
-        if (row->comparison->workload == workload && distilled > 0 && !row->cut_off && !row->open_ended)
+    FOR_EACH(const Row, other, study->rows) {
+        if (other->comparison->workload != row->comparison->workload || other->contender->vm != row->contender->vm)
+            continue;
+        double distilled = row_mean(other, total).value - fmax(0, row_mean(other, collector).value) / 1000;
+        if (distilled > 0 && is_whole(other))
             baseline = fmin(baseline, distilled);
     }
-    FOR_EACH(const Row, row, study->rows)
-        if (row->comparison->workload == workload && !row->cut_off && !row->open_ended)
-            FOR_EACH(Sample, sample, row->samples)
-                sample_set(sample, overhead, sample_value(sample, total) / baseline);
+    FOR_EACH(Sample, sample, row->samples)
+        sample_set(sample, overhead, sample_value(sample, total) / baseline);
 }
 
 void overheads_add(Study *study) {
-    FOR_EACH(const char, workload, study->workloads) {
-        add_overhead(study, workload, METRIC_WALL_LBO, METRIC_TIME, METRIC_PAUSED);
-        add_overhead(study, workload, METRIC_CPU_LBO, METRIC_CPU, METRIC_GC_CPU);
+    FOR_EACH(const Row, row, study->rows) {
+        if (!is_whole(row))
+            continue;
+        add_overhead(study, row, METRIC_WALL_LBO, METRIC_TIME, METRIC_PAUSED);
+        add_overhead(study, row, METRIC_CPU_LBO, METRIC_CPU, METRIC_GC_CPU);
     }
 }

@@ -194,7 +194,8 @@ static const char *const definitions[][2] = {
     {"Pauses", "A pause runs from the request to stop until the mutators are released, so it includes the time to "
                "safepoint. A HotSpot log has that part only with -Xlog:safepoint. A stall holds up one thread, and is "
                "not counted in time paused."},
-    {"Overhead", "The baseline of wall LBO leaves out pauses. That of CPU LBO leaves out the CPU used in pauses and, "
+    {"Overhead", "Each VM has its own baselines. That of wall LBO leaves out pauses. That of CPU LBO leaves out the "
+                 "CPU used in pauses and, "
                  "where it was measured, by concurrent collector threads."},
     {"Interpreters",
      "A slow mutator makes collection and barriers look cheap, and flatters concurrent collectors. Read "

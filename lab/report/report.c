@@ -70,7 +70,8 @@ static void print_findings(const Study *study) {
     if (((const Row *)study->rows->pdata[0])->samples->len > 1)
         say(results_table.caption);
     print_table(study, &changes_table);
-    putchar('\n');
+    if (study->contenders->len > 1)
+        putchar('\n');
     const char *left_out = NULL; /* said once, for the metrics that share it */
     for (const MetricId *id = headline_metrics; *id != METRIC_NONE; id++) {
         g_auto(Verdict) verdict = verdict_reach(study, study->comparisons, *id);

@@ -13,8 +13,9 @@ static void draw(const Study *study, Gallery *gallery) {
 
 const FigureKind overhead_figure = {
     .title = "Lower-bound overhead",
-    .caption = "Each cost over the least that the workload cost anywhere once collection is taken out: 1.25 means that "
-               "collection adds at least 25%. Wall time hides work done on idle cores, and CPU time shows it.",
+    .caption =
+        "Each cost over the least that the workload cost on that VM once collection is taken out: 1.25 means that "
+        "collection adds at least 25%. Wall time hides work done on idle cores, and CPU time shows it.",
     .absence = "no successful run was recorded to its end",
     .draw = draw,
 };

@@ -14,8 +14,12 @@ static void keep(const Observation *observation, Sample *sample) {
  * nothing ever stopped. */
 static double first_window(const Row *row) {
     double least = INFINITY;
-    FOR_EACH(const Row, other, row->comparison->rows)
-        least = fmin(least, fmax(other->pauses.max, other->stalls.max));
+    FOR_EACH(const Row, other, row->comparison->rows) {
+        FOR_EACH(const Sample, sample, other->samples)
+            if (!other->failures && sample_value(sample, METRIC_LONGEST_PAUSE) > 0)
+                least = fmin(least, sample_value(sample, METRIC_LONGEST_PAUSE));
+        least = fmin(least, other->pauses.count ? INFINITY : other->stalls.max);
+    }
     return least / 4;
 }
 
