@@ -3,6 +3,7 @@
 
 #include "lab/base/installation.h"
 #include "lab/base/quote.h"
+#include "lab/base/scratch.h"
 #include "lab/base/spelling.h"
 
 static const char *const vm_names[] = {
@@ -100,7 +101,7 @@ GPtrArray *configuration_command(const Configuration *configuration) {
 }
 
 char *configuration_options_text(const Configuration *configuration) {
-    g_autofree char **words = g_new0(char *, configuration->options->len + 1);
+    SCRATCH(char *, words, configuration->options->len + 1);
     for (guint i = 0; i < configuration->options->len; i++)
         words[i] = entries_at(configuration->options, i)->value;
     return quote_command(words);

@@ -70,8 +70,8 @@ static void add_subject(GString *text, const Experiment *experiment) {
 }
 
 static void add_section(GString *text, const Configuration *configuration) {
-    g_autofree char *options = configuration_options_text(configuration);
-    g_string_append_printf(text, "\n\n[configuration %s]", configuration->name);
+    g_autofree char *options = configuration_options_text(configuration), *name = entry_quote(configuration->name);
+    g_string_append_printf(text, "\n\n[configuration %s]", name);
     add_key(text, "gc", configuration->gc);
     add_key(text, "vm", configuration->executable);
     if (*options)

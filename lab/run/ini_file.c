@@ -46,7 +46,7 @@ static bool take_heading(Reader *reader, const char *line) {
     if (!g_regex_match(reader->heading, line, 0, &match))
         return false;
     g_autofree char *word = g_match_info_fetch(match, 1), *kind = g_ascii_strdown(word, -1);
-    g_autofree char *name = g_match_info_fetch(match, 2);
+    g_autofree char *rest = g_match_info_fetch(match, 2), *name = entry_text(&(Entry){.value = rest});
     g_free(reader->place.section);
     reader->place.section = g_strconcat(kind, *name ? " " : "", name, NULL);
     entries_add(reader->entries, &reader->place, "", "");

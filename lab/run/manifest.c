@@ -105,7 +105,9 @@ GStrv manifest_class_path(const Manifest *manifest, const char *size, GError **e
     const Entry *packages = manifest_lookup(manifest, size, "packages");
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
-        g_autofree char *text = sources[i] ? entry_text(sources[i]) : g_strdup("");
+        if (!sources[i])
+            continue;
+        g_autofree char *text = entry_text(sources[i]);
         g_auto(GStrv) parts = g_strsplit_set(text, ":;", 0);
         for (char **part = parts; *part; part++) {
             if (!*g_strstrip(*part))

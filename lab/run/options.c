@@ -70,7 +70,8 @@ static bool read_flags(Entries *flags, GStrv *words, const Usage *usage, Entry p
     g_option_context_add_main_entries(context, known, NULL);
     bool valid = g_option_context_parse_strv(context, words, error);
     for (size_t i = 0; i < KEYS; i++) {
-        g_autofree char *origin = place.origin = g_strconcat("--", keys[i].name, NULL);
+        g_autofree char *origin = g_strconcat("--", keys[i].name, NULL);
+        place.origin = origin;
         for (char **value = values[i]; value && *value; value++) {
             bool is_text =
                 g_strv_contains((const char *[]){"name", "expect", "out", "directory", "vm", NULL}, keys[i].name);

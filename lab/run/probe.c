@@ -2,6 +2,7 @@
 #include "lab/run/probe.h"
 
 #include "lab/base/process.h"
+#include "lab/base/scratch.h"
 #include "lab/base/spelling.h"
 #include "lab/run/trace_facts.h"
 
@@ -93,7 +94,7 @@ static bool fail_on_collector(const Configuration *configuration, const char *co
     g_auto(GStrv) listed = probe_collectors(configuration->executable, error);
     if (!listed)
         return false;
-    g_autofree const char **names = g_new0(const char *, g_strv_length(listed) + 1);
+    SCRATCH(const char *, names, g_strv_length(listed) + 1);
     for (size_t i = 0; listed[2 * i]; i++)
         names[i] = listed[2 * i];
     if (!g_strv_contains(names, configuration->gc))

@@ -1,6 +1,7 @@
 /* runner.c: see runner.h. */
 #include "lab/run/runner.h"
 
+#include "lab/base/scratch.h"
 #include "lab/run/description.h"
 #include "lab/run/minheap.h"
 #include "lab/run/progress.h"
@@ -100,7 +101,7 @@ bool runner_run(const ResultFolder *folder, size_t block, GError **error) {
 
 void runner_rehearse(const ResultFolder *folder) {
     const Experiment *experiment = folder->experiment;
-    g_autofree Bytes *minima = g_new0(Bytes, experiment->workloads->len);
+    SCRATCH(Bytes, minima, experiment->workloads->len);
     for (guint i = 0; experiment->minheap_configuration && i < experiment->workloads->len; i++)
         minima[i] = runner_known_minimum(folder, experiment->workloads->pdata[i]);
     size_t due = 0, length = plan_length(experiment);

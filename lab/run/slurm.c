@@ -83,6 +83,14 @@ static void add_index(GString *indices, size_t index) {
     g_string_append_printf(indices, "%s%zu", indices->len ? "," : "", index);
 }
 
+/* Slurm expands % anywhere in a log's path, unless that has a backslash: then all tasks must share one log. */
+static char *output_option(const char *jobs, const char *kind) {
+    bool expands = !strchr(jobs, '\\');
+    g_autoptr(GString) path = g_string_new(jobs);
+    g_string_replace(path, expands ? "%" : "\\", expands ? "%%" : "\\\\", 0);
+    return g_strdup_printf("--output=%s/%s%s.log", path->str, kind, expands ? "-%A-%a" : "");
+}
+
 /* The user's options come first, so that they cannot undo ours. */
 static bool submit(const ResultFolder *folder, const char *kind, const GString *indices, const char *node,
                    GError **error) {
@@ -93,12 +101,12 @@ static bool submit(const ResultFolder *folder, const char *kind, const GString *
     command_add(command, "sbatch");
     for (char **option = (char **)folder->experiment->slurm_options->pdata; *option; option++)
         command_add(command, "%s", *option);
-    const char *const fixed[] = {"--parsable", "--exclusive", "--nodes=1", "--no-requeue"};
+    const char *const fixed[] = {"--parsable", "--exclusive", "--nodes=1", "--no-requeue", "--open-mode=append"};
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         command_add(command, "%s", fixed[i]);
     command_add(command, "--job-name=%s", name);
     command_add(command, "--array=%s", indices->str);
-    command_add(command, "--output=%s-%%A-%%a.log", kind);
+    g_ptr_array_add(command, output_option(jobs, kind));
     if (*node)
         command_add(command, "--nodelist=%s", node);
     command_add(command, "job.sh");
