@@ -37,9 +37,7 @@ int command_minheap(char *const *arguments) {
 
     /* For an experiment file that has multiples, find the minima that it will use. */
     const Configuration *named =
-        experiment_entry(experiment, "gc") && g_str_has_prefix(experiment_entry(experiment, "gc")->origin, "--")
-            ? NULL
-            : experiment->minheap_configuration;
+        entry_is_flag(experiment_entry(experiment, "gc")) ? NULL : experiment->minheap_configuration;
     g_autoptr(Table) table = table_new("lllr");
     table_add_all(table, (const char *[]){"workload", "size", "configuration", "minimum heap", NULL});
     bool found_all = true;

@@ -33,24 +33,29 @@ static bool take_peer(Configuration *configuration, const Entry *vm, GError **er
            fail(error, "%s is not of JDK %u", configuration->executable, version);
 }
 
+static bool find_files(Configuration *configuration, const Entry *gc, const Entry *vm, GError **error) {
+    if (!configuration_names_peer(configuration->gc))
+        configuration->executable = vm ? entry_path(vm) : installation_vm();
+    else if (!take_peer(configuration, vm, error))
+        return entry_blame(gc, error);
+    if (configuration_has_plug_in(configuration) && !g_file_test(configuration->gc, G_FILE_TEST_IS_REGULAR))
+        return fail(error, "%s: the plug-in %s is missing", gc->origin, configuration->gc);
+    const char *executable = configuration->executable;
+    return (g_file_test(executable, G_FILE_TEST_IS_EXECUTABLE) && g_file_test(executable, G_FILE_TEST_IS_REGULAR)) ||
+           fail(error, "%s: the VM %s is missing or cannot be run", (vm ?: gc)->origin, executable);
+}
+
 Configuration *configuration_new(const Entry *gc, const Entry *vm, const char *name, GError **error) {
     g_autofree char *text = entry_text(gc);
-    g_autoptr(Configuration) configuration = g_new0(Configuration, 1);
+    Configuration *configuration = g_new0(Configuration, 1);
     configuration->origin = g_strdup(gc->origin);
     configuration->gc = names_plug_in(text) ? entry_path(gc) : g_ascii_strdown(text, -1);
     configuration->name = name ? g_strdup(name) : g_path_get_basename(configuration->gc);
     configuration->options = entries_new();
-    if (!configuration_names_peer(text))
-        configuration->executable = vm ? entry_path(vm) : installation_vm();
-    else if (!take_peer(configuration, vm, error))
-        return entry_blame(gc, error), NULL;
-
-    const char *executable = configuration->executable;
-    if (configuration_has_plug_in(configuration) && !g_file_test(configuration->gc, G_FILE_TEST_IS_REGULAR))
-        return fail(error, "%s: the plug-in %s is missing", gc->origin, configuration->gc), NULL;
-    if (!g_file_test(executable, G_FILE_TEST_IS_EXECUTABLE) || !g_file_test(executable, G_FILE_TEST_IS_REGULAR))
-        return fail(error, "%s: the VM %s is missing or cannot be run", (vm ?: gc)->origin, executable), NULL;
-    return g_steal_pointer(&configuration);
+    if (find_files(configuration, gc, vm, error))
+        return configuration;
+    configuration_free(configuration);
+    return NULL;
 }
 
 const char *configuration_vm_name(const Configuration *configuration) { return vm_names[configuration->kind]; }

@@ -12,6 +12,7 @@ typedef struct Configuration {
     char *gc;     /* as `--gc` takes it, from any folder: "g1", "/src/mine.so", "hotspot-25:g1" */
     VmKind kind;
     char *executable;
+    bool has_own_vm;           /* it is a named one, and names its `executable` */
     const PeerCollector *peer; /* NULL for Midden */
     Entries *options;          /* one word each */
 

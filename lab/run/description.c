@@ -69,11 +69,23 @@ static void add_subject(GString *text, const Experiment *experiment) {
     add_key(text, "size", experiment->size);
 }
 
+static bool needs_section(const Configuration *configuration) {
+    g_autofree char *usual_name = g_path_get_basename(configuration->gc);
+    return configuration->has_own_vm || configuration->options->len > 0 ||
+           !g_str_equal(configuration->name, usual_name);
+}
+
+static const char *item_for(const Configuration *configuration) {
+    return needs_section(configuration) ? configuration->name : configuration->gc;
+}
+
 static void add_section(GString *text, const Configuration *configuration) {
+    if (!needs_section(configuration))
+        return;
     g_autofree char *options = configuration_options_text(configuration), *name = entry_quote(configuration->name);
     g_string_append_printf(text, "\n\n[configuration %s]", name);
     add_key(text, "gc", configuration->gc);
-    add_key(text, "vm", configuration->executable);
+    add_key(text, "vm", configuration->has_own_vm ? configuration->executable : NULL);
     if (*options)
         g_string_append_printf(text, "\noptions = %s", options);
 }
@@ -85,8 +97,10 @@ char *describe_experiment(const Experiment *experiment) {
     add_subject(text, experiment);
     g_string_append(text, "\ngc = ");
     for (guint i = 0; i < experiment->configurations->len; i++)
-        add_item(text, ((const Configuration *)experiment->configurations->pdata[i])->name);
-    add_key(text, "minheap-gc", minheap ? minheap->name : NULL);
+        add_item(text, item_for(experiment->configurations->pdata[i]));
+    add_key(text, "minheap-gc", minheap ? item_for(minheap) : NULL);
+    g_autofree char *vm = experiment_entry(experiment, "vm") ? entry_path(experiment_entry(experiment, "vm")) : NULL;
+    add_key(text, "vm", vm);
     add_conditions(text, experiment);
     add_words(text, "slurm-options", experiment->slurm_options);
     g_string_append_printf(text, "\ninvocations = %u\ntimeout = %u", experiment->invocations,
@@ -113,6 +127,8 @@ static char *system_fact(const char *path, const char *pattern) {
 
 static char *cpu_model(void) { return system_fact("/proc/cpuinfo", "^model name\\s*: (.*)$"); }
 
+const char *describe_host(void) { return g_getenv("SLURMD_NODENAME") ?: g_get_host_name(); }
+
 double describe_load(void) {
     double load = 0;
     getloadavg(&load, 1);
@@ -129,7 +145,7 @@ static void put(GKeyFile *keys, const char *group, const char *key, char *value)
 static void put_machine(GKeyFile *keys) {
     struct utsname kernel;
     uname(&kernel);
-    put(keys, "machine", "host", g_strdup(g_get_host_name()));
+    put(keys, "machine", "host", g_strdup(describe_host()));
     put(keys, "machine", "cpu_model", cpu_model());
     g_key_file_set_uint64(keys, "machine", "processors", g_get_num_processors());
     g_key_file_set_int64(keys, "machine", "memory_bytes", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));

@@ -16,5 +16,8 @@ char *describe_identity(const Experiment *experiment);
 /* One line for all that decides how a configuration behaves: its build, collector and options. */
 char *describe_configuration(const Configuration *configuration);
 
+/* This machine's name; in a Slurm job, the one that Slurm knows it by. Not to be freed. */
+const char *describe_host(void);
+
 /* The load average over the last minute. */
 double describe_load(void);

@@ -90,6 +90,12 @@ void entry_items(const Entry *entry, Entries *items) {
     }
 }
 
+/* Some people put quotes round a whole list. They keep one item whole only if it could need them. */
+static bool is_quoted_list(const Entries *entries, const Entry *entry) {
+    g_autofree char *text = entry_text(entry), *section = g_strconcat("configuration ", text, NULL);
+    return !g_str_equal(text, entry->value) && !entries_find(entries, section, "") && !strpbrk(text, "/=");
+}
+
 Entries *entries_items(const Entries *entries, const char *section, const char *key, GError **error) {
     g_autoptr(Entries) items = entries_new();
     for (guint i = 0; i < entries->len; i++) {
@@ -97,7 +103,8 @@ Entries *entries_items(const Entries *entries, const char *section, const char *
         guint before = items->len;
         if (!g_str_equal(entry->section, section) || !g_str_equal(entry->key, key))
             continue;
-        entry_items(entry, items);
+        g_autofree char *list = is_quoted_list(entries, entry) ? entry_text(entry) : g_strdup(entry->value);
+        entry_items(&(Entry){entry->section, entry->key, list, entry->origin, entry->folder}, items);
         if (items->len == before)
             return fail(error, "%s: the list is empty", entry->origin), NULL;
     }

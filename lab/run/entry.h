@@ -31,6 +31,8 @@ bool entries_check_once(const Entries *entries, guint index, GError **error);
 /* Keys are equal whatever their case, and whether hyphens, underscores or spaces part their words. */
 char *entry_normal_key(const char *key);
 
+static inline bool entry_is_flag(const Entry *entry) { return entry && g_str_has_prefix(entry->origin, "--"); }
+
 /* Puts the origin before an error that is already set, and returns false. */
 bool entry_blame(const Entry *entry, GError **error);
 

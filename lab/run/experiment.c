@@ -217,7 +217,7 @@ static bool take_backend(Experiment *experiment, GError **error) {
 }
 
 Experiment *experiment_new(Entries *entries, GError **error) {
-    g_autoptr(Experiment) experiment = g_new(Experiment, 1);
+    Experiment *experiment = g_new(Experiment, 1);
     *experiment = (Experiment){
         .entries = entries,
         .workloads = g_ptr_array_new_with_free_func((GDestroyNotify)workload_free),
@@ -235,7 +235,10 @@ Experiment *experiment_new(Entries *entries, GError **error) {
                  lineup_all(entries, experiment->configurations, error) && take_heaps(experiment, error) &&
                  take_sweep(experiment, error) && take_counters(experiment, error) && take_backend(experiment, error) &&
                  take_workloads(experiment, error) && take_counts(experiment, error);
-    return valid ? g_steal_pointer(&experiment) : NULL;
+    if (valid)
+        return experiment;
+    experiment_free(experiment);
+    return NULL;
 }
 
 static char *swept_option(const char *name, const char *value) {

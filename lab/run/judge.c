@@ -69,7 +69,7 @@ static void judge_ending(const Invocation *invocation, const Output *output, Run
     g_autofree char *complaint = line_pattern_search("^(?!" BANNER "|Warning: )[ \\t#]*+(\\S" EXCERPT ")", output->err);
     if (report && process->ending != PROCESS_SIGNALLED) {
         run_result_reject(result, "%s", report);
-        if (g_regex_match_simple("OutOfMemoryError|too small|GC triggered before", report, G_REGEX_CASELESS, 0))
+        if (g_regex_match_simple("OutOfMemoryError|too (small|low)|GC triggered before", report, G_REGEX_CASELESS, 0))
             result->failure_kind = FAILURE_OUT_OF_MEMORY;
     } else if (process->ending == PROCESS_TIMED_OUT) {
         run_result_reject(result, "timed out after %u s", invocation->timeout_seconds);

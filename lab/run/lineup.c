@@ -64,6 +64,8 @@ Configuration *lineup_one(const Entries *entries, const Entry *item, GError **er
         vm = entries_find(entries, EXPERIMENT_SECTION, "vm");
     g_autoptr(Configuration) configuration =
         configuration_new(gc, vm, heading ? ini_section_name(heading, "configuration") : NULL, error);
+    if (configuration)
+        configuration->has_own_vm = entries_find(entries, section, "vm");
     bool valid = configuration && add_options(configuration, entries, EXPERIMENT_SECTION, error) &&
                  (!heading || add_options(configuration, entries, heading->section, error));
     return valid ? g_steal_pointer(&configuration) : NULL;
@@ -84,20 +86,18 @@ static bool add(const Entries *entries, const Entry *item, GPtrArray *configurat
     return true;
 }
 
-static bool is_flag(const Entry *entry) { return entry && g_str_has_prefix(entry->origin, "--"); }
-
 bool lineup_all(const Entries *entries, GPtrArray *configurations, GError **error) {
     g_autoptr(Entries) items = entries_items(entries, EXPERIMENT_SECTION, "gc", error);
     if (!items)
         return false;
     const Entry *minheap = entries_find(entries, EXPERIMENT_SECTION, "minheap-gc");
     g_autofree char *minheap_name = minheap ? entry_text(minheap) : g_strdup("");
-    bool listed = items->len > 0, narrowed = is_flag(entries_find(entries, EXPERIMENT_SECTION, "gc"));
+    bool listed = items->len > 0, narrowed = entry_is_flag(entries_find(entries, EXPERIMENT_SECTION, "gc"));
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries_at(entries, i);
         const char *name = ini_is_heading(entry) ? ini_section_name(entry, "configuration") : NULL;
         g_autofree char *quoted = name ? entry_quote(name) : NULL;
-        if (name && (is_flag(entry) || !narrowed) && !(listed && g_ascii_strcasecmp(name, minheap_name) == 0))
+        if (name && (entry_is_flag(entry) || !narrowed) && !(listed && g_ascii_strcasecmp(name, minheap_name) == 0))
             entries_add(items, entry, "gc", quoted);
     }
     for (guint i = 0; i < items->len; i++)

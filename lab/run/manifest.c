@@ -40,14 +40,17 @@ Manifest *manifest_read(const char *path, GError **error) {
     Entries *entries = ini_file_read(path, "workload", error);
     if (!entries)
         return NULL;
-    g_autoptr(Manifest) manifest = g_new(Manifest, 1);
+    Manifest *manifest = g_new(Manifest, 1);
     *manifest =
         (Manifest){g_canonicalize_filename(path, NULL), file_stem(path), entries,
                    g_ptr_array_new_null_terminated(1, g_free, true), g_ptr_array_new_null_terminated(1, g_free, true)};
-    for (guint i = 0; i < entries->len; i++)
-        if (!take_entry(manifest, i, error))
+    for (guint i = 0; i < entries->len; i++) {
+        if (!take_entry(manifest, i, error)) {
+            manifest_free(manifest);
             return NULL;
-    return g_steal_pointer(&manifest);
+        }
+    }
+    return manifest;
 }
 
 bool manifest_recognise(const Entries *entries) {

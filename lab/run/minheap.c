@@ -71,7 +71,8 @@ static unsigned trial_timeout(const Searcher *searcher) {
 static Trial run_trial(Searcher *searcher, Bytes heap) {
     const MinheapSearch *search = searcher->search;
     g_autofree char *size = heap_size_format(heap);
-    g_autofree char *folder = g_strdup_printf("%s/trial-%s-%d", searcher->folder, g_get_host_name(), getpid());
+    g_autofree char *folder =
+        g_strdup_printf("%s/%s.%s-%d", searcher->folder, searcher->file, g_get_host_name(), getpid());
     Invocation invocation = {
         search->workload, search->configuration, heap, ITERATIONS, trial_timeout(searcher), NULL, folder};
     g_auto(RunResult) result = {0};

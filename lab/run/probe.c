@@ -174,6 +174,14 @@ static bool learn_from_banner(Configuration *configuration, const char *answer, 
            fail(error, "%s: the VM %s is not HotSpot", configuration->origin, configuration->executable);
 }
 
+/* The user should hear of an absent counter before the experiment, and once. */
+static void pass_on_warnings(const char *answer) {
+    g_auto(GStrv) warnings = find_all("^(Warning: .*)$", answer);
+    for (char **warning = warnings; *warning; warning++)
+        if (!g_quark_try_string(*warning))
+            fprintf(stderr, "%s\n", g_intern_string(*warning));
+}
+
 bool probe_configuration(Configuration *configuration, const Entries *extras, GPtrArray *ignored, GError **error) {
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     g_ptr_array_extend(options, configuration->options, NULL, NULL);
@@ -191,5 +199,7 @@ bool probe_configuration(Configuration *configuration, const Entries *extras, GP
                             : configuration->peer ? learn_from_banner(configuration, answer, error)
                                                   : learn_from_trace(configuration, trace, ignored, error));
     unlink(trace);
+    if (valid)
+        pass_on_warnings(answer);
     return valid;
 }

@@ -7,7 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define IDENTITY_FILE "identity.ini"
@@ -68,13 +68,16 @@ static bool check_identity(const ResultFolder *folder, GError **error) {
 }
 
 ResultFolder *result_folder_find(const Experiment *experiment, GError **error) {
-    g_autoptr(ResultFolder) folder = g_new(ResultFolder, 1);
+    ResultFolder *folder = g_new(ResultFolder, 1);
     g_autofree char *here = g_get_current_dir(), *prefix = g_strconcat(here, "/", NULL);
     folder->experiment = experiment;
     folder->identity = describe_identity(experiment);
     folder->path = choose_path(experiment, folder->identity);
     folder->shown = g_strdup(folder->path + (g_str_has_prefix(folder->path, prefix) ? strlen(prefix) : 0));
-    return check_identity(folder, error) ? g_steal_pointer(&folder) : NULL;
+    if (check_identity(folder, error))
+        return folder;
+    result_folder_free(folder);
+    return NULL;
 }
 
 /* A record lock, unlike flock's, does not pass to children, and works over NFS. It lasts while the file is open. */
@@ -128,13 +131,13 @@ bool result_folder_look_up(const ResultFolder *folder, const PlannedRun *run, Fi
     return status != NULL; /* a power cut can leave an empty file */
 }
 
-/* The first run to succeed sets the answer. `link` makes that atomic, even among the nodes of a cluster. */
+/* The first run to succeed sets the answer. Where there are hard links, that is atomic even across a cluster. */
 static bool check_agreement(const Invocation *invocation, RunResult *result, GError **error) {
     g_autofree char *own = g_build_filename(invocation->folder, ".answer", NULL), *agreed = NULL;
     g_autofree char *shared = g_canonicalize_filename("../../../.answer", invocation->folder);
     if (!g_file_set_contents(own, result->answer, -1, error))
         return false;
-    bool is_first = link(own, shared) == 0;
+    bool is_first = link(own, shared) == 0 || (errno != EEXIST && rename(own, shared) == 0);
     unlink(own);
     if (!is_first && !g_file_get_contents(shared, &agreed, NULL, error))
         return false;
@@ -178,7 +181,7 @@ static void put_result(GKeyFile *keys, RunStart start, const RunResult *result) 
     put_text(keys, "status", result->failure ? "failed" : "ok");
     put_text(keys, "cause", result->failure);
     put_text(keys, "started", started);
-    put_text(keys, "host", g_getenv("SLURMD_NODENAME") ?: g_get_host_name());
+    put_text(keys, "host", describe_host());
     put_text(keys, "load", load);
     put_number(keys, "wall_ns", result->process.wall_time);
     put_number(keys, "cpu_ns", result->process.cpu_time);

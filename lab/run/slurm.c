@@ -15,36 +15,41 @@
 
 enum { LONGEST_WAIT_SECONDS = 15, MOST_FAILED_QUERIES = 5 };
 
-/* What the folder shows of each block. */
+typedef struct Block {
+    bool is_unfinished;
+    const char *node; /* interned: where it was begun, or NULL */
+} Block;
+
+/* What the folder shows. */
 typedef struct Survey {
     size_t finished;
-    bool *is_unfinished;
-    const char **nodes; /* interned: where it was begun, or NULL */
+    GArray *blocks; /* of Block */
     Progress *progress;
 } Survey;
 
+static Block *block_at(const Survey *survey, size_t index) { return &g_array_index(survey->blocks, Block, index); }
+
 static Survey survey_take(const ResultFolder *folder) {
     const Experiment *experiment = folder->experiment;
-    Survey survey = {0, g_new0(bool, plan_blocks(experiment)), g_new0(const char *, plan_blocks(experiment)),
+    Survey survey = {0, g_array_set_size(g_array_new(false, true, sizeof(Block)), plan_blocks(experiment)),
                      progress_new(plan_cells(experiment))};
     for (size_t i = 0; i < plan_length(experiment); i++) {
         PlannedRun run = plan_run(experiment, i);
         FinishedRun finished;
         progress_expect(survey.progress, run.cell);
         if (!result_folder_look_up(folder, &run, &finished)) {
-            survey.is_unfinished[run.block] = true;
+            block_at(&survey, run.block)->is_unfinished = true;
             continue;
         }
         survey.finished++;
-        survey.nodes[run.block] = finished.host;
+        block_at(&survey, run.block)->node = finished.host;
         progress_count(survey.progress, run.cell, finished.wall_time);
     }
     return survey;
 }
 
 static void survey_clear(Survey *survey) {
-    g_free(survey->is_unfinished);
-    g_free(survey->nodes);
+    g_array_unref(survey->blocks);
     progress_free(survey->progress);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
@@ -164,12 +169,12 @@ static bool submit_blocks(const ResultFolder *folder, GError **error) {
     for (size_t first = 0; first < blocks; first++) {
         g_autoptr(GString) indices = g_string_new(NULL);
         for (size_t i = first; i < blocks; i++) {
-            if (survey.is_unfinished[i] && survey.nodes[i] == survey.nodes[first]) {
+            if (block_at(&survey, i)->is_unfinished && block_at(&survey, i)->node == block_at(&survey, first)->node) {
                 add_index(indices, i);
-                survey.is_unfinished[i] = false;
+                block_at(&survey, i)->is_unfinished = false;
             }
         }
-        if (!submit(folder, "compare", indices, survey.nodes[first] ?: ANY_NODE, error))
+        if (!submit(folder, "compare", indices, block_at(&survey, first)->node ?: ANY_NODE, error))
             return false;
     }
     return true;
@@ -184,7 +189,7 @@ static bool gather(const ResultFolder *folder, GError **error) {
             error,
             "the jobs ended with runs unfinished (%zu): see the logs in %s/slurm. The same command submits them again",
             missing, folder->shown);
-    g_autofree char *node = plan_path_part(survey.nodes[0] ?: ""), *environment = NULL;
+    g_autofree char *node = plan_path_part(block_at(&survey, 0)->node ?: ""), *environment = NULL;
     g_autofree char *path = g_strdup_printf("%s/slurm/%s.ini", folder->path, node);
     return !g_file_get_contents(path, &environment, NULL, NULL) ||
            write_file(folder->path, "environment.ini", environment, error);
@@ -197,12 +202,13 @@ bool slurm_run(const ResultFolder *folder, GError **error) {
 }
 
 static bool compare(const ResultFolder *folder, size_t block, GError **error) {
-    const char *node = g_getenv("SLURMD_NODENAME") ?: g_get_host_name();
+    const char *node = describe_host();
     if (!result_folder_lock(folder, block + 1, error))
         return false;
     g_auto(Survey) survey = survey_take(folder);
-    if (survey.nodes[block] && !g_str_equal(survey.nodes[block], node))
-        return fail(error, "this comparison was begun on %s, and cannot go on on %s", survey.nodes[block], node);
+    if (block_at(&survey, block)->node && !g_str_equal(block_at(&survey, block)->node, node))
+        return fail(error, "this comparison was begun on %s, and cannot go on on %s", block_at(&survey, block)->node,
+                    node);
     g_autofree char *jobs = job_folder(folder), *part = plan_path_part(node), *name = g_strconcat(part, ".ini", NULL);
     g_autofree char *environment = describe_environment(folder->experiment);
     return write_file(jobs, name, environment, error) && runner_run(folder, block, error);

@@ -194,15 +194,16 @@ Workload *workload_load(const Entry *item, const char *size, GError **error) {
         return NULL;
 
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(Workload) workload = workload_new(manifest->name, size, folder);
+    Workload *workload = workload_new(manifest->name, size, folder);
     workload->reference = g_strdup(bundled ? manifest->name : path);
     g_autoptr(Entries) overrides = entries_new();
     Loader loader = {workload, manifest, overrides, error};
-    if (!take_overrides(&loader, parts + 1)) {
+    if (!take_overrides(&loader, parts + 1))
         g_prefix_error(error, "%s: %s: ", item->origin, manifest->name);
-        return NULL;
-    }
-    return take_command(&loader) && take_lines(&loader) && take_needs(&loader) ? g_steal_pointer(&workload) : NULL;
+    else if (take_command(&loader) && take_lines(&loader) && take_needs(&loader))
+        return workload;
+    workload_free(workload);
+    return NULL;
 }
 
 static const char *const path_options[] = {"-cp", "-classpath", "--class-path", "-p", "--module-path", NULL};

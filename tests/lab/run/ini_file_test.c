@@ -31,8 +31,7 @@ static void typing_and_saving_change_nothing(void) {
         "\xEF\xBB\xBF[experiment]\r\nminheap-gc=serial\r\ngc=a b\r\n[size Big]\r\noptions=-Dx='1 # 2'",
         "[experiment]\rminheap-gc: serial\rgc: a b\r[size: Big]\roptions: -Dx='1 # 2'\r",
         "\n [ Experiment ] \n  MINHEAP_GC\t= serial \n\n  Gc = a b\n [SIZE  Big]\n\tOptions = -Dx='1 # 2'\n\n",
-        "# caf\xE9's\n;\nminheap gc = serial # why\ngc = a ; one\n  # none\n  b\n[size Big] ; c\noptions =\n -Dx='1 # "
-        "2' #",
+        "# caf\xE9's\n;\nminheap gc = serial # why\ngc = a ; one\n # no\n b\n[size Big] ; c\noptions =\n -Dx='1 # 2' #",
         "minheap-gc\xC2\xA0=\xC2\xA0serial\ngc = a\xC2\xA0\x62\n[size Big]\noptions = -Dx='1 # 2'",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
