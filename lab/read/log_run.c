@@ -12,9 +12,11 @@ struct LogRun {
     Listener *listener;
     Stops *stops;
 
-    Nanoseconds origin, precision; /* of the lines' clock */
-    Nanoseconds now;               /* the last line's time, from the origin */
-    bool has_start, has_events, has_safepoints, has_cpu, has_marking_steps, is_on_wall_clock, at_new_file;
+    Nanoseconds origin; /* of the lines' clock */
+    Nanoseconds now;    /* the last line's time, from the origin */
+    bool has_fine_clock, is_on_wall_clock;
+
+    bool has_start, has_events, has_safepoints, has_cpu, has_marking_steps, at_new_file;
     int64_t highest_id;
 
     /* The last pause line, and the text of the first. */
@@ -132,7 +134,7 @@ bool log_line_is_event(const LogLine *line) {
 /* Time 0 is the VM's start if the clock tells it, and otherwise that of the first line. */
 static void start_clock(LogRun *run, const LogLine *line) {
     Nanoseconds time = log_line_time(line), first = time - MAX(line->duration, 0);
-    run->precision = is_known(line->nanos) ? MILLISECOND / 10 : MILLISECOND;
+    run->has_fine_clock = is_known(line->nanos);
     run->is_on_wall_clock = !is_known(line->nanos) && !is_known(line->uptime);
     if (is_known(line->uptime))
         run->origin = time - line->uptime > SECOND ? time - line->uptime : 0;
@@ -328,7 +330,7 @@ static void take_pause(LogRun *run, LogLine *line) {
         collection->promoted = is_known(collection->promoted) ? 0 : UNKNOWN;
     take_sizes(line, collection);
     estimate_allocation(run, collection);
-    stops_close(run->stops, event, cause, run->precision);
+    stops_close(run->stops, event, cause);
 }
 
 /* G1 lists its phases after the pause, with a colon, and indents their parts. The others log each as it ends, so their
@@ -561,7 +563,7 @@ static void describe_extent(LogRun *run) {
     if (!is_known(recording->end))
         recording_add_limit(recording, "The log has no times, so it shows no throughput, utilisation or timeline. "
                                        "The decorator uptimenanos adds them.");
-    else if (run->precision == MILLISECOND)
+    else if (!run->has_fine_clock)
         recording_add_limit(recording, "The log's times are whole milliseconds, so utilisation in windows of a few "
                                        "milliseconds is approximate.");
     if (!run->has_start)

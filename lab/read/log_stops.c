@@ -112,15 +112,15 @@ bool stops_are_open(const Stops *stops) { return stops->is_open; }
 
 /* In JDK 11, Serial and CMS log a full collection within the young one that gave up, and CMS may log a young one
  * within its remark. The inner one closes first, and has the later id. */
-static bool encloses(const Stops *stops, const Collection *outer, const Collection *inner, Nanoseconds precision) {
+static bool encloses(const Stops *stops, const Collection *outer, const Held *last) {
+    const Collection *inner = &last->event->summary;
     if (outer->id >= inner->id || outer->duration < inner->duration)
         return false;
     if (is_known(stops->opened_last))
         return stops->opened_before == outer->id && stops->opened_last == inner->id;
     if (g_str_equal(outer->kind, "Young") && g_str_equal(inner->kind, "Full"))
         return outer->id + 1 == inner->id;
-    return is_known(outer->start) && is_known(inner->start) && outer->start <= inner->start + precision &&
-           outer->start + precision < inner->start + inner->duration;
+    return g_str_equal(outer->kind, "Remark") && g_str_equal(last->cause, "CMS Final Remark");
 }
 
 /* Leaves `outer` only its own time and its own change to the heap, and puts the two in the order of their work. */
@@ -143,12 +143,12 @@ static void unnest(Held *inner, Held *outer) {
     outer->shares_stop = true;
 }
 
-void stops_close(Stops *stops, CollectionEvent *collection, const char *cause, Nanoseconds precision) {
+void stops_close(Stops *stops, CollectionEvent *collection, const char *cause) {
     if (stops->count == MOST_HELD)
         release_oldest(stops);
     Held *held = &stops->held[stops->count++];
     *held = (Held){collection, cause, UNKNOWN};
-    if (stops->count > 1 && encloses(stops, &collection->summary, &held[-1].event->summary, precision))
+    if (stops->count > 1 && encloses(stops, &collection->summary, held - 1))
         unnest(held - 1, held);
     stops->is_open = false;
     stops->has_pause_lines = true;

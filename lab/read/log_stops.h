@@ -13,8 +13,8 @@ Stops *stops_new(Recording *recording, Listener *listener);
 /* A line that opens the pause `id`, which only gc* has. */
 void stops_open(Stops *stops, int64_t id);
 
-/* A line that closes a pause. Takes over `collection`. `precision` is that of its start. */
-void stops_close(Stops *stops, CollectionEvent *collection, const char *cause, Nanoseconds precision);
+/* A line that closes a pause. Takes over `collection`. */
+void stops_close(Stops *stops, CollectionEvent *collection, const char *cause);
 
 /* A gc,cpu line, which follows its pause's. */
 void stops_add_cpu(Stops *stops, int64_t id, Nanoseconds cpu);
