@@ -17,7 +17,7 @@ midden_lab_SOURCES = lab/main.c lab/commands.h
 midden_lab_CPPFLAGS = $(liblab_la_CPPFLAGS)
 midden_lab_LDADD = liblab.la
 
-noinst_PROGRAMS += midden-bench
-midden_bench_SOURCES = lab/bench.c
-midden_bench_CPPFLAGS = $(liblab_la_CPPFLAGS)
-midden_bench_LDADD = liblab.la
+noinst_PROGRAMS += midden-claims
+midden_claims_SOURCES = lab/claims.c
+midden_claims_CPPFLAGS = $(liblab_la_CPPFLAGS)
+midden_claims_LDADD = liblab.la

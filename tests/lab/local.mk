@@ -3,7 +3,7 @@ tests_lab_unit_CPPFLAGS = $(liblab_la_CPPFLAGS) $(CUNIT_CFLAGS)
 tests_lab_unit_LDADD = liblab.la $(CUNIT_LIBS)
 tests_lab_unit_SOURCES = tests/lab/unit.c tests/lab/unit.h
 
-LAB_END_TO_END = tests/lab/applications.test tests/lab/bench.test
+LAB_END_TO_END = tests/lab/applications.test tests/lab/claims.test
 
 TESTS += tests/lab/unit $(LAB_END_TO_END)
 EXTRA_DIST += $(LAB_END_TO_END) tests/lab/fake-vm tests/lab/helpers.sh

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The harness of every bundled workload. A driver's arguments are its parameters, as NAME=NUMBER.
+ * The harness of every bundled workload. A driver's arguments are its parameters, as NAME=VALUE.
  *
  * <p>It names the VM, sets up once, runs {@code -Dworkload.iterations} iterations with a line before and after each,
  * and prints the checksum that the manifest expects. Every iteration must give that checksum, so nothing in it may
@@ -25,7 +25,7 @@ abstract class Driver {
         for (String argument : arguments) {
             int equals = argument.indexOf('=');
             if (equals < 1)
-                refuse("give a parameter as NAME=NUMBER, not as '" + argument + "'");
+                refuse("give a parameter as NAME=VALUE, not as '" + argument + "'");
             unread.put(argument.substring(0, equals), argument.substring(equals + 1));
         }
     }
@@ -55,12 +55,17 @@ abstract class Driver {
         System.out.println("checksum: " + Long.toHexString(checksum));
     }
 
-    final int parameter(String name, int least, int most) {
+        final String text(String name) {
         String value = unread.remove(name);
         if (value == null)
             refuse("the parameter " + name + " is missing");
-        return number(name, value, least, most);
+        return value;
     }
+
+    final int parameter(String name, int least, int most) {
+        return number(name, text(name), least, most);
+    }
+
 
     /** A parameter that counts something. */
     final int parameter(String name) {
@@ -116,7 +121,7 @@ abstract class Driver {
         return value;
     }
 
-    private static void refuse(String mistake) {
+    static void refuse(String mistake) {
         System.err.println("error: " + mistake);
         System.exit(EXIT_USAGE);
     }

@@ -1,0 +1,116 @@
+/* claims.c: midden-claims, which judges the benchmarks' results against their targets. It takes inputs as
+ * `midden-lab report` does, and claims from standard input, one to a line:
+ *
+ *     what it is about | metric | configuration | configuration to divide by | target | target for each workload
+ *
+ * The last three may be empty. A target is `>= N` or `<= N`. Each claim becomes a row of a Markdown table. */
+#include "lab/base/scratch.h"
+#include "lab/report/load.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+typedef enum Field { SUBJECT, METRIC, NUMERATOR, DENOMINATOR, TARGET, TARGET_FOR_EACH, FIELDS } Field;
+
+typedef struct Target {
+    enum { ANY, AT_LEAST, AT_MOST } kind;
+    double bound;
+} Target;
+
+typedef struct Claim {
+    const char *subject;
+    MetricId metric;
+    const Contender *numerator, *denominator; /* the second may be NULL */
+    Target overall, each;
+} Claim;
+
+typedef struct Extreme {
+    double value;
+    const char *workload;
+} Extreme;
+
+static bool parse_target(const char *text, Target *target, GError **error) {
+    *target = (Target){g_str_has_prefix(text, ">=") ? AT_LEAST : g_str_has_prefix(text, "<=") ? AT_MOST : ANY};
+    char *end = (char *)text;
+    if (target->kind != ANY)
+        target->bound = g_ascii_strtod(text + strlen(">="), &end);
+    return !*end || fail(error, "'%s' is not a target, such as >= 3 or <= 0.5", text);
+}
+
+static bool parse_contender(const Study *study, const char *name, const Contender **found, GError **error) {
+    FOR_EACH(const Contender, contender, study->contenders)
+        if (g_str_equal(contender->name, name))
+            *found = contender;
+    return *found || fail(error, "the results have no configuration '%s'", name);
+}
+
+static bool parse_claim(const Study *study, const char *line, Claim *claim, GError **error) {
+    g_auto(GStrv) given = g_strsplit(line, "|", FIELDS);
+    const char *fields[FIELDS];
+    for (Field field = 0; field < FIELDS; field++)
+        fields[field] = field < g_strv_length(given) ? phrase("%s", g_strstrip(given[field])) : "";
+    *claim = (Claim){fields[SUBJECT]};
+    return metrics_parse(&study->metrics, fields[METRIC], &claim->metric, error) &&
+           parse_contender(study, fields[NUMERATOR], &claim->numerator, error) &&
+           (!*fields[DENOMINATOR] || parse_contender(study, fields[DENOMINATOR], &claim->denominator, error)) &&
+           parse_target(fields[TARGET], &claim->overall, error) &&
+           parse_target(fields[TARGET_FOR_EACH], &claim->each, error);
+}
+
+/* What is not known meets no target. */
+static bool meets(Target target, double value) {
+    return target.kind == ANY || (target.kind == AT_LEAST ? value >= target.bound : value <= target.bound);
+}
+
+static const char *describe_target(Target target, const char *prefix) {
+    return target.kind == ANY ? "" : phrase("%s%s %g", prefix, target.kind == AT_LEAST ? "≥" : "≤", target.bound);
+}
+
+static void judge(const Study *study, const Claim *claim) {
+    size_t count = study->comparisons->len;
+    SCRATCH(Mean, above, count);
+    SCRATCH(Mean, below, count);
+    Extreme least = {INFINITY}, most = {-INFINITY};
+    const char *unknown = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Comparison *comparison = study->comparisons->pdata[i];
+        above[i] = row_mean(comparison_row(comparison, claim->numerator), claim->metric);
+        below[i] = claim->denominator ? row_mean(comparison_row(comparison, claim->denominator), claim->metric)
+                                      : mean_exact(1);
+        Extreme own = {above[i].value / below[i].value, comparison->workload};
+        if (!isfinite(own.value))
+            unknown = own.workload;
+        least = own.value < least.value ? own : least;
+        most = own.value > most.value ? own : most;
+    }
+    Estimate overall = estimate_geomean_of_ratios(above, below, count);
+    bool met = !unknown && meets(claim->overall, overall.value) && meets(claim->each, least.value) &&
+               meets(claim->each, most.value);
+    const char *range = unknown     ? phrase("no figure for %s", unknown)
+                        : count > 1 ? phrase("%s (%s) to %s (%s)", phrase_number(least.value), least.workload,
+                                             phrase_number(most.value), most.workload)
+                                    : "";
+    const char *targets = phrase_join(describe_target(claim->overall, ""), ", ", describe_target(claim->each, "each "));
+    printf("| %s | %s | %s | %s |\n", claim->subject, isnan(overall.value) ? "" : phrase_ratio(overall), range,
+           *targets ? phrase("%s: %s", targets, met ? "met" : "**missed**") : "");
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "");
+    if (argc < 2) {
+        fprintf(stderr, "Usage: midden-claims INPUT... < CLAIMS\n");
+        return EXIT_USAGE;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Study) study = study_load(argv + 1, NULL, &error);
+    if (!study)
+        return complain(error, EXIT_FAILURE);
+    g_autofree char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0;) {
+        Claim claim;
+        if (!parse_claim(study, line, &claim, &error))
+            return complain(error, EXIT_USAGE);
+        judge(study, &claim);
+    }
+    return EXIT_SUCCESS;
+}
