@@ -57,13 +57,15 @@ static bool add_workload(Experiment *experiment, const Entry *item, GError **err
 
 /* In "lru:entries=9,threads=2" the comma parts two parameters, and not two workloads. */
 static void join_parameters(Entries *items) {
-    for (guint i = items->len; i-- > 1;) {
+    for (guint i = 1; i < items->len; i++) {
+        const char *item = entries_at(items, i)->value;
+        if (!g_regex_match_simple("^[-\\w]+=", item, G_REGEX_RAW, 0))
+            continue;
         Entry *before = items->pdata[i - 1];
-        if (g_regex_match_simple("^[-\\w]+=", entries_at(items, i)->value, G_REGEX_RAW, 0)) {
-            g_autofree char *start = before->value;
-            before->value = g_strconcat(start, ":", entries_at(items, i)->value, NULL);
-            g_ptr_array_remove_index(items, i);
-        }
+        g_autofree char *start = entry_text(before), *whole = g_strconcat(start, ":", item, NULL);
+        g_free(before->value);
+        before->value = entry_quote(whole);
+        g_ptr_array_remove_index(items, i--);
     }
 }
 

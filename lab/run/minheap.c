@@ -15,8 +15,8 @@ enum {
     CONFIRMATIONS = 3,
     ITERATIONS = 2, /* so that what one iteration leaves for the next counts */
     FIRST_GUESS = 64 * MIB,
-    SLOWDOWN = 20,      /* a trial that takes this many times as long as the first success has timed out, */
-    LEAST_TIMEOUT = 60, /* if it has also taken this many seconds */
+    SLOWDOWN = 10,      /* a trial that takes this many times as long as the first success has timed out, */
+    LEAST_TIMEOUT = 30, /* if it has also taken this many seconds */
     MOST_EARLY_TIMEOUTS = 2,
 };
 
@@ -95,19 +95,20 @@ static Trial run_trial(Searcher *searcher, Bytes heap) {
         g_key_file_set_uint64(searcher->memory, "minheap", "first_success_seconds",
                               in_seconds(result.process.wall_time) + 1);
     }
-    fprintf(stderr, "minheap: %s, %s, %s: %s\n", search->workload->name, search->configuration->name, size,
-            trial_names[trial]);
+    fprintf(stderr, "minheap: %s, %s, %s: %s (%.1f s)\n", search->workload->name, search->configuration->name, size,
+            trial_names[trial], in_seconds(result.process.wall_time));
     nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     return trial;
 }
 
-/* Attempt 0 is the bisection's. A time-out is not remembered, since a longer limit may be given next time. */
+/* Attempt 0 is the bisection's. The user's own time-out is not remembered, since it may be longer next time. */
 static Trial try_heap(Searcher *searcher, Bytes heap, unsigned attempt) {
     g_autofree char *key = g_strdup_printf("%" PRId64 ".%u", heap, attempt);
     if (g_key_file_has_key(searcher->memory, "fits", key, NULL))
         return g_key_file_get_boolean(searcher->memory, "fits", key, NULL) ? TRIAL_FITS : TRIAL_TOO_SMALL;
     Trial trial = run_trial(searcher, heap);
-    if (trial == TRIAL_STOPS || trial == TRIAL_TIMED_OUT)
+    if (trial == TRIAL_STOPS ||
+        (trial == TRIAL_TIMED_OUT && trial_timeout(searcher) == searcher->search->timeout_seconds))
         return trial;
     g_key_file_set_boolean(searcher->memory, "fits", key, trial == TRIAL_FITS);
     return remember(searcher) ? trial : TRIAL_STOPS;
