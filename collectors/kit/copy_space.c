@@ -89,6 +89,8 @@ Range copy_space_allocate(MatureSpace *space, size_t least, size_t wanted) {
 
 /* ---- Loans ---- */
 
+static void prepare(MatureSpace *space, size_t bytes) { space_prepare(&copy_space(space)->active, bytes); }
+
 static Room room(const MatureSpace *space) {
     size_t free_bytes = space_free_bytes(&copy_space(space)->active);
     return (Room){free_bytes, free_bytes};
@@ -111,7 +113,7 @@ static bool holds(const MatureSpace *space, const Object *object) {
 }
 
 MatureSpace *copy_space_create(const HeapConfig *config, const char **error) {
-    static const MatureSpaceType type = {destroy, take, give_back, collect, holds, room, lend, take_back};
+    static const MatureSpaceType type = {destroy, take, give_back, collect, holds, prepare, room, lend, take_back};
     MatureSpace *space = mature_space_create(&type, sizeof(CopySpace), 1, config, error);
     if (!space)
         return NULL;

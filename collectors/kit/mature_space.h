@@ -25,6 +25,9 @@ typedef struct MatureSpaceType {
     size_t (*collect)(MatureSpace *self, const CollectionRequest *request);
     bool (*holds)(const MatureSpace *self, const Object *object);
 
+    /* For any mutator: takes the page faults that taking so many more bytes would take in a pause. */
+    void (*prepare)(MatureSpace *self, size_t bytes);
+
     /* Loans are of whole pages, and for one thread at a time. `room` requires that there is none. They all end in one
      * pause, by either of the last two. A space without `adopt` must be able to take in as much as it has lent. */
     Room (*room)(const MatureSpace *self);

@@ -102,7 +102,13 @@ void nursery_heap_destroy(Collector *collector) {
 }
 
 Range nursery_heap_take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
-    return nursery_take(&nursery_heap(collector)->nursery, least, wanted);
+    NurseryHeap *self = nursery_heap(collector);
+    size_t budget_bytes = self->nursery.budget_bytes;
+    size_t expected_bytes = size_min(self->survivors.bytes * RESERVE_PERCENT / 100, budget_bytes);
+    size_t due_bytes = pages_due(expected_bytes, self->nursery.used_bytes, budget_bytes);
+    if (due_bytes > 0)
+        self->heap.space->type->prepare(self->heap.space, due_bytes);
+    return nursery_take(&self->nursery, least, wanted);
 }
 
 HeapUsage nursery_heap_usage(const Collector *collector) {

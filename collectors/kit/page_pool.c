@@ -18,6 +18,7 @@ PagePool page_pool_create(Reservation *reservation, size_t max_bytes) {
     Range extent = reservation_claim(reservation, max_bytes);
     return (PagePool){.extent = extent,
                       .poisons = reservation->poisons,
+                      .prepared = extent.start,
                       .top = extent.start,
                       .touched = extent.start,
                       .uses = native_allocate(MEMORY_COLLECTOR, range_bytes(extent) / PAGE_BYTES)};
@@ -111,6 +112,14 @@ Range page_pool_lend(PagePool *pool, size_t least, size_t wanted, bool likely_ke
     return run;
 }
 
+void page_pool_prepare(PagePool *pool, size_t bytes) {
+    char *goal =
+        pool->extent.start + size_min(align_up(pool->used_bytes + bytes, HUGE_PAGE_BYTES), pool->capacity_bytes);
+    char *prepared = pool->prepared;
+    if (prepared < goal && atomic_compare_exchange_strong(&pool->prepared, &prepared, goal))
+        pages_touch_for_pause((Range){prepared, goal});
+}
+
 bool page_pool_holds(const PagePool *pool, const void *address) {
     PageUse use = range_contains(pool->extent, address) ? page_pool_use(pool, address) : PAGE_FREE;
     return use != PAGE_FREE && use != PAGE_LENT;
@@ -188,6 +197,8 @@ void page_pool_resize(PagePool *pool, size_t capacity) {
     capacity = align_up(size_clamp(capacity, pool->used_bytes, range_bytes(pool->extent)), SPACE_ALIGNMENT);
     bool shrinks = capacity < pool->capacity_bytes;
     pool->capacity_bytes = pool->quota_bytes = capacity;
+    pool->touched = address_max(pool->touched, pool->prepared);
+    pool->prepared = address_min(pool->prepared, pool->extent.start + capacity);
     for (Range rest = {pool->extent.start + capacity, pool->touched}; shrinks && rest.start < rest.end;) {
         Range run = find_run(pool, rest, PAGE_BYTES, SIZE_MAX);
         if (!run.start)

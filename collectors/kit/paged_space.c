@@ -55,6 +55,8 @@ Range paged_space_take_large(PagedSpace *self, size_t bytes) {
     return memory ? (Range){memory, memory + bytes} : (Range){0};
 }
 
+void paged_space_prepare(MatureSpace *space, size_t bytes) { page_pool_prepare(&paged_space(space)->pool, bytes); }
+
 Range paged_space_lend(MatureSpace *space, size_t least, size_t wanted) {
     return page_pool_lend(&paged_space(space)->pool, least, wanted, least == wanted && least >= LARGE_OBJECT_BYTES);
 }

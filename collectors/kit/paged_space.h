@@ -25,6 +25,7 @@ void paged_space_init(MatureSpace *space, const HeapConfig *config, unsigned hea
 /* These fit a MatureSpaceType as they are. A dead object on a page that is still in use is known by its poison. */
 void paged_space_destroy(MatureSpace *space);
 bool paged_space_holds(const MatureSpace *space, const Object *object);
+void paged_space_prepare(MatureSpace *space, size_t bytes);
 Range paged_space_lend(MatureSpace *space, size_t least, size_t wanted);
 void paged_space_take_back(MatureSpace *space, Range loan);
 void paged_space_adopt(MatureSpace *space, Range loan, bool is_large_object);

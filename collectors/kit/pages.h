@@ -42,6 +42,16 @@ void pages_touch(Range range);
 /* The same by a mutator, so that the next pause need not. It is reported as a stall. */
 void pages_touch_for_pause(Range range);
 
+/* How much of `expected_bytes` should have been touched so by now: none until the space whose collection will need
+ * them is half full, and all when it is seven eighths full. */
+static inline size_t pages_due(size_t expected_bytes, size_t used_bytes, size_t capacity_bytes) {
+    size_t half = capacity_bytes / 2;
+    if (used_bytes <= half)
+        return 0;
+    double progress = (double)(used_bytes - half) / ((double)half * 0.75);
+    return progress < 1 ? (size_t)(progress * (double)expected_bytes) : expected_bytes;
+}
+
 /* Returns the range's memory to the system. Its contents are lost. */
 void pages_give_back(Range range);
 

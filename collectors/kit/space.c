@@ -37,14 +37,7 @@ static char *page_boundary(const Space *space, size_t bytes) {
                             (uintptr_t)space->extent.end);
 }
 
-void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source) {
-    size_t used = space_used_bytes(source), half = space_capacity(source) / 2;
-    if (used <= half)
-        return;
-    /* Aims to be done when `source` is seven eighths full. */
-    double progress = (double)(used - half) / ((double)half * 0.75);
-    size_t due = size_min((size_t)(progress * (double)expected_bytes), expected_bytes);
-
+void space_prepare(Space *destination, size_t due) {
     size_t filled = space_used_bytes(destination);
     char *goal = page_boundary(destination, filled + due);
     char *touched = __atomic_load_n(&destination->touched, __ATOMIC_RELAXED);
@@ -52,6 +45,12 @@ void space_prepare_to_receive(Space *destination, size_t expected_bytes, const S
         return;
     char *top_page = destination->extent.start + align_down(filled, SPACE_ALIGNMENT);
     pages_touch_for_pause((Range){touched > top_page ? touched : top_page, goal});
+}
+
+void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source) {
+    size_t due = pages_due(expected_bytes, space_used_bytes(source), space_capacity(source));
+    if (due > 0)
+        space_prepare(destination, due);
 }
 
 static void note_top_is_touched(Space *space) {

@@ -51,6 +51,9 @@ size_t space_buffer_limit(const Space *space);
  * Call it as `source` fills: it works a little at a time, and not at all while `source` is under half full. */
 void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source);
 
+/* The same for its next `due` bytes, at once. */
+void space_prepare(Space *destination, size_t due);
+
 /* ---- For one thread, with the mutators stopped ---- */
 
 /* Requires room. */
