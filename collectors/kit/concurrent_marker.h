@@ -1,8 +1,9 @@
 /* concurrent_marker.h: marks a heap of segments beside the mutators, and deals with references there too.
  *
- * Roots and barriers only log objects; the marker's workers alone set marks, one bit for an object. What only a final
- * reference reaches is marked before marking ends, with a second bit to tell it apart. So from that moment the fate of
- * every referent and weak root is known, and a mutator that loads one can be told without waiting for the marker. */
+ * Roots and barriers only log objects; the marker's workers alone set marks, at an object's start. What only a final
+ * reference reaches is marked before marking ends, in a second bitmap too, to tell it apart. So from that moment the
+ * fate of every referent and weak root is known, and a mutator that loads one can be told without waiting for the
+ * marker. */
 #pragma once
 
 #include "kit/background.h"
@@ -105,6 +106,11 @@ ALWAYS_INLINE Object *concurrent_marker_next(const ConcurrentMarker *self, Range
     return address < range.end ? (Object *)address : NULL;
 }
 
+/* Whether a marked object is known to hold no reference, by the mark of its second word. */
+ALWAYS_INLINE bool concurrent_marker_saw_leaf(const ConcurrentMarker *self, const Object *object) {
+    return mark_bitmap_bits(&self->marks, object) >> mark_bitmap_bit(object) & 2;
+}
+
 /* It reads no object, so the body may overwrite those that it has passed. */
 #define FOR_EACH_MARKED(object, marker, range)                           \
     for (Object *object = concurrent_marker_next(marker, range); object; \
@@ -114,7 +120,7 @@ ALWAYS_INLINE Object *concurrent_marker_next(const ConcurrentMarker *self, Range
 
 ALWAYS_INLINE MarkingWorker *marking_worker_of(Tracer *tracer) { return CONTAINER_OF(tracer, MarkingWorker, tracer); }
 
-/* Clears the object's second bit. True if it was set: the object must then be scanned again. */
+/* Clears the object's bit in the second bitmap. True if it was set: the object must then be scanned again. */
 bool marking_promote(ConcurrentMarker *self, const Object *object);
 
 ALWAYS_INLINE bool marking_wants(void *tracer, Object *target) {
@@ -130,9 +136,10 @@ ALWAYS_INLINE bool marking_claim(MarkingWorker *self, Object *object) {
     uint64_t bits = __atomic_load_n(word, __ATOMIC_RELAXED);
     if (bits & bit || marking_is_exempt(self->segments, segment))
         return false;
+    uint64_t marks = bit | (object_shape(object)->kind == SHAPE_PRIMITIVE_ARRAY ? bit << 1 : 0);
     if (self->is_alone)
-        __atomic_store_n(word, bits | bit, __ATOMIC_RELAXED);
-    else if (__atomic_fetch_or(word, bit, __ATOMIC_RELAXED) & bit)
+        __atomic_store_n(word, bits | marks, __ATOMIC_RELAXED);
+    else if (__atomic_fetch_or(word, marks, __ATOMIC_RELAXED) & bit)
         return false;
     size_t bytes = object_bytes(object);
     self->live_bytes[granule_index(self->segments, object)] += bytes;
@@ -149,5 +156,7 @@ ALWAYS_INLINE Object *marking_step(Tracer *tracer, Slot slot, Object *target) {
 
 /* `load` is optional. */
 ALWAYS_INLINE void marking_loop(Encoding encoding, Tracer *tracer, SlotLoader *load) {
-    tracer_close(encoding, tracer, (TraceLoop){marking_wants, marking_step, FOLLOW_ANCHORS, SHARED, .load = load});
+    tracer_close(
+        encoding, tracer,
+        (TraceLoop){marking_wants, marking_step, FOLLOW_ANCHORS, SHARED, .load = load, .prefetches_all = true});
 }

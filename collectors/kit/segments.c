@@ -92,6 +92,12 @@ static Segment *open_run(Segments *self, size_t first, size_t count, SizeClass s
     return segment;
 }
 
+static size_t first_free(Segments *self) {
+    while (self->lowest_free < self->granule_count && self->all[self->lowest_free].head)
+        self->lowest_free++;
+    return self->lowest_free;
+}
+
 static bool may_open(const Segments *self, const Mutator *mutator, size_t count) {
     if (mutator && self->claimant && self->claimant != mutator)
         return false;
@@ -102,9 +108,7 @@ static bool may_open(const Segments *self, const Mutator *mutator, size_t count)
 static Segment *open_segment(Segments *self, const Mutator *mutator, size_t count, SizeClass size_class) {
     if (!may_open(self, mutator, count))
         return NULL;
-    while (self->lowest_free < self->granule_count && self->all[self->lowest_free].head)
-        self->lowest_free++;
-    for (size_t index = self->lowest_free, run = 0; index < self->granule_count; index++) {
+    for (size_t index = first_free(self), run = 0; index < self->granule_count; index++) {
         run = self->all[index].head ? 0 : run + 1;
         if (run < count)
             continue;
@@ -170,6 +174,16 @@ Range segments_take_for_copies(Segments *self, size_t least, size_t wanted) {
     Range memory = take(self, NULL, least, wanted);
     count_freed(self, -(ptrdiff_t)range_bytes(memory));
     return memory;
+}
+
+void segments_touch_next(Segments *self) {
+    mutex_lock(&self->lock);
+    size_t index = first_free(self);
+    bool is_absent = segments_free_count(self) > 0 && !self->all[index].is_resident;
+    mutex_unlock(&self->lock);
+    char *start = granule_range(self, index).start;
+    if (is_absent)
+        pages_touch((Range){start, start + SPACE_ALIGNMENT});
 }
 
 /* ---- Freeing ---- */

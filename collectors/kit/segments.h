@@ -98,6 +98,9 @@ void segment_free(Segments *self, Segment *segment);
 /* The segment has been compacted, and now ends at `top`. It joins the present epoch, and is the next to be filled. */
 void segment_reopen(Segments *self, Segment *segment, char *top, Filling filling);
 
+/* Takes the first page faults of the granule that is likely to be opened next, so that a pause need not. */
+void segments_touch_next(Segments *self);
+
 /* Returns free granules' memory to the system, until no more than `count` are resident. */
 void segments_give_back(Segments *self, size_t count);
 

@@ -26,8 +26,10 @@ typedef struct TraceLoop {
     TargetFilter *wants; /* its context is the Tracer; it must reject null */
     TraceStep *step;
     Anchors anchors;
-    Sharing sharing;  /* a SHARED loop offers work to its team, and can be interrupted */
-    SlotLoader *load; /* optional */
+    Sharing sharing;     /* a SHARED loop offers work to its team, and can be interrupted */
+    SlotLoader *load;    /* optional */
+    bool prefetches_all; /* even near targets: for a step that gains nothing by order, in a heap that is far from the
+                            cache */
 } TraceLoop;
 
 typedef struct TracePolicy {
@@ -153,7 +155,7 @@ ALWAYS_INLINE void tracer_close(Encoding encoding, Tracer *tracer, TraceLoop loo
         Work edge;
         if (LIKELY(!work_stack_is_empty(&tracer->edges.own))) {
             edge = work_stack_pop(&tracer->edges.own);
-            if (!tracer_is_near(edge.object, previous)) {
+            if (loop.prefetches_all || !tracer_is_near(edge.object, previous)) {
                 prefetch_queue_add(&queue, edge);
                 if (prefetch_queue_count(&queue) < PREFETCH_QUEUE_LENGTH)
                     continue;

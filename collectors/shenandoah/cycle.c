@@ -8,6 +8,8 @@
 /* Copies fill no more than this share of the regions that are set aside for them. */
 #define COPY_FILL_PERCENT 80
 
+#define WALK_PREFETCH_BYTES KIB
+
 static Metric stayed_objects = {"failed_evacuations", "objects", METRIC_COUNTER};
 
 static RegionState *state_of(const Shenandoah *self, const void *address) {
@@ -125,6 +127,13 @@ static Progress init_mark(ConcurrentHeap *heap) {
     return STAGE_DONE;
 }
 
+/* Final Mark copies the host's few own roots. */
+static Progress mark_concurrently(ConcurrentHeap *heap) {
+    Progress progress = stage_mark(heap);
+    segments_touch_next(&heap->segments);
+    return progress;
+}
+
 static size_t regions_for_copies(const Segments *segments, size_t live_bytes) {
     return granules_to_hold(segments, live_bytes * 100 / COPY_FILL_PERCENT);
 }
@@ -214,27 +223,45 @@ ALWAYS_INLINE void update_slot(void *self, Slot slot, Object *target) {
                       reference_encode(slot.encoding, destination_of(target)));
 }
 
-ALWAYS_INLINE void update_objects(Encoding encoding, Shenandoah *self, const Segment *region) {
-    Scanner scanner = {encoding, wants_update, update_slot, self};
+/* In the collection set, only the objects that stay are in use. */
+ALWAYS_INLINE void update_marked(Scanner scanner, Shenandoah *self, const Segment *region) {
+    const ConcurrentMarker *marker = &self->heap.marker;
     Range used = segment_used(region);
-    if (!marking_is_exempt(&self->heap.segments, region)) {
-        bool has_originals = self->condemned[region - self->heap.segments.all];
-        if (has_originals && !state_of(self, used.start)->has_stayers)
-            return;
-        FOR_EACH_MARKED(object, &self->heap.marker, used)
-        if (!has_originals || destination_of(object) == object)
-            scan_object(scanner, object, WHOLE_OBJECT);
-        self->pacing.work_after_marking += region->live_bytes;
+    bool has_originals = self->condemned[region - self->heap.segments.all];
+    if (has_originals && !state_of(self, used.start)->has_stayers)
         return;
+    PrefetchQueue queue = {0};
+    FOR_EACH_MARKED(object, marker, used) {
+        if (concurrent_marker_saw_leaf(marker, object) || (has_originals && destination_of(object) != object))
+            continue;
+        prefetch_queue_add(&queue, (Work){object});
+        if (prefetch_queue_count(&queue) == PREFETCH_QUEUE_LENGTH)
+            scan_object(scanner, prefetch_queue_remove(&queue).object, WHOLE_OBJECT);
     }
-    const char *end = region->filling == FOR_COPIES ? used.end : state_of(self, used.start)->watermark;
-    for (char *address = used.start; end && address < end;) {
+    while (prefetch_queue_count(&queue))
+        scan_object(scanner, prefetch_queue_remove(&queue).object, WHOLE_OBJECT);
+    self->pacing.work_after_marking += region->live_bytes;
+}
+
+/* A region that is newer than the cycle has no marks, but no unformatted memory either. */
+ALWAYS_INLINE void update_all(Scanner scanner, const Shenandoah *self, const Segment *region) {
+    const char *end = region->filling == FOR_COPIES ? region->top : state_of(self, region->start)->watermark;
+    for (char *address = region->start; end && address < end;) {
         Object *object = (Object *)address;
+        __builtin_prefetch(address + WALK_PREFETCH_BYTES);
         Mark mark = object_mark(object);
         address += mark_is_gap(mark) ? mark_gap_bytes(mark) : object_bytes(object);
         if (!mark_is_gap(mark))
             scan_object(scanner, object, WHOLE_OBJECT);
     }
+}
+
+ALWAYS_INLINE void update_objects(Encoding encoding, Shenandoah *self, const Segment *region) {
+    Scanner scanner = {encoding, wants_update, update_slot, self};
+    if (marking_is_exempt(&self->heap.segments, region))
+        update_all(scanner, self, region);
+    else
+        update_marked(scanner, self, region);
 }
 
 static void update_region(ConcurrentHeap *heap, Segment *region, Range *copy_buffer) {
@@ -285,7 +312,7 @@ const Stage shenandoah_stages[] = {
     {CONCURRENTLY, "Concurrent reset", stage_reset_marks},
     {IN_PAUSE, "Init Mark", init_mark},
     {CONCURRENTLY, "Concurrent marking roots", stage_visit_roots},
-    {CONCURRENTLY, "Concurrent marking", stage_mark},
+    {CONCURRENTLY, "Concurrent marking", mark_concurrently},
     {IN_PAUSE, "Final Mark", final_mark},
     {CONCURRENTLY, "Concurrent weak references", process_references},
     {CONCURRENTLY, "Concurrent weak roots", stage_visit_roots},

@@ -126,15 +126,18 @@ void relocation_reset(Relocation *self) {
 }
 
 /* A table is at most two thirds full. */
-COUNTS_BITS void relocation_install(Relocation *self) {
+void relocation_install(Relocation *self) {
     const SegmentList *pages = &self->heap->relocating;
     for (; self->count < pages->count; self->count++) {
         Segment *page = pages->items[self->count];
-        size_t objects = mark_bitmap_count_bytes(&self->heap->marker.marks, segment_used(page)) / OBJECT_ALIGNMENT;
+        Range used = segment_used(page);
+        size_t objects = 0;
+        FOR_EACH_MARKED(object, &self->heap->marker, used)
+        objects++;
         unsigned shift = (unsigned)__builtin_clzll(objects + objects / 2);
         size_t capacity = (size_t)1 << (64 - shift);
         Forwarding *forwarding = native_allocate(MEMORY_COLLECTOR, sizeof *forwarding + capacity * sizeof(uint64_t));
-        *forwarding = (Forwarding){page, segment_used(page), shift, capacity - 1};
+        *forwarding = (Forwarding){page, used, shift, capacity - 1};
         cover(self, forwarding->objects, self->all[self->count] = forwarding);
     }
 }

@@ -140,6 +140,7 @@ static Progress select_relocation_set(ConcurrentHeap *heap) {
     concurrent_heap_choose(heap, (unsigned)zgc_fragmentation_limit.number, SIZE_MAX);
     stage_free_empty_segments(heap);
     relocation_install(&zgc_of(heap)->relocation);
+    segments_touch_next(&heap->segments);
     return STAGE_DONE;
 }
 
