@@ -105,8 +105,8 @@ void background_abandon(Background *self) {
 }
 
 void background_close(Background *self) {
-    background_abandon(self);
     mutex_lock(&self->lock);
+    self->is_abandoned = self->is_busy;
     self->is_closing = true;
     condition_broadcast(&self->changed);
     while (self->has_thread)

@@ -28,8 +28,9 @@ static bool is_interrupted(Tracer *tracer) {
 bool concurrent_marker_has_reached(const ConcurrentMarker *self, const Object *object, Strength strength) {
     if (marking_is_exempt(self->segments, segment_at(self->segments, object)))
         return true;
-    return mark_bitmap_test(&self->marks, object) &&
-           (strength == STRENGTH_PHANTOM || !mark_bitmap_test(&self->finalizable, object));
+    uint64_t marks = __atomic_load_n(mark_bitmap_word(&self->marks, object), __ATOMIC_ACQUIRE);
+    return marks >> mark_bitmap_bit(object) & 1 &&
+           (strength == STRENGTH_PHANTOM || !self->has_finalizable || !mark_bitmap_test(&self->finalizable, object));
 }
 
 /* A finalizer loads its object through the final reference. The slot is read again because a referent is cleared before
@@ -41,7 +42,7 @@ bool concurrent_marker_hides(const ConcurrentMarker *self, bool was_judging, con
     Strength strength = object_shape(reference)->strength;
     if (!concurrent_marker_has_reached(self, referent, strength == STRENGTH_FINAL ? STRENGTH_PHANTOM : strength))
         return true;
-    return !slot_load_bits(slot);
+    return slot_replace_bits(slot, 0, 0); /* a test for null that is ordered after those of the marks */
 }
 
 Object *concurrent_marker_peek(const ConcurrentMarker *self, const Object *holder, Slot slot, Object *target) {
@@ -67,10 +68,21 @@ bool marking_promote(ConcurrentMarker *self, const Object *object) {
            __atomic_fetch_and(mark_bitmap_word(&self->finalizable, object), ~bit, __ATOMIC_RELAXED) & bit;
 }
 
-/* It does not look at the marks: that would be a cache miss, and one may be about to get its second bit. */
+/* Marks are tested a log at a time, so that the cache misses overlap. Without the test, mutators could log the same
+ * objects for ever, faster than the workers throw them away. */
+static NEVER_INLINE void hand_over(ConcurrentMarker *self, Log *log) {
+    size_t kept = 0;
+    for (size_t i = 0; i < log->count; i++)
+        if (!concurrent_marker_has_reached(self, log->entries[i], STRENGTH_STRONG))
+            log->entries[kept++] = log->entries[i];
+    log->count = kept;
+    if (kept > LOG_CAPACITY / 2)
+        log_queue_add(&self->snapshot.kept, log);
+}
+
 void concurrent_marker_keep(ConcurrentMarker *self, Log *log, Object *object) {
-    if (!marking_is_exempt(self->segments, segment_at(self->segments, object)))
-        snapshot_keep(&self->snapshot, log, object);
+    if (UNLIKELY(log_append(log, object)))
+        hand_over(self, log);
 }
 
 static void log_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
@@ -103,12 +115,13 @@ ALWAYS_INLINE bool is_unmarked(void *tracer, Object *target) {
     return target && !mark_bitmap_test(&marking_worker_of(tracer)->marks, target);
 }
 
+/* The second bitmap comes first, or a mutator might see the mark alone and not log the object. */
 ALWAYS_INLINE Object *mark_finalizable(Tracer *tracer, Slot slot, Object *target) {
     MarkingWorker *worker = marking_worker_of(tracer);
-    if (!marking_claim(worker, target))
+    if (concurrent_marker_has_reached(worker->marker, target, STRENGTH_PHANTOM))
         return NULL;
     mark_bitmap_set_bits(&worker->marker->finalizable, target, UINT64_C(1) << mark_bitmap_bit(target), SHARED);
-    return target;
+    return marking_claim(worker, target) ? target : NULL;
 }
 
 ALWAYS_INLINE Object *load_weakly(void *tracer, Slot slot) {
@@ -180,7 +193,7 @@ void concurrent_marker_begin(ConcurrentMarker *self) {
 
 static bool trace(ConcurrentMarker *self) {
     while (trace_team_trace(&self->team, NULL) && !is_interrupted(self->team.tracers[0])) {
-        if (self->snapshot.kept.entry_count > 0) {
+        if (self->snapshot.kept.newest) {
             trace_team_begin(&self->team, &self->strong_policy, self->encoding);
             trace_team_trace(&self->team, &(TraceSource){self->team.size, trace_from_logs});
         } else if (examine_discoveries(self)) {

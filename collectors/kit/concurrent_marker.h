@@ -45,7 +45,7 @@ struct ConcurrentMarker {
     _Atomic size_t marked_bytes;
     size_t most_marked_bytes; /* where a pause gives up */
     size_t examined_count;    /* of the discovered references */
-    bool has_finalizable;
+    _Atomic bool has_finalizable;
     _Atomic bool is_judging; /* marks are final, and some dead referents have yet to be cleared */
 };
 
@@ -80,7 +80,7 @@ void concurrent_marker_process_references(ConcurrentMarker *self);
 /* ---- Liveness, for any thread. The object's address is the one that it had while it was being marked ---- */
 
 ALWAYS_INLINE bool marking_is_exempt(const Segments *segments, const Segment *segment) {
-    return !segment || atomic_load_explicit(&segment->epoch, memory_order_acquire) ==
+    return !segment || atomic_load_explicit(&segment->epoch, memory_order_relaxed) ==
                            atomic_load_explicit(&segments->epoch, memory_order_relaxed);
 }
 
@@ -138,8 +138,8 @@ ALWAYS_INLINE bool marking_claim(MarkingWorker *self, Object *object) {
         return false;
     uint64_t marks = bit | (object_shape(object)->kind == SHAPE_PRIMITIVE_ARRAY ? bit << 1 : 0);
     if (self->is_alone)
-        __atomic_store_n(word, bits | marks, __ATOMIC_RELAXED);
-    else if (__atomic_fetch_or(word, marks, __ATOMIC_RELAXED) & bit)
+        __atomic_store_n(word, bits | marks, __ATOMIC_RELEASE);
+    else if (__atomic_fetch_or(word, marks, __ATOMIC_RELEASE) & bit)
         return false;
     size_t bytes = object_bytes(object);
     self->live_bytes[granule_index(self->segments, object)] += bytes;

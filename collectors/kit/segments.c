@@ -61,11 +61,12 @@ static void count_freed(Segments *self, ptrdiff_t bytes) {
 
 /* ---- Opening. These require the lock ---- */
 
-static bool give_back_one(Segments *self) {
-    for (size_t index = self->high_water; index-- > self->lowest_free;) {
-        Segment *granule = &self->all[index];
+/* The highest free granule below `*index` that is resident, which is left in `*index`. False if there is none. */
+static bool give_back_one(Segments *self, size_t *index) {
+    while (*index > self->lowest_free) {
+        Segment *granule = &self->all[--*index];
         if (!granule->head && granule->is_resident) {
-            pages_give_back(granule_range(self, index));
+            pages_give_back(granule_range(self, *index));
             granule->is_resident = false;
             self->resident_count--;
             return true;
@@ -113,7 +114,7 @@ static Segment *open_segment(Segments *self, const Mutator *mutator, size_t coun
         if (run < count)
             continue;
         Segment *segment = open_run(self, index + 1 - count, count, size_class, mutator ? FOR_MUTATORS : FOR_COPIES);
-        while (self->resident_count > self->most_used && give_back_one(self))
+        for (size_t next = self->high_water; self->resident_count > self->most_used && give_back_one(self, &next);)
             continue;
         return segment;
     }
@@ -216,9 +217,11 @@ void segment_reopen(Segments *self, Segment *segment, char *top, Filling filling
 }
 
 void segments_give_back(Segments *self, size_t count) {
+    size_t next = self->granule_count;
     for (bool has_more = true; has_more;) {
         mutex_lock(&self->lock);
-        has_more = self->resident_count > count && give_back_one(self);
+        next = size_min(next, self->high_water);
+        has_more = self->resident_count > count && give_back_one(self, &next);
         mutex_unlock(&self->lock);
     }
 }

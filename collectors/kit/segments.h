@@ -82,7 +82,7 @@ static inline size_t granules_to_hold(const Segments *self, size_t bytes) {
 static inline size_t segment_bytes(const Segment *segment) { return (size_t)(segment->end - segment->start); }
 static inline Range segment_used(const Segment *segment) { return (Range){segment->start, segment->top}; }
 ALWAYS_INLINE Segment *segment_at(const Segments *self, const void *address) {
-    return atomic_load_explicit(&self->all[granule_index(self, address)].head, memory_order_acquire);
+    return atomic_load_explicit(&self->all[granule_index(self, address)].head, memory_order_relaxed);
 }
 
 static inline size_t segments_free_count(const Segments *self) { return self->most_used - self->used_count; }

@@ -199,6 +199,7 @@ static void evacuate_region(ConcurrentHeap *heap, Segment *region, Range *copy_b
     evacuate(self, object, copy_buffer);
     host_measure(&metric_relocated_bytes, region->live_bytes);
     self->pacing.work_after_marking += region->live_bytes;
+    self->copied_bytes += region->live_bytes;
     size_t left = self->uncopied_bytes -=
         region->live_bytes; /* what the copies have filled need not be kept free too */
     heap->segments.reserved_count = regions_for_copies(&heap->segments, left);

@@ -82,8 +82,9 @@ static void degenerate(Shenandoah *self) {
     begin_collection(self);
     host_name_collection("Degenerated GC");
     host_describe_collection(NULL, shenandoah_degeneration_point(self));
+    size_t copied_before = self->copied_bytes;
     concurrent_heap_degenerate(&self->heap);
-    end_collection(self, 0);
+    end_collection(self, self->copied_bytes - copied_before);
 }
 
 /* Only a cycle that has run to its end leaves no object with two addresses, so a full collection finishes one first. */

@@ -27,6 +27,7 @@ typedef struct Shenandoah {
     SegmentList updating;
     size_t usual_reserve;          /* of regions, for copies */
     _Atomic size_t uncopied_bytes; /* of the collection set */
+    _Atomic size_t copied_bytes;   /* of all that there have been */
     RootVisitor root_mover, weak_root_mover;
     Pacing pacing;
 

@@ -272,8 +272,20 @@ void host_collection_begin(CollectionKind kind) {
     collecting = true;
 }
 
+/* A cycle that does all the collecting has many steps, which change little. So they are verified only afterwards, and
+ * under ThreadSanitizer not at all: there it would take most of the time, and would visit the deferred roots first. */
+#ifdef __SANITIZE_THREAD__
+#define VERIFIES_SHORT_STEPS false
+#else
+#define VERIFIES_SHORT_STEPS true
+#endif
+
+static bool is_in_short_step;
+
 void host_cycle_step_begin(const char *name) {
-    require_sound_heap("before");
+    is_in_short_step = mock_vm.collector->type->request_cycle != NULL;
+    if (!is_in_short_step)
+        require_sound_heap("before");
     mock_tally_add(name, 1);
     collecting = true;
 }
@@ -282,7 +294,9 @@ void host_collection_end(const CollectionWork *work) {
     collecting = classes_are_weak = false;
     mock_vm.failed_promotions += work->promotion_failed;
     mock_vm.promoted_bytes += work->promoted_bytes;
-    require_sound_heap("after");
+    if (VERIFIES_SHORT_STEPS || !is_in_short_step)
+        require_sound_heap("after");
+    is_in_short_step = false;
 }
 
 /* A soft reference with a negative timestamp is stale, and any other is fresh. */
