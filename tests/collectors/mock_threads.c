@@ -23,7 +23,7 @@ static Condition changed;
 static unsigned running, unfinished;
 static _Atomic bool pause_is_wanted;
 
-Mutator *host_current_mutator(void) { return &current->base; }
+Mutator *host_current_mutator(void) { return current ? &current->base : NULL; }
 unsigned mock_mutator_number(void) { return (unsigned)(current - mutators); }
 
 /* ---- Both require the lock ---- */
