@@ -202,7 +202,7 @@ static void evacuate_region(ConcurrentHeap *heap, Segment *region, Range *copy_b
     self->copied_bytes += region->live_bytes;
     size_t left = self->uncopied_bytes -=
         region->live_bytes; /* what the copies have filled need not be kept free too */
-    heap->segments.reserved_count = regions_for_copies(&heap->segments, left);
+    heap->segments.reserved_count = regions_for_copies(&heap->segments, self->uncopied_bytes);
 }
 
 static Progress evacuate_all(ConcurrentHeap *heap) {
