@@ -196,12 +196,11 @@ static void evacuate_region(ConcurrentHeap *heap, Segment *region, Range *copy_b
     Shenandoah *self = shenandoah_of(heap);
     Range used = segment_used(region);
     FOR_EACH_MARKED(object, &heap->marker, used)
-    evacuate(self, object, copy_buffer);
+        evacuate(self, object, copy_buffer);
     host_measure(&metric_relocated_bytes, region->live_bytes);
     self->pacing.work_after_marking += region->live_bytes;
     self->copied_bytes += region->live_bytes;
-    size_t left = self->uncopied_bytes -=
-        region->live_bytes; /* what the copies have filled need not be kept free too */
+    self->uncopied_bytes -= region->live_bytes; /* what the copies have filled need not be kept free too */
     heap->segments.reserved_count = regions_for_copies(&heap->segments, self->uncopied_bytes);
 }
 
@@ -286,8 +285,8 @@ static Progress stop_forwarding(ConcurrentHeap *heap) {
 static void release_stayers(const ConcurrentHeap *heap, const Segment *region) {
     Range used = segment_used(region);
     FOR_EACH_MARKED(object, &heap->marker, used)
-    if (destination_of(object) == object)
-        __atomic_fetch_and(&object->mark, ~MARK_STAYS, __ATOMIC_RELAXED);
+        if (destination_of(object) == object)
+            __atomic_fetch_and(&object->mark, ~MARK_STAYS, __ATOMIC_RELAXED);
 }
 
 static Progress clean_up(ConcurrentHeap *heap) {

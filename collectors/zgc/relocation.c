@@ -92,8 +92,9 @@ Object *relocation_move(Relocation *self, Forwarding *forwarding, Object *object
 
 static bool copy_all_out(Relocation *self, Forwarding *forwarding, Range *buffer) {
     FOR_EACH_MARKED(object, &self->heap->marker, forwarding->objects)
-    if (!forwarding_find(self, forwarding, object) && !copy_out(self, forwarding, object, object_bytes(object), buffer))
-        return false;
+        if (!forwarding_find(self, forwarding, object) &&
+            !copy_out(self, forwarding, object, object_bytes(object), buffer))
+            return false;
     return true;
 }
 
@@ -133,7 +134,7 @@ void relocation_install(Relocation *self) {
         Range used = segment_used(page);
         size_t objects = 0;
         FOR_EACH_MARKED(object, &self->heap->marker, used)
-        objects++;
+            objects++;
         unsigned shift = (unsigned)__builtin_clzll(objects + objects / 2);
         size_t capacity = (size_t)1 << (64 - shift);
         Forwarding *forwarding = native_allocate(MEMORY_COLLECTOR, sizeof *forwarding + capacity * sizeof(uint64_t));
