@@ -149,6 +149,11 @@ HeapUsage concurrent_heap_usage(const Collector *collector) {
     return (HeapUsage){used_bytes, size_max(capacity_bytes, used_bytes), granules_bytes(segments, segments->most_used)};
 }
 
+size_t concurrent_heap_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]) {
+    pools[0] = (HeapPool){concurrent_heap_of(collector)->plan.pool_name, false, concurrent_heap_usage(collector)};
+    return 1;
+}
+
 bool concurrent_heap_holds(const Collector *collector, const Object *object) {
     return segments_hold(&concurrent_heap_of(collector)->segments, object);
 }

@@ -22,7 +22,7 @@ typedef struct Stage {
 } Stage;
 
 typedef struct CyclePlan {
-    const char *thread_name, *cycle_name;
+    const char *thread_name, *cycle_name, *pool_name;
     const Stage *stages;
     MarkingLoops loops;
     /* A cycle starts when the heap reaches the size that the host's policy wants, or else when what is free is down to
@@ -80,10 +80,18 @@ char *concurrent_heap_allocate(Collector *collector, Mutator *mutator, size_t by
 Range concurrent_heap_take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted);
 void concurrent_heap_request_cycle(Collector *collector, const CycleRequest *request);
 HeapUsage concurrent_heap_usage(const Collector *collector);
+size_t concurrent_heap_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]);
 bool concurrent_heap_holds(const Collector *collector, const Object *object);
 void concurrent_heap_attach(Collector *collector, Mutator *mutator);
 void concurrent_heap_flush(Collector *collector, Mutator *mutator);
 void concurrent_heap_detach(Collector *collector, Mutator *mutator);
+
+/* All of those, for its initializer. */
+#define CONCURRENT_HEAP_FUNCTIONS                                                                                   \
+    .allocate = concurrent_heap_allocate, .take_buffer = concurrent_heap_take_buffer,                               \
+    .request_cycle = concurrent_heap_request_cycle, .usage = concurrent_heap_usage, .pools = concurrent_heap_pools, \
+    .holds = concurrent_heap_holds, .attach = concurrent_heap_attach, .flush = concurrent_heap_flush,               \
+    .detach = concurrent_heap_detach
 
 /* Stalled mutators take turns, and the others get no new segment meanwhile. One gives up only when a cycle of the last
  * resort has left it no room. */

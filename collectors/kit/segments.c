@@ -31,11 +31,12 @@ bool segments_create(Segments *self, const HeapConfig *config, SegmentSizes size
         return false;
     }
     HeapConfig addresses = *config;
-    self->granule_count = address_bytes_for(config) >> self->shift;
-    addresses.max_bytes = granules_bytes(self, self->granule_count + 1);
+    addresses.max_bytes = align_down(address_bytes_for(config), sizes.granule_bytes);
     if (!reservation_create(&self->reservation, &addresses, error))
         return false;
     char *start = (char *)align_up((uintptr_t)self->reservation.range.start, sizes.granule_bytes);
+    self->granule_count = (size_t)(self->reservation.range.end - start) >> self->shift;
+    self->most_used = size_min(self->most_used, self->granule_count);
     self->range = (Range){start, start + granules_bytes(self, self->granule_count)};
     self->all = native_allocate(MEMORY_COLLECTOR, self->granule_count * sizeof(Segment));
     reservation_pretouch_start(&self->reservation, config->initial_bytes);

@@ -124,11 +124,6 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 
 /* ---- Setting up ---- */
 
-static size_t pools(const Collector *collector, HeapPool all[MOST_HEAP_POOLS]) {
-    all[0] = (HeapPool){"Shenandoah", false, concurrent_heap_usage(collector)};
-    return 1;
-}
-
 static SegmentSizes region_sizes(size_t heap_bytes) {
     size_t least = granule_bytes_for(heap_bytes, REGIONS_IN_SMALL_HEAP, SPACE_ALIGNMENT, LEAST_USUAL_REGION_BYTES);
     size_t bytes = granule_bytes_for(heap_bytes, USUAL_REGION_COUNT, least, MOST_REGION_BYTES);
@@ -151,6 +146,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
                            (CyclePlan){
                                .thread_name = "Shenandoah Control Thread",
                                .cycle_name = "Concurrent GC",
+                               .pool_name = "Shenandoah",
                                .stages = shenandoah_stages,
                                .loops = {shenandoah_trace},
                                .headroom_percent = HEADROOM_PERCENT,
@@ -207,17 +203,9 @@ const CollectorType shenandoah_type = {
     .options = options,
     .create = create,
     .destroy = destroy,
-    .allocate = concurrent_heap_allocate,
-    .take_buffer = concurrent_heap_take_buffer,
     .collect = collect,
-    .request_cycle = concurrent_heap_request_cycle,
     .pace = pace,
-    .usage = concurrent_heap_usage,
-    .pools = pools,
-    .holds = concurrent_heap_holds,
     .check_slot = check_slot,
     .peek = peek,
-    .attach = concurrent_heap_attach,
-    .flush = concurrent_heap_flush,
-    .detach = concurrent_heap_detach,
+    CONCURRENT_HEAP_FUNCTIONS,
 };

@@ -203,11 +203,6 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 
 /* ---- Setting up ---- */
 
-static size_t pools(const Collector *collector, HeapPool all[MOST_HEAP_POOLS]) {
-    all[0] = (HeapPool){"ZHeap", false, concurrent_heap_usage(collector)};
-    return 1;
-}
-
 /* Without medium pages, a small one takes whatever fits. */
 static SegmentSizes page_sizes(size_t heap_bytes) {
     size_t granule_bytes = granule_bytes_for(heap_bytes, GRANULES_WANTED, SPACE_ALIGNMENT, MOST_GRANULE_BYTES);
@@ -233,6 +228,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
                            (CyclePlan){
                                .thread_name = "ZDriver",
                                .cycle_name = "Garbage Collection",
+                               .pool_name = "ZHeap",
                                .stages = stages,
                                .loops = {trace, load_weakly},
                                .headroom_percent = 100 * (unsigned)zgc_allocation_spike_tolerance.number,
@@ -278,16 +274,8 @@ const CollectorType zgc_type = {
     .options = options,
     .create = create,
     .destroy = destroy,
-    .allocate = concurrent_heap_allocate,
-    .take_buffer = concurrent_heap_take_buffer,
-    .request_cycle = concurrent_heap_request_cycle,
     .stall = concurrent_heap_stall,
-    .usage = concurrent_heap_usage,
-    .pools = pools,
-    .holds = concurrent_heap_holds,
     .check_slot = check_slot,
     .peek = peek,
-    .attach = concurrent_heap_attach,
-    .flush = concurrent_heap_flush,
-    .detach = concurrent_heap_detach,
+    CONCURRENT_HEAP_FUNCTIONS,
 };
