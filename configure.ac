@@ -21,7 +21,6 @@ AC_CHECK_HEADER([perfmon/pfmlib.h], [], [AC_MSG_ERROR([the library libpfm is mis
 MIDDEN_LIBRARY([FFI], [libffi], [libffi-dev])
 MIDDEN_LIBRARY([ISAL], [libisal], [libisal-dev])
 MIDDEN_LIBRARY([GLIB], [gio-2.0], [libglib2.0-dev])
-MIDDEN_LIBRARY([JANSSON], [jansson], [libjansson-dev])
 MIDDEN_LIBRARY([YAJL], [yajl], [libyajl-dev])
 MIDDEN_LIBRARY([INIH], [inih], [libinih-dev])
 MIDDEN_LIBRARY([GSL], [gsl], [libgsl-dev])

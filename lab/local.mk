@@ -1,11 +1,11 @@
 # The lab finds installed workloads relative to itself, so that an installed tree can be moved.
-LAB_CPPFLAGS = $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(INIH_CFLAGS) $(GSL_CFLAGS) -DHOTSPOT_JAVA='"$(JDK)/bin/java"' \
+LAB_CPPFLAGS = $(GLIB_CFLAGS) $(INIH_CFLAGS) $(GSL_CFLAGS) -DHOTSPOT_JAVA='"$(JDK)/bin/java"' \
     -DINSTALLED_WORKLOADS='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(workloaddir)")"' \
     -DINSTALLED_VM='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(pkglibdir)")"'
 
 noinst_LTLIBRARIES += liblab.la
 liblab_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAB_CPPFLAGS)
-liblab_la_LIBADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(YAJL_LIBS) $(INIH_LIBS) $(GSL_LIBS) -lm
+liblab_la_LIBADD = $(GLIB_LIBS) $(YAJL_LIBS) $(INIH_LIBS) $(GSL_LIBS) -lm
 liblab_la_SOURCES =
 include lab/base/local.mk
 include lab/read/local.mk

@@ -10,7 +10,7 @@ jobs=$(nproc)
 packages=(
     build-essential autoconf automake libtool pkg-config
     openjdk-17-jdk-headless libjemalloc-dev libhwloc-dev libpapi-dev libpfm4-dev libffi-dev libisal-dev
-    libglib2.0-dev libjansson-dev libyajl-dev libinih-dev libgsl-dev libcunit1-dev gnuplot-nox
+    libglib2.0-dev libyajl-dev libinih-dev libgsl-dev libcunit1-dev gnuplot-nox
     libh2-java libxalan2-java libxerces2-java libeclipse-jdt-core-java
 )
 # shellcheck disable=SC2034 # the scripts that need every workload add these

@@ -1,5 +1,5 @@
 /* json_line.h: one line of JSON as a flat array of values, whose memory the next line reuses.
- * yajl parses. A tree of allocated nodes, as jansson builds, takes seven times as long. */
+ * yajl parses. A tree of allocated nodes takes seven times as long. */
 #pragma once
 
 #include "lab/base/error.h"

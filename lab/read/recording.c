@@ -182,11 +182,25 @@ GPtrArray *recordings_read(const char *const *paths, GError **error) {
     return record(paths, REFUSE_IDLE_LOGS, INT64_MIN, INT64_MAX, error);
 }
 
+/* Frees `runs`, which may be NULL. */
+static Recording *only_run(GPtrArray *runs, const char *path, GError **error) {
+    g_autoptr(GPtrArray) owned = runs;
+    if (owned && owned->len > 1)
+        fail(error, "%s holds %u runs, where one was expected", path, owned->len);
+    return owned && owned->len == 1 ? g_ptr_array_steal_index(owned, 0) : NULL;
+}
+
 Recording *recording_read_between(const char *path, Nanoseconds from, Nanoseconds to, GError **error) {
-    g_autoptr(GPtrArray) runs = record((const char *[]){path, NULL}, ACCEPT_IDLE_LOGS, from, to, error);
-    if (runs && runs->len > 1)
-        fail(error, "%s holds %u runs, where one was expected", path, runs->len);
-    return runs && runs->len == 1 ? g_ptr_array_steal_index(runs, 0) : NULL;
+    return only_run(record((const char *[]){path, NULL}, ACCEPT_IDLE_LOGS, from, to, error), path, error);
+}
+
+Recording *recording_read_outline(const char *path, GError **error) {
+    Listener listener = {.mark = keep_mark};
+    g_autoptr(Recording) recording =
+        only_run(sources_read((const char *[]){path, NULL}, ACCEPT_IDLE_LOGS, &listener, error), path, error);
+    if (recording && !recording->is_trace)
+        return fail(error, "%s is a log, and not a trace", path), NULL;
+    return g_steal_pointer(&recording);
 }
 
 Recording *recording_read(const char *path, GError **error) {

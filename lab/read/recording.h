@@ -125,12 +125,14 @@ typedef struct Recording {
     const char *path; /* of the file, or the newest of its rotated files */
     bool is_trace;    /* otherwise a log */
     const char *vm, *vm_version, *commit, *jdk_version;
+    const char *launcher;       /* the program, as its command line named it */
     const char *collector;      /* as `--gc` takes it: `g1`, or a plug-in's path. NULL if a log does not tell. */
     const char *collector_name; /* as it names itself */
     Bytes heap_initial, heap_max;
-    Nanoseconds clock_origin;  /* what System.nanoTime() read at time 0 */
-    GArray *options, *machine; /* of Setting */
-    GArray *counters;          /* of Counter */
+    Nanoseconds clock_origin;   /* what System.nanoTime() read at time 0 */
+    GArray *options, *machine;  /* of Setting */
+    GPtrArray *ignored_options; /* the names of those that were given, and mean nothing to the collector */
+    GArray *counters;           /* of Counter */
 
     GArray *pauses;      /* of Pause, in order */
     GArray *collections; /* of Collection, in order of ending */
@@ -159,6 +161,9 @@ Recording *recording_read(const char *path, GError **error);
 
 /* The same, but `sums` covers only the events that start in [from, to), such as the timed iteration's. */
 Recording *recording_read_between(const char *path, Nanoseconds from, Nanoseconds to, GError **error);
+
+/* The same for a trace, but of its events only the marks are kept. A log is an error. */
+Recording *recording_read_outline(const char *path, GError **error);
 
 /* Every run in `paths`, which ends with NULL: an array that owns each Recording. One file may hold several runs, and
  * rotated files, such as gc.log and gc.log.0, may make one. Here, any log without GC events is an error. */

@@ -39,6 +39,7 @@ Recording *recording_new(const char *path, bool is_trace) {
         .clock_origin = UNKNOWN,
         .options = NEW_ARRAY(Setting),
         .machine = NEW_ARRAY(Setting),
+        .ignored_options = g_ptr_array_new(),
         .counters = NEW_ARRAY(Counter),
         .pauses = NEW_ARRAY(Pause),
         .collections = NEW_ARRAY(Collection),
@@ -79,6 +80,7 @@ void recording_free(Recording *recording) {
                         sums->measures,         sums->concurrent_workers};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    g_ptr_array_unref(recording->ignored_options);
     g_ptr_array_unref(recording->limits);
     storage_free(recording->storage);
     g_free(recording);

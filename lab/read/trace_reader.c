@@ -193,6 +193,19 @@ static void read_machine(Reader *reader, const Json *machine) {
     }
 }
 
+static void read_command(Reader *reader, const Json *header) {
+    Recording *recording = reader->recording;
+    const Json *words = field(reader, header, "command_line", JSON_LIST);
+    const Json *ignored = field(reader, header, "ignored_options", JSON_LIST);
+    FOR_EACH_JSON(word, words)
+        if (of_type(reader, word, JSON_TEXT) && !recording->launcher)
+            recording->launcher = recording_intern(recording, word->text);
+    FOR_EACH_JSON(name, ignored)
+        if (of_type(reader, name, JSON_TEXT))
+            g_ptr_array_add(recording->ignored_options, (char *)recording_intern(recording, name->text));
+    read_settings(reader, recording->options, field(reader, header, "options", JSON_MEMBERS));
+}
+
 static void read_header(Reader *reader, const Json *record, const char *path) {
     if (reader->recording)
         finish_run(reader);
@@ -214,7 +227,7 @@ static void read_header(Reader *reader, const Json *record, const char *path) {
     recording->heap_initial = number(reader, record, "heap_initial_bytes");
     recording->heap_max = number(reader, record, "heap_max_bytes");
     recording->clock_origin = number(reader, record, "clock_origin_ns");
-    read_settings(reader, recording->options, field(reader, record, "options", JSON_MEMBERS));
+    read_command(reader, record);
     read_machine(reader, field(reader, record, "machine", JSON_MEMBERS));
     FOR_EACH_RECORD(item, reader, record, "counters") {
         Counter counter = {required_text(reader, item, "name"), flag(reader, item, "present"),

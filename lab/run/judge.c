@@ -1,8 +1,8 @@
 /* judge.c: see judge.h. */
 #include "lab/run/judge.h"
 
+#include "lab/read/recording.h"
 #include "lab/run/line_pattern.h"
-#include "lab/run/trace_facts.h"
 
 #include <signal.h>
 
@@ -100,40 +100,31 @@ static void require_vm(RunResult *result, const char *name, const char *wanted) 
         run_result_reject(result, "the VM is not %s but %s", wanted, name ?: "one that was not named");
 }
 
-static Nanoseconds time_or_unknown(const json_t *number) {
-    return json_is_integer(number) ? json_integer_value(number) : -1;
-}
-
 /* The trace must be whole, and of the run that was asked for: a program's own options come later and would win. */
 static void judge_midden(const Invocation *invocation, const Output *output, Marks *marks, RunResult *result) {
     g_autofree char *printed_name = line_pattern_search("^java\\.vm\\.name: (" EXCERPT ")", output->out);
     if (printed_name)
         require_vm(result, printed_name, "Midden");
     g_autofree char *path = g_build_filename(invocation->folder, TRACE_FILE, NULL);
-    g_auto(TraceFacts) facts = {0};
     g_autoptr(GError) error = NULL;
-    if (!trace_facts_read(&facts, path, &error)) {
+    g_autoptr(Recording) trace = recording_read_outline(path, &error);
+    if (!trace) {
         run_result_reject(result, "no usable trace: %s", error->message);
         return;
     }
-    require_vm(result, trace_facts_text(&facts, "vm"), "Midden");
-    const char *collector = trace_facts_text(&facts, "plug_in") ?: trace_facts_text(&facts, "collector");
-    if (g_strcmp0(collector, invocation->configuration->gc) != 0)
-        run_result_reject(result, "the VM used the collector %s", collector ?: "that it did not name");
-    Bytes initial = json_integer_value(json_object_get(facts.header, "heap_initial_bytes"));
-    Bytes max = json_integer_value(json_object_get(facts.header, "heap_max_bytes"));
-    if (initial != invocation->heap || max != invocation->heap)
+    require_vm(result, trace->vm, "Midden");
+    g_autofree char *wanted = g_utf8_make_valid(invocation->configuration->gc, -1); /* as a recording's text is */
+    if (!g_str_equal(trace->collector, wanted))
+        run_result_reject(result, "the VM used the collector %s", trace->collector);
+    if (trace->heap_initial != invocation->heap || trace->heap_max != invocation->heap)
         run_result_reject(result, "the VM used a heap of %g to %g MiB: leave -Xms and -Xmx to --heap",
-                          in_mebibytes(initial), in_mebibytes(max));
-    if (!facts.complete)
+                          in_mebibytes(MAX(0, trace->heap_initial)), in_mebibytes(MAX(0, trace->heap_max)));
+    if (!trace->complete)
         run_result_reject(result, "the trace is cut off: it has no end record");
 
-    for (size_t i = 0; marks->start_line && i < json_array_size(facts.marks); i++) {
-        const json_t *mark = json_array_get(facts.marks, i);
-        const json_t *cost = json_object_get(json_object_get(mark, "costs"), "process");
-        marks_take(marks, json_string_value(json_object_get(mark, "text")) ?: "",
-                   (Instant){time_or_unknown(json_object_get(mark, "time_ns")),
-                             time_or_unknown(json_object_get(cost, "cpu_ns"))});
+    for (guint i = 0; marks->start_line && i < trace->marks->len; i++) {
+        const Totals *mark = &g_array_index(trace->marks, Totals, i);
+        marks_take(marks, mark->text, (Instant){mark->time, MAX(-1, mark->costs.process.cpu)});
     }
 }
 

@@ -22,5 +22,4 @@ liblab_la_SOURCES += \
     lab/run/result_folder.c lab/run/result_folder.h \
     lab/run/runner.c lab/run/runner.h \
     lab/run/slurm.c lab/run/slurm.h \
-    lab/run/trace_facts.c lab/run/trace_facts.h \
     lab/run/workload.c lab/run/workload.h

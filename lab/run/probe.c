@@ -4,8 +4,9 @@
 #include "lab/base/process.h"
 #include "lab/base/scratch.h"
 #include "lab/base/spelling.h"
-#include "lab/run/trace_facts.h"
+#include "lab/read/recording.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 /* Only for suggestions: the VM takes any name that PAPI or libpfm knows. */
@@ -145,22 +146,21 @@ static bool explain_refusal(const Configuration *configuration, const GPtrArray 
 }
 
 static bool learn_from_trace(Configuration *configuration, const char *path, GPtrArray *ignored, GError **error) {
-    g_auto(TraceFacts) facts = {0};
-    if (!trace_facts_read(&facts, path, NULL))
-        return fail(error, "%s: the VM is not Midden: %s wrote no trace", configuration->origin,
-                    configuration->executable);
-    const json_t *names = json_object_get(facts.header, "ignored_options");
-    for (size_t i = 0; ignored && i < json_array_size(names); i++)
-        g_ptr_array_add(ignored, g_strdup(json_string_value(json_array_get(names, i)) ?: ""));
+    g_autoptr(Recording) trace = recording_read_outline(path, error);
+    if (!trace) {
+        g_prefix_error(error, "%s: the VM is not Midden: %s wrote no trace that can be read: ", configuration->origin,
+                       configuration->executable);
+        return false;
+    }
+    for (guint i = 0; ignored && i < trace->ignored_options->len; i++)
+        g_ptr_array_add(ignored, g_strdup(trace->ignored_options->pdata[i]));
     if (configuration->version)
         return true;
-    const char *jdk = json_string_value(json_object_get(json_object_get(facts.header, "jdk"), "version"));
-    const char *launcher = json_string_value(json_array_get(json_object_get(facts.header, "command_line"), 0));
     configuration->version =
-        g_strdup_printf("Midden %s on JDK %s", trace_facts_text(&facts, "vm_version") ?: "?", jdk ?: "?");
-    configuration->commit = g_strdup(trace_facts_text(&facts, "commit"));
-    configuration->collector = g_strdup(trace_facts_text(&facts, "collector") ?: configuration->gc);
-    configuration->launcher = g_find_program_in_path(launcher ?: "") ?: g_strdup(configuration->executable);
+        g_strdup_printf("Midden %s on JDK %s", trace->vm_version ?: "?", trace->jdk_version ?: "?");
+    configuration->commit = g_strdup(trace->commit);
+    configuration->collector = g_strdup(trace->collector_name);
+    configuration->launcher = g_find_program_in_path(trace->launcher ?: "") ?: g_strdup(configuration->executable);
     return true;
 }
 

@@ -53,6 +53,7 @@ static GSubprocess *start_gnuplot(Gallery *gallery, const char *const *names, si
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     g_subprocess_launcher_set_cwd(launcher, gallery->folder);
+    g_subprocess_launcher_setenv(launcher, "LC_ALL", "C.UTF-8", true); /* in ASCII it warns of every figure */
     return g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, &gallery->error);
 }
 
