@@ -49,6 +49,18 @@ typedef struct PhaseEvent {
     const GArray *workers; /* of WorkerSum, or NULL */
 } PhaseEvent;
 
+typedef struct SiteEvent {
+    Site summary;                 /* without its part of `deaths` */
+    const GArray *deaths, *sizes; /* of Bin */
+} SiteEvent;
+
+typedef struct MapEvent {
+    int64_t id;
+    MapMoment moment;
+    Bytes cell_size;
+    const GArray *cells; /* of MapCell */
+} MapEvent;
+
 /* Any function may be NULL. The events of one recording come together, after its counters are known. */
 typedef struct Listener Listener;
 struct Listener {
@@ -60,6 +72,9 @@ struct Listener {
     void (*mark)(Listener *self, Recording *recording, const Totals *mark);
     void (*last_samples)(Listener *self, Recording *recording, const GArray *samples); /* at the VM's exit */
     void (*end)(Listener *self, Recording *recording);
+    void (*census)(Listener *self, Recording *recording, const Census *census);
+    void (*site)(Listener *self, Recording *recording, const SiteEvent *site);
+    void (*map)(Listener *self, Recording *recording, const MapEvent *map);
 };
 
 #define TELL(listener, event, ...) ((listener)->event ? (listener)->event(listener, __VA_ARGS__) : (void)0)

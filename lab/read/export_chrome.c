@@ -323,13 +323,17 @@ static void write_last_samples(Listener *self, Recording *recording, const GArra
     write_metrics((Timeline *)self, samples, recording->totals.time);
 }
 
+static void write_census(Listener *self, Recording *recording, const Census *census) {
+    write_size((Timeline *)self, "Live size", census->time, census->live);
+}
+
 static void end_process(Listener *self, Recording *recording) {
     Timeline *timeline = (Timeline *)self;
     write_levels(timeline, &recording->totals);
     g_autofree char *file = g_filename_display_basename(recording->path);
     g_autofree char *name =
-        g_strdup_printf("%s: %s%s", file, recording->collector_name ? recording->collector_name : "unknown collector",
-                        recording->cut_off ? " (cut off)" : "");
+        g_strdup_printf("%s: %s%s%s", file, recording->collector_name ? recording->collector_name : "unknown collector",
+                        recording->is_virtual ? " (virtual time)" : "", recording->cut_off ? " (cut off)" : "");
     write_name(timeline, "process_name", UNKNOWN, name);
     g_hash_table_remove_all(timeline->tracks);
     g_hash_table_remove_all(timeline->named_threads);
@@ -340,7 +344,7 @@ GPtrArray *export_chrome(const char *const *paths, FILE *out, GError **error) {
     g_autoptr(GHashTable) tracks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) named_threads = g_hash_table_new(NULL, NULL);
     Timeline timeline = {{write_pause, write_occupancy, write_phase, write_stall, write_thread, write_mark,
-                          write_last_samples, end_process},
+                          write_last_samples, end_process, write_census},
                          out,
                          yajl_gen_alloc(NULL),
                          FIRST_PROCESS,

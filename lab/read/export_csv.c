@@ -94,6 +94,8 @@ static void put_collections(GString *row, const PauseEvent *pause) {
 }
 
 static void put_further_columns(Spreadsheet *sheet, const Recording *recording, const PauseEvent *pause) {
+    if (recording->is_virtual)
+        *cell(sheet, recording, "virtual_time", NULL) = 1;
     for (guint i = 0; i < recording->counters->len; i++) {
         const Counter *counter = &g_array_index(recording->counters, Counter, i);
         int64_t count = cost_count(pause->cost, i);

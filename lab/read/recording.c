@@ -8,6 +8,8 @@ typedef struct Recorder {
     /* Indexes into the sums of the recording that is being read, plus one. */
     GHashTable *phase_sums; /* by PhaseKey */
     GArray *measures;       /* of guint, by the index of the Quantity */
+
+    bool awaits_after; /* the last map was one before a step */
 } Recorder;
 
 /* ---- Sums ---- */
@@ -157,10 +159,50 @@ static void keep_mark(Listener *self, Recording *recording, const Totals *mark) 
     g_array_append_val(recording->marks, kept);
 }
 
+static void keep_census(Listener *self, Recording *recording, const Census *census) {
+    g_array_append_val(recording->censuses, *census);
+}
+
+static void keep_site(Listener *self, Recording *recording, const SiteEvent *event) {
+    Site site = event->summary;
+    site.first_death = recording->deaths->len;
+    site.death_count = event->deaths->len;
+    g_array_append_val(recording->sites, site);
+    g_array_append_vals(recording->deaths, event->deaths->data, event->deaths->len);
+    g_array_append_vals(recording->sizes, event->sizes->data, event->sizes->len);
+}
+
+/* The least power of two such that every so-manyth of `count` steps can be kept. */
+static int64_t map_stride(int64_t count) {
+    int64_t stride = 1;
+    while (count > stride * MOST_MAPPED_STEPS)
+        stride *= 2;
+    return stride;
+}
+
+static void keep_map(Listener *self, Recording *recording, const MapEvent *map) {
+    Recorder *recorder = (Recorder *)self;
+    GArray *steps = recording->mapped_steps;
+    bool starts_step = map->moment == MAP_BEFORE || !recorder->awaits_after;
+    recorder->awaits_after = map->moment == MAP_BEFORE;
+    recording->steps_mapped += starts_step;
+    if ((recording->steps_mapped - 1) % map_stride(recording->steps_mapped) != 0)
+        return;
+    if (starts_step && steps->len == MOST_MAPPED_STEPS)
+        for (guint i = 1; i < steps->len; i++) /* every other one goes */
+            g_array_remove_index(steps, i);
+    if (starts_step)
+        g_array_append_vals(steps, (&(MappedStep){map->id, .cells = {NEW_ARRAY(MapCell), NEW_ARRAY(MapCell)}}), 1);
+    MappedStep *step = &g_array_index(steps, MappedStep, steps->len - 1);
+    step->cell_size[map->moment] = map->cell_size;
+    g_array_append_vals(step->cells[map->moment], map->cells->data, map->cells->len);
+}
+
 static void forget_indexes(Listener *self, Recording *recording) {
     Recorder *recorder = (Recorder *)self;
     g_hash_table_remove_all(recorder->phase_sums);
     g_array_set_size(recorder->measures, 0);
+    recorder->awaits_after = false;
 }
 
 /* ---- Reading ---- */
@@ -169,12 +211,12 @@ static GPtrArray *record(const char *const *paths, IdleLogs idle, Nanoseconds fr
     g_autoptr(GHashTable) phase_sums =
         g_hash_table_new_full((GHashFunc)phase_key_hash, (GEqualFunc)phase_key_equal, g_free, NULL);
     g_autoptr(GArray) measures = g_array_new(false, true, sizeof(guint));
-    Recorder recorder = {
-        {keep_pause, keep_occupancy, keep_phase, keep_stall, keep_thread, keep_mark, keep_last_samples, forget_indexes},
-        from,
-        to,
-        phase_sums,
-        measures};
+    Recorder recorder = {{keep_pause, keep_occupancy, keep_phase, keep_stall, keep_thread, keep_mark, keep_last_samples,
+                          forget_indexes, keep_census, keep_site, keep_map},
+                         from,
+                         to,
+                         phase_sums,
+                         measures};
     return sources_read(paths, idle, &recorder.listener, error);
 }
 

@@ -11,12 +11,25 @@
 
 static inline bool is_known(int64_t value) { return value != UNKNOWN; }
 
-/* A hardware or software counter that the run asked for. */
+typedef enum CounterSource {
+    COUNTER_MEASURED,  /* by the hardware or the kernel */
+    COUNTER_COUNTED,   /* by the interpreter, exactly */
+    COUNTER_SIMULATED, /* by the model of the caches */
+} CounterSource;
+
+/* A counter that the run asked for. */
 typedef struct Counter {
     const char *name;
     bool present;
     const char *reason; /* why it is absent */
+    CounterSource source;
 } Counter;
+
+typedef struct SimulatedCache {
+    const char *name; /* as in `l1` and `tlb` */
+    Bytes size, line;
+    int64_t ways;
+} SimulatedCache;
 
 typedef struct Cost {
     Nanoseconds cpu;
@@ -86,6 +99,43 @@ typedef struct Totals {
     Costs costs;
 } Totals;
 
+/* One walk of the heap by the lifetime profiler. */
+typedef struct Census {
+    Nanoseconds time;
+    Bytes allocated, live;
+} Census;
+
+/* A bar of a histogram: the objects of about one size, or that died at about one age in bytes allocated. */
+typedef struct Bin {
+    Bytes at;
+    int64_t objects;
+    Bytes bytes; /* UNKNOWN in a histogram of sizes */
+} Bin;
+
+/* The objects of one class that one place allocated, in the whole run. */
+typedef struct Site {
+    const char *class_name, *method; /* `method` is "" for the VM's own */
+    int64_t line, bytecode_index, objects;
+    Bytes bytes, surviving;         /* the second were reachable at the exit */
+    guint first_death, death_count; /* its part of the recording's `deaths` */
+} Site;
+
+enum { MOST_MAP_CELLS = 4096, MOST_MAP_SPACES = 64, MOST_MAPPED_STEPS = 256 };
+
+typedef struct MapCell {
+    const char *space;   /* NULL if it holds nothing live or fresh */
+    uint8_t live, fresh; /* percentages */
+} MapCell;
+
+typedef enum MapMoment { MAP_BEFORE, MAP_AFTER, MAP_MOMENTS } MapMoment;
+
+/* The heap's address range, from offset 0, around one collection or step of a cycle. */
+typedef struct MappedStep {
+    int64_t id;
+    Bytes cell_size[MAP_MOMENTS];
+    GArray *cells[MAP_MOMENTS]; /* of MapCell; empty if that map is missing */
+} MappedStep;
+
 /* All the phases of one name and parent. */
 typedef struct PhaseSum {
     const char *name;
@@ -133,13 +183,20 @@ typedef struct Recording {
     GArray *options, *machine;  /* of Setting */
     GPtrArray *ignored_options; /* the names of those that were given, and mean nothing to the collector */
     GArray *counters;           /* of Counter */
+    GArray *simulated_caches;   /* of SimulatedCache */
+    bool is_virtual;            /* all its times, CPU times too, are those of a deterministic run's virtual clock */
 
-    GArray *pauses;      /* of Pause, in order */
-    GArray *collections; /* of Collection, in order of ending */
-    GArray *phases;      /* of ConcurrentPhase, in order of ending */
-    GArray *stalls;      /* of Stall, in order of ending */
-    GArray *threads;     /* of RecordedThread */
-    GArray *marks;       /* of Totals, in order */
+    GArray *pauses;         /* of Pause, in order */
+    GArray *collections;    /* of Collection, in order of ending */
+    GArray *phases;         /* of ConcurrentPhase, in order of ending */
+    GArray *stalls;         /* of Stall, in order of ending */
+    GArray *threads;        /* of RecordedThread */
+    GArray *marks;          /* of Totals, in order */
+    GArray *censuses;       /* of Census, in order */
+    GArray *sites;          /* of Site */
+    GArray *deaths, *sizes; /* of Bin: the sites' histograms, end to end */
+    GArray *mapped_steps;   /* of MappedStep, in order: at most MOST_MAPPED_STEPS, evenly spaced among all of them */
+    int64_t steps_mapped;   /* how many there were */
     Sums sums;
     bool shows_pauses, shows_stalls; /* if not, an empty array means unknown: ZGC's plain log has no pauses in it */
 

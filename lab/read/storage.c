@@ -30,6 +30,11 @@ static void storage_free(struct Storage *storage) {
     g_free(storage);
 }
 
+static void mapped_step_clear(MappedStep *step) {
+    for (MapMoment moment = 0; moment < MAP_MOMENTS; moment++)
+        g_array_unref(step->cells[moment]);
+}
+
 Recording *recording_new(const char *path, bool is_trace) {
     Recording *recording = g_new(Recording, 1);
     *recording = (Recording){
@@ -41,6 +46,12 @@ Recording *recording_new(const char *path, bool is_trace) {
         .machine = NEW_ARRAY(Setting),
         .ignored_options = g_ptr_array_new(),
         .counters = NEW_ARRAY(Counter),
+        .simulated_caches = NEW_ARRAY(SimulatedCache),
+        .censuses = NEW_ARRAY(Census),
+        .sites = NEW_ARRAY(Site),
+        .deaths = NEW_ARRAY(Bin),
+        .sizes = NEW_ARRAY(Bin),
+        .mapped_steps = NEW_ARRAY(MappedStep),
         .pauses = NEW_ARRAY(Pause),
         .collections = NEW_ARRAY(Collection),
         .phases = NEW_ARRAY(ConcurrentPhase),
@@ -68,16 +79,33 @@ Recording *recording_new(const char *path, bool is_trace) {
         .limits = g_ptr_array_new_with_free_func(g_free),
         .storage = storage_new(),
     };
+    g_array_set_clear_func(recording->mapped_steps, (GDestroyNotify)mapped_step_clear);
     recording->path = g_string_chunk_insert(recording->storage->characters, path);
     return recording;
 }
 
 void recording_free(Recording *recording) {
     const Sums *sums = &recording->sums;
-    GArray *arrays[] = {recording->options,     recording->machine,      recording->counters, recording->pauses,
-                        recording->collections, recording->phases,       recording->stalls,   recording->threads,
-                        recording->marks,       sums->pause_phases,      sums->workers,       sums->concurrent_phases,
-                        sums->measures,         sums->concurrent_workers};
+    GArray *arrays[] = {recording->options,
+                        recording->machine,
+                        recording->counters,
+                        recording->pauses,
+                        recording->collections,
+                        recording->phases,
+                        recording->stalls,
+                        recording->threads,
+                        recording->marks,
+                        sums->pause_phases,
+                        sums->workers,
+                        sums->concurrent_phases,
+                        sums->measures,
+                        sums->concurrent_workers,
+                        recording->simulated_caches,
+                        recording->censuses,
+                        recording->sites,
+                        recording->deaths,
+                        recording->sizes,
+                        recording->mapped_steps};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(recording->ignored_options);

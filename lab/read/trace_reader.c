@@ -19,7 +19,7 @@ typedef struct Reader {
 
     /* Memory that each line reuses. */
     GPtrArray *collections, *counts;
-    GArray *samples, *workers;
+    GArray *samples, *workers, *deaths, *sizes, *cells;
 } Reader;
 
 /* ---- Fields. One that is missing is UNKNOWN or NULL; one of the wrong type is a fault. ---- */
@@ -170,6 +170,12 @@ static void finish_run(Reader *reader) {
     if (recording->cut_off)
         recording_add_limit(recording, "The trace is cut off after %.3f s: the VM was killed or is still running.",
                             in_seconds(recording->end));
+    if (recording->is_virtual)
+        recording_add_limit(recording, "Times are virtual: they count the work of a deterministic run, and are not "
+                                       "what a clock would have read.");
+    FOR_EACH_IN(const Setting, option, recording->options)
+        if (g_str_equal(option->name, "MutatorSpeedup") && !g_str_equal(option->value, "1"))
+            recording_add_limit(recording, "Mutators' work is made %s times cheaper, in virtual time.", option->value);
     FOR_EACH_IN(const Counter, counter, recording->counters)
         if (!counter->present)
             recording_add_limit(recording, "The counter %s is absent: %s.", counter->name,
@@ -206,6 +212,26 @@ static void read_command(Reader *reader, const Json *header) {
     read_settings(reader, recording->options, field(reader, header, "options", JSON_MEMBERS));
 }
 
+static void read_counters(Reader *reader, const Json *header) {
+    Recording *recording = reader->recording;
+    FOR_EACH_RECORD(item, reader, header, "counters") {
+        const char *source = text(reader, item, "source");
+        Counter counter = {required_text(reader, item, "name"), flag(reader, item, "present"),
+                           text(reader, item, "reason"),
+                           g_strcmp0(source, "counted") == 0     ? COUNTER_COUNTED
+                           : g_strcmp0(source, "simulated") == 0 ? COUNTER_SIMULATED
+                                                                 : COUNTER_MEASURED};
+        g_array_append_val(recording->counters, counter);
+    }
+    if (recording->counters->len > MOST_COUNTERS)
+        FAULT(reader, "there are more counters than the limit of %d", MOST_COUNTERS);
+    FOR_EACH_RECORD(level, reader, header, "simulated_caches") {
+        SimulatedCache cache = {required_text(reader, level, "name"), required_number(reader, level, "bytes"),
+                                required_number(reader, level, "line_bytes"), required_number(reader, level, "ways")};
+        g_array_append_val(recording->simulated_caches, cache);
+    }
+}
+
 static void read_header(Reader *reader, const Json *record, const char *path) {
     if (reader->recording)
         finish_run(reader);
@@ -229,13 +255,11 @@ static void read_header(Reader *reader, const Json *record, const char *path) {
     recording->clock_origin = number(reader, record, "clock_origin_ns");
     read_command(reader, record);
     read_machine(reader, field(reader, record, "machine", JSON_MEMBERS));
-    FOR_EACH_RECORD(item, reader, record, "counters") {
-        Counter counter = {required_text(reader, item, "name"), flag(reader, item, "present"),
-                           text(reader, item, "reason")};
-        g_array_append_val(recording->counters, counter);
-    }
-    if (recording->counters->len > MOST_COUNTERS)
-        FAULT(reader, "there are more counters than the limit of %d", MOST_COUNTERS);
+    read_counters(reader, record);
+    const char *clock = text(reader, record, "clock");
+    recording->is_virtual = clock != NULL;
+    if (clock && !g_str_equal(clock, "virtual"))
+        FAULT(reader, "clock must be virtual, or be left out");
 }
 
 /* ---- The other records ---- */
@@ -444,6 +468,97 @@ static void read_end(Reader *reader, const Json *record) {
         TELL(reader->listener, last_samples, recording, reader->samples);
 }
 
+/* ---- The records of the lifetime profiler and of the heap map ---- */
+
+static void read_census(Reader *reader, const Json *record) {
+    Census census = {required_number(reader, record, "time_ns"), required_number(reader, record, "allocated_bytes"),
+                     required_number(reader, record, "live_bytes")};
+    if (reached(reader, census.time))
+        TELL(reader->listener, census, reader->recording, &census);
+}
+
+static void read_site(Reader *reader, const Json *record) {
+    SiteEvent site = {{.class_name = required_text(reader, record, "class"),
+                       .method = required_text(reader, record, "method"),
+                       .line = number(reader, record, "line"),
+                       .bytecode_index = number(reader, record, "bytecode_index"),
+                       .objects = required_number(reader, record, "objects"),
+                       .bytes = required_number(reader, record, "bytes"),
+                       .surviving = required_number(reader, record, "surviving_bytes")},
+                      g_array_set_size(reader->deaths, 0),
+                      g_array_set_size(reader->sizes, 0)};
+    Bytes accounted = site.summary.surviving;
+    FOR_EACH_RECORD(death, reader, record, "deaths") {
+        Bin bin = {required_number(reader, death, "age_bytes"), required_number(reader, death, "objects"),
+                   required_number(reader, death, "bytes")};
+        accounted = add_known(accounted, bin.bytes);
+        g_array_append_val(reader->deaths, bin);
+    }
+    FOR_EACH_RECORD(size, reader, record, "sizes") {
+        Bin bin = {required_number(reader, size, "bytes"), required_number(reader, size, "objects"), UNKNOWN};
+        g_array_append_val(reader->sizes, bin);
+    }
+    if (accounted > site.summary.bytes)
+        FAULT(reader, "more bytes died or survived than the site allocated");
+    if (!reader->error)
+        TELL(reader->listener, site, reader->recording, &site);
+}
+
+/* One of a map's lists of numbers, which has one for each cell; NULL after a fault. */
+static const Json *cell_list(Reader *reader, const Json *record, const char *key, guint cells) {
+    const Json *list = field(reader, record, key, JSON_LIST);
+    if (!list || list->size != cells + 1)
+        FAULT(reader, "space, live and fresh must be lists of one length");
+    FOR_EACH_JSON(item, list)
+        of_type(reader, item, JSON_NUMBER);
+    return reader->error ? NULL : list + 1;
+}
+
+static uint8_t percentage(Reader *reader, const Json *value) {
+    double share = real_number(reader, value);
+    if (share < 0 || share > 100)
+        FAULT(reader, "live and fresh must be percentages, not %.30s", value->text);
+    return CLAMP(share, 0, 100);
+}
+
+static void read_map_cells(Reader *reader, const Json *record) {
+    const char *spaces[MOST_MAP_SPACES];
+    int space_count = 0;
+    const Json *names = field(reader, record, "spaces", JSON_LIST), *list = field(reader, record, "space", JSON_LIST);
+    FOR_EACH_JSON(name, names)
+        if (space_count == MOST_MAP_SPACES)
+            FAULT(reader, "there are more spaces than the limit of %d", MOST_MAP_SPACES);
+        else if (of_type(reader, name, JSON_TEXT))
+            spaces[space_count++] = recording_intern(reader->recording, name->text);
+    guint count = list ? list->size - 1 : 0;
+    if (count > MOST_MAP_CELLS)
+        FAULT(reader, "there are more cells than the limit of %d", MOST_MAP_CELLS);
+    const Json *space = cell_list(reader, record, "space", count), *live = cell_list(reader, record, "live", count),
+               *fresh = cell_list(reader, record, "fresh", count);
+    g_array_set_size(reader->cells, space && live && fresh ? count : 0);
+    for (guint i = 0; space && live && fresh && i < count; i++) {
+        double index = g_str_equal(space[i].text, "-1") ? -1 : real_number(reader, &space[i]);
+        if (index < -1 || index >= space_count)
+            FAULT(reader, "the map has no space %.30s", space[i].text);
+        g_array_index(reader->cells, MapCell, i) =
+            (MapCell){index >= 0 && index < space_count ? spaces[(int)index] : NULL, percentage(reader, &live[i]),
+                      percentage(reader, &fresh[i])};
+    }
+}
+
+static void read_heap_map(Reader *reader, const Json *record) {
+    const char *moment = required_text(reader, record, "moment");
+    MapEvent map = {required_number(reader, record, "id"), g_str_equal(moment, "after") ? MAP_AFTER : MAP_BEFORE,
+                    required_number(reader, record, "cell_bytes"), reader->cells};
+    if (map.moment == MAP_BEFORE && !g_str_equal(moment, "before"))
+        FAULT(reader, "moment must be before or after");
+    if (map.cell_size == 0)
+        FAULT(reader, "cell_bytes must be above 0");
+    read_map_cells(reader, record);
+    if (reached(reader, number(reader, record, "time_ns")))
+        TELL(reader->listener, map, reader->recording, &map);
+}
+
 /* ---- Lines ---- */
 
 typedef void RecordReader(Reader *reader, const Json *record);
@@ -452,8 +567,9 @@ static RecordReader *reader_of_type(const char *type) {
     static const struct {
         const char *type;
         RecordReader *read;
-    } readers[] = {{"pause", read_pause},   {"phase", read_phase},   {"stall", read_stall}, {"mark", read_mark},
-                   {"thread", read_thread}, {"metric", read_metric}, {"end", read_end}};
+    } readers[] = {{"pause", read_pause},   {"phase", read_phase},      {"stall", read_stall}, {"mark", read_mark},
+                   {"thread", read_thread}, {"metric", read_metric},    {"end", read_end},     {"census", read_census},
+                   {"site", read_site},     {"heap_map", read_heap_map}};
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (g_str_equal(type, readers[i].type))
             return readers[i].read;
@@ -492,8 +608,16 @@ bool trace_read_lines(Lines *lines, GPtrArray *runs, Listener *listener, GError 
     g_autoptr(GPtrArray) collections = g_ptr_array_new_with_free_func((GDestroyNotify)collection_event_free);
     g_autoptr(GPtrArray) counts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) samples = NEW_ARRAY(Sample), workers = NEW_ARRAY(WorkerSum);
-    Reader reader = {
-        runs, listener, .collections = collections, .counts = counts, .samples = samples, .workers = workers};
+    g_autoptr(GArray) deaths = NEW_ARRAY(Bin), sizes = NEW_ARRAY(Bin), cells = NEW_ARRAY(MapCell);
+    Reader reader = {runs,
+                     listener,
+                     .collections = collections,
+                     .counts = counts,
+                     .samples = samples,
+                     .workers = workers,
+                     .deaths = deaths,
+                     .sizes = sizes,
+                     .cells = cells};
 
     for (const Line *line; !reader.error && (line = lines_next(lines, &reader.error));) {
         const Json *record = json_line_parse(parser, line->text, line->length, &reader.error);

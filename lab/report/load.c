@@ -19,10 +19,30 @@ static const char *telling_label(const Study *study, const Contender *contender)
     return start ? label_fit(phrase("…%s", name + start), LONGEST_KEY_LABEL) : label;
 }
 
+static bool has_times(const Study *study, const Contender *contender, bool virtual) {
+    FOR_EACH(const Row, row, study->rows)
+        if (!row->failures && row->is_virtual == virtual && (!contender || row->contender == contender))
+            return true;
+    return false;
+}
+
+static void settle_clocks(Study *study) {
+    study->clocks = !has_times(study, NULL, true)   ? CLOCKS_REAL
+                    : has_times(study, NULL, false) ? CLOCKS_MIXED
+                                                    : CLOCKS_VIRTUAL;
+    metrics_set_clock(&study->metrics, study_clock(study));
+    if (study->clocks == CLOCKS_MIXED)
+        study_caveat(study, NULL,
+                     "Some times are virtual and some real. The two cannot be compared, so no winner is named on any "
+                     "measure of time, and there are no ratios between them.");
+}
+
 static void choose_labels(Study *study) {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     FOR_EACH(Contender, contender, study->contenders) {
         const char *label = telling_label(study, contender);
+        if (study->clocks == CLOCKS_MIXED && has_times(study, contender, true) && !has_times(study, contender, false))
+            label = phrase("%s (virtual)", label_fit(label, LONGEST_KEY_LABEL - label_width(" (virtual)")));
         bool unique = g_hash_table_add(taken, (char *)label);
         contender->label =
             unique ? label : phrase("%s (%zu)", label_fit(label, LONGEST_KEY_LABEL - 0.35), contender->index + 1);
@@ -96,6 +116,7 @@ Study *study_load(char *const *inputs, const char *baseline, GError **error) {
         (files->len && !load_files(study, (const char *const *)files->pdata, error)) ||
         !choose_baseline(study, baseline, error))
         return NULL;
+    settle_clocks(study);
     choose_labels(study);
     overheads_add(study);
     note_weaknesses(study);

@@ -50,6 +50,14 @@ static RowBuilder begin_contender(Loader *loader, const char *name, const Record
     return row_begin(loader->study, loader->comparison, contender);
 }
 
+/* These have something to show even of a run that never collected. */
+static bool has_instruments(const Recording *recording) {
+    bool counts = false;
+    for (guint i = 0; i < recording->counters->len; i++)
+        counts |= g_array_index(recording->counters, Counter, i).source != COUNTER_MEASURED;
+    return counts || recording->censuses->len + recording->sites->len > 0;
+}
+
 /* Reads the source at `index`, and every later one that has its name. */
 static bool read_sources(Loader *loader, GPtrArray *sources, guint index, GError **error) {
     const char *name = ((Source *)sources->pdata[index])->name;
@@ -68,7 +76,8 @@ static bool read_sources(Loader *loader, GPtrArray *sources, guint index, GError
             if (!builder.row || !name)
                 builder = begin_contender(loader, name, recording);
             row_add_recording(&builder, recording);
-            loader->any_events |= recording->pauses->len + recording->collections->len + recording->stalls->len > 0;
+            loader->any_events |= recording->pauses->len + recording->collections->len + recording->stalls->len > 0 ||
+                                  has_instruments(recording);
         }
     }
     if (builder.row)

@@ -1,6 +1,9 @@
 liblab_la_SOURCES += \
+    lab/report/columns.c lab/report/columns.h \
     lab/report/command_report.c \
+    lab/report/demographics.c lab/report/demographics.h \
     lab/report/distribution.c lab/report/distribution.h \
+    lab/report/instrument_tables.c lab/report/instrument_tables.h \
     lab/report/latency.c lab/report/latency.h \
     lab/report/load.c lab/report/load.h \
     lab/report/load_files.c \
@@ -28,11 +31,16 @@ liblab_la_SOURCES += \
     lab/report/chart/gallery.c lab/report/chart/gallery.h \
     lab/report/chart/label.c lab/report/chart/label.h \
     lab/report/chart/lines.c lab/report/chart/lines.h \
+    lab/report/chart/mosaic.c lab/report/chart/mosaic.h \
     lab/report/chart/script.c lab/report/chart/script.h \
     lab/report/figures/any_metric.c lab/report/figures/any_metric.h \
     lab/report/figures/counters.c \
     lab/report/figures/figure.c lab/report/figures/figure.h \
+    lab/report/figures/heap_map.c \
     lab/report/figures/latency.c \
+    lab/report/figures/lifetimes.c \
+    lab/report/figures/misses.c \
+    lab/report/figures/operations.c \
     lab/report/figures/overhead.c \
     lab/report/figures/pauses.c \
     lab/report/figures/phases.c \

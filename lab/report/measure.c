@@ -2,6 +2,7 @@
 #include "lab/report/measure.h"
 
 #include "lab/base/scratch.h"
+#include "lab/report/demographics.h"
 
 static double known(int64_t value) { return is_known(value) ? (double)value : NAN; }
 
@@ -59,7 +60,6 @@ static void measure_time(const Observation *observation, Sample *sample) {
     sample_set(sample, METRIC_TIME, time);
     sample_set(sample, METRIC_MUTATOR_TIME, time - paused);
     sample_set(sample, METRIC_PAUSED_SHARE, 100 * paused / time);
-    sample_set(sample, METRIC_PROCESS_TIME, known(outcome->wall) / 1e9);
 }
 
 static void measure_cpu(const Observation *observation, Sample *sample) {
@@ -89,33 +89,33 @@ static void measure_cpu(const Observation *observation, Sample *sample) {
 }
 
 /* What a set of collections found alive and dead. */
-typedef struct Census {
+typedef struct Harvest {
     size_t count;
     double survived, freed, most_left;
-} Census;
+} Harvest;
 
-static void census_add(Census *census, const Collection *collection, Bytes survived) {
-    census->count++;
-    census->survived += known(survived);
-    census->freed += known(collection->used_before) - known(collection->used_after);
-    census->most_left = fmax(census->most_left, known(collection->used_after));
+static void harvest_add(Harvest *harvest, const Collection *collection, Bytes survived) {
+    harvest->count++;
+    harvest->survived += known(survived);
+    harvest->freed += known(collection->used_before) - known(collection->used_after);
+    harvest->most_left = fmax(harvest->most_left, known(collection->used_after));
 }
 
 static void measure_survival(const Observation *observation, Sample *sample) {
     const GArray *collections = observation->recording->collections;
-    Census young = {.most_left = NAN}, full = young, other = young;
+    Harvest young = {.most_left = NAN}, full = young, other = young;
     for (guint i = 0; i < collections->len; i++) {
         const Collection *collection = &g_array_index(collections, Collection, i);
         if (!observation_holds(observation, collection->start) || !is_known(collection->used_after))
             continue;
         if (g_strcmp0(collection->kind, "Young") == 0)
-            census_add(&young, collection, collection->copied);
+            harvest_add(&young, collection, collection->copied);
         else if (g_strcmp0(collection->kind, "Full") == 0)
-            census_add(&full, collection, collection->used_after);
+            harvest_add(&full, collection, collection->used_after);
         else if (collection->used_after < collection->used_before)
-            census_add(&other, collection, collection->used_after);
+            harvest_add(&other, collection, collection->used_after);
     }
-    const Census *first = young.count ? &young : full.count ? &full : &other;
+    const Harvest *first = young.count ? &young : full.count ? &full : &other;
     sample_set(sample, METRIC_SURVIVAL, 100 * first->survived / (first->survived + fmax(0, first->freed)));
     sample_set(sample, METRIC_PEAK_LIVE, either(full.most_left, first->most_left) / MIB);
 }
@@ -224,29 +224,76 @@ static void measure_named(const Measure *measure, Metrics *metrics, Sample *samp
     set_joined(metrics, sample, (Metric){name, name, unit, "its greatest reading", METRIC_KIND_LEVEL}, measure->max);
 }
 
-static void measure_phases(const GArray *phases, bool concurrent, Metrics *metrics, Sample *sample) {
-    SCRATCH(const char *, paths, phases->len);
-    for (guint i = 0; i < MIN(phases->len, MOST_METRICS); i++) {
-        const PhaseSum *phase = &g_array_index(phases, PhaseSum, i);
-        paths[i] = phrase_join(phase->parent < 0 ? "" : paths[phase->parent], "/", phase->name);
-        g_autofree char *name = g_strdelimit(g_utf8_strdown(paths[i], -1), " ", '_');
-        Metric metric = {phrase("%s.%s_ms", concurrent ? "concurrent" : "phase", name), paths[i], "ms",
-                         concurrent ? "wall time of a concurrent phase" : "time in a phase of pauses",
-                         concurrent || phase->parent >= 0 ? METRIC_KIND_WORK : METRIC_KIND_PHASE};
-        MetricId id = metrics_join(metrics, metric); /* two names may differ only in case */
-        sample_set(sample, id, fmax(0, sample_value(sample, id)) + known(phase->duration) / 1e6);
+/* Phases whose names differ only in case share a metric. */
+static void add_joined(Metrics *metrics, Sample *sample, Metric metric, double value) {
+    MetricId id = metrics_join(metrics, metric);
+    sample_set(sample, id, fmax(0, sample_value(sample, id)) + value);
+}
+
+/* `path` is the phase's name after those of the phases around it, and `stem` what its metrics' names have of that. */
+typedef void PhaseMeasurer(const Recording *recording, const PhaseSum *phase, bool concurrent, const char *path,
+                           const char *stem, Metrics *metrics, Sample *sample);
+
+static void measure_phase_time(const Recording *recording, const PhaseSum *phase, bool concurrent, const char *path,
+                               const char *stem, Metrics *metrics, Sample *sample) {
+    Metric metric = {phrase("%s_ms", stem), path, "ms",
+                     concurrent ? "wall time of a concurrent phase" : "time in a phase of pauses",
+                     concurrent || phase->parent >= 0 ? METRIC_KIND_WORK : METRIC_KIND_PHASE};
+    add_joined(metrics, sample, metric, known(phase->duration) / 1e6);
+}
+
+/* Perf's clocks have a unit; the other counters count events. */
+static const char *counter_unit(const Counter *counter) { return strcasestr(counter->name, "-clock") ? "ns" : ""; }
+
+static void measure_phase_counts(const Recording *recording, const PhaseSum *phase, bool concurrent, const char *path,
+                                 const char *stem, Metrics *metrics, Sample *sample) {
+    for (guint i = 0; i < recording->counters->len; i++) {
+        const Counter *counter = &g_array_index(recording->counters, Counter, i);
+        int64_t count = cost_count(phase->cost, i);
+        if (!is_known(count) || (count == 0 && counter->source == COUNTER_COUNTED)) /* collectors run no bytecode */
+            continue;
+        Metric metric = {phrase("%s.%s", counter->name, stem),
+                         phrase("%s in %s", counter->name, path),
+                         counter_unit(counter),
+                         concurrent ? "in all concurrent work during that phase" : "in a phase of pauses",
+                         METRIC_KIND_WORK,
+                         phase->parent < 0 && !phase->whole_cycle ? path : NULL};
+        add_joined(metrics, sample, metric, count);
+    }
+}
+
+static void measure_phases(const Recording *recording, PhaseMeasurer *measure, Metrics *metrics, Sample *sample) {
+    for (int concurrent = false; concurrent <= true; concurrent++) {
+        const GArray *phases = concurrent ? recording->sums.concurrent_phases : recording->sums.pause_phases;
+        SCRATCH(const char *, paths, phases->len);
+        for (guint i = 0; i < MIN(phases->len, MOST_METRICS); i++) {
+            const PhaseSum *phase = &g_array_index(phases, PhaseSum, i);
+            paths[i] = phrase_join(phase->parent < 0 ? "" : paths[phase->parent], "/", phase->name);
+            g_autofree char *name = g_strdelimit(g_utf8_strdown(paths[i], -1), " ", '_');
+            measure(recording, phase, concurrent, paths[i], phrase("%s.%s", concurrent ? "concurrent" : "phase", name),
+                    metrics, sample);
+        }
     }
 }
 
 static void measure_counter(const Observation *observation, size_t index, Metrics *metrics, Sample *sample) {
-    const char *name = phrase("%s", g_array_index(observation->recording->counters, Counter, index).name);
+    const Counter *counter = &g_array_index(observation->recording->counters, Counter, index);
+    const char *name = phrase("%s", counter->name), *unit = counter_unit(counter);
     double mutator = GROWTH(observation, cost_count(totals->costs.mutator, index));
     double pause = GROWTH(observation, cost_count(totals->costs.pause, index));
     double concurrent = GROWTH(observation, cost_count(totals->costs.concurrent, index));
     double collector = pause + fmax(0, concurrent);
-    const char *unit = strcasestr(name, "-clock") ? "ns" : ""; /* perf's clocks; the others count events */
-    set_joined(metrics, sample, (Metric){name, name, unit, "counted in all threads", METRIC_KIND_HARDWARE},
+    static const struct {
+        const char *meaning;
+        MetricKind kind;
+    } sources[] = {[COUNTER_MEASURED] = {"counted in all threads", METRIC_KIND_HARDWARE},
+                   [COUNTER_COUNTED] = {"counted exactly, in all threads", METRIC_KIND_COUNTED},
+                   [COUNTER_SIMULATED] = {"simulated, in all threads", METRIC_KIND_SIMULATED}};
+    set_joined(metrics, sample,
+               (Metric){name, name, unit, sources[counter->source].meaning, sources[counter->source].kind},
                mutator + collector);
+    if (counter->source == COUNTER_COUNTED) /* they are all the mutators' */
+        return;
     const struct {
         const char *suffix, *meaning;
         double count;
@@ -260,15 +307,57 @@ static void measure_counter(const Observation *observation, size_t index, Metric
     }
 }
 
+static void set_rate(Metrics *metrics, Sample *sample, const char *operation, double rate) {
+    g_autofree char *words = g_strdelimit(g_strdup(operation), "_", ' ');
+    *words = g_ascii_toupper(*words);
+    set_joined(metrics, sample,
+               (Metric){phrase("%s" PER_1000_BYTECODES, operation), phrase("%s per 1,000 bytecodes", words), "",
+                        "from exact counts", METRIC_KIND_LEVEL},
+               rate);
+}
+
+static void measure_operation_rates(Metrics *metrics, Sample *sample) {
+    MetricId bytecodes = metrics_find(metrics, "bytecodes");
+    double thousands = sample_value(sample, bytecodes) / 1000, slow_paths = 0;
+    if (!(thousands > 0) || metric_at(metrics, bytecodes)->kind != METRIC_KIND_COUNTED)
+        return;
+    for (MetricId id = METRIC_BUILT_IN_COUNT; id < metrics->all->len; id++) {
+        const char *name = metric_at(metrics, id)->name;
+        double count = sample_value(sample, id);
+        if (metric_at(metrics, id)->kind != METRIC_KIND_COUNTED || id == bytecodes || isnan(count))
+            continue;
+        slow_paths += g_str_has_suffix(name, "_slow_paths") ? count : 0;
+        set_rate(metrics, sample, name, count / thousands);
+    }
+    set_rate(metrics, sample, "barrier_slow_paths", slow_paths / thousands);
+}
+
+static void measure_censuses(const Recording *recording, Metrics *metrics, Sample *sample) {
+    Bytes peak = 0;
+    for (guint i = 0; i < recording->censuses->len; i++)
+        peak = MAX(peak, g_array_index(recording->censuses, Census, i).live);
+    set_joined(
+        metrics, sample,
+        (Metric){"census.peak_live_mib", "Peak live at a census", "MiB", "over the whole run", METRIC_KIND_LEVEL},
+        in_mebibytes(peak));
+    set_joined(metrics, sample,
+               (Metric){"census.precision_mib", "Precision of ages", "MiB", "the most allocated between two censuses",
+                        METRIC_KIND_LEVEL},
+               in_mebibytes(census_gap(recording, P100)));
+}
+
 void measure_recorded(const Observation *observation, Metrics *metrics, Sample *sample) {
     const Recording *recording = observation->recording;
     for (guint i = 0; i < recording->counters->len; i++)
         if (g_array_index(recording->counters, Counter, i).present)
             measure_counter(observation, i, metrics, sample);
+    measure_operation_rates(metrics, sample);
+    if (recording->censuses->len > 0)
+        measure_censuses(recording, metrics, sample);
     for (guint i = 0; i < recording->sums.measures->len; i++)
         measure_named(&g_array_index(recording->sums.measures, Measure, i), metrics, sample);
-    measure_phases(recording->sums.pause_phases, false, metrics, sample);
-    measure_phases(recording->sums.concurrent_phases, true, metrics, sample);
+    measure_phases(recording, measure_phase_time, metrics, sample);
+    measure_phases(recording, measure_phase_counts, metrics, sample);
 
     double busy = 0, idle = 0;
     for (guint i = 0; i < recording->sums.workers->len; i++) {

@@ -63,6 +63,33 @@ bool metrics_parse(const Metrics *metrics, const char *text, MetricId *id, GErro
     return fail_unknown(error, "metric", name, names);
 }
 
+static bool is_unit_of_time(const char *unit) { return g_strv_contains((const char *[]){"s", "ms", "ns", NULL}, unit); }
+
+/* Process time is the host's, whatever the run's clock. */
+static bool depends_on_clock(MetricId id, const Metric *metric) {
+    return (is_unit_of_time(metric->unit) && id != METRIC_PROCESS_TIME) || id == METRIC_PAUSED_SHARE ||
+           id == METRIC_WORKERS_BUSY || id == METRIC_WALL_LBO || id == METRIC_CPU_LBO || id == METRIC_ALLOCATION_RATE ||
+           (id >= METRIC_MMU_1MS && id <= METRIC_MMU_1S);
+}
+
+void metrics_set_clock(Metrics *metrics, const char *clock) {
+    for (MetricId id = 0; id < metrics->all->len; id++) {
+        Metric *metric = &g_array_index(metrics->all, Metric, id);
+        metric->clock = depends_on_clock(id, metric) ? clock : NULL;
+    }
+}
+
+const char *metric_unit(const Metric *metric) {
+    if (!metric->clock)
+        return metric->unit;
+    return is_unit_of_time(metric->unit) ? phrase("%s %s", metric->clock, metric->unit)
+                                         : phrase_join(metric->unit, ", ", metric->clock);
+}
+
+const char *metric_qualify(const Metric *metric, const char *text) {
+    return metric->clock ? phrase("%s (%s)", text, metric->clock) : text;
+}
+
 const char *metric_heading(const Metric *metric) {
-    return *metric->unit ? phrase("%s (%s)", metric->label, metric->unit) : metric->label;
+    return *metric_unit(metric) ? phrase("%s (%s)", metric->label, metric_unit(metric)) : metric->label;
 }

@@ -10,7 +10,7 @@
     X(MUTATOR_TIME, "mutator_s", "Mutator time", "s", "total time less time paused")                                   \
     X(PAUSED, "paused_ms", "Time paused", "ms", "all pauses together, counting overlaps once")                         \
     X(PAUSED_SHARE, "paused_percent", "Time paused", "%", "as a share of total time")                                  \
-    X(PROCESS_TIME, "process_s", "Process time", "s", "wall time of the whole process, with start-up and warm-up")     \
+    X(PROCESS_TIME, "process_s", "Process time", "s", "real time of the whole process, with start-up and warm-up")     \
     X(CPU, "cpu_s", "CPU time", "s", "of all threads")                                                                 \
     X(GC_CPU, "gc_cpu_ms", "GC CPU time", "ms", "used in pauses and, where measured, by concurrent collector threads") \
     X(MUTATOR_CPU, "mutator_cpu_s", "Mutator CPU time", "s", "CPU time less GC CPU time")                              \
@@ -70,16 +70,20 @@ typedef enum MetricId {
 } MetricId;
 
 typedef enum MetricKind {
-    METRIC_KIND_LEVEL,    /* a cell has no value unless every run has one */
-    METRIC_KIND_WORK,     /* a run that never mentions it did none, if another run of its cell does */
-    METRIC_KIND_PHASE,    /* work too: the time in an outermost phase of pauses */
-    METRIC_KIND_HARDWARE, /* a counter's total, which NAME.mutator and NAME.gc split */
+    METRIC_KIND_LEVEL,     /* a cell has no value unless every run has one */
+    METRIC_KIND_WORK,      /* a run that never mentions it did none, if another run of its cell does */
+    METRIC_KIND_PHASE,     /* work too: the time in an outermost phase of pauses */
+    METRIC_KIND_HARDWARE,  /* a counter's total, which NAME.mutator and NAME.gc split */
+    METRIC_KIND_COUNTED,   /* the interpreter's count of an operation */
+    METRIC_KIND_SIMULATED, /* a counter's total too, from the model of the caches */
 } MetricKind;
 
 /* Its strings are phrases. */
 typedef struct Metric {
     const char *name, *label, *unit, *meaning;
     MetricKind kind;
+    const char *phase; /* for a counter's part in an outermost phase, that phase's name; else NULL */
+    const char *clock; /* if it depends on the run's clock and not all runs' are real: "virtual" or "real or virtual" */
 } Metric;
 
 typedef struct Metrics {
@@ -88,6 +92,9 @@ typedef struct Metrics {
 } Metrics;
 
 enum { MOST_METRICS = 2000 };
+
+/* Follows the name of an operation in that of its rate. */
+#define PER_1000_BYTECODES ".per_1000_bytecodes"
 
 Metrics metrics_begin(void);
 void metrics_clear(Metrics *metrics);
@@ -105,6 +112,17 @@ MetricId metrics_join(Metrics *metrics, Metric metric);
 
 /* Finds what a user typed, in any case and with or without its unit, or fails naming the nearest. */
 bool metrics_parse(const Metrics *metrics, const char *text, MetricId *id, GError **error);
+
+/* Gives every metric that depends on the run's clock this `clock`. */
+void metrics_set_clock(Metrics *metrics, const char *clock);
+
+/* As it is shown: "s", or "virtual s". */
+const char *metric_unit(const Metric *metric);
+
+/* `text`, followed by "(virtual)" if the metric is. */
+const char *metric_qualify(const Metric *metric, const char *text);
+
+static inline const char *metric_title(const Metric *metric) { return metric_qualify(metric, metric->label); }
 
 /* "Total time (s)" */
 const char *metric_heading(const Metric *metric);

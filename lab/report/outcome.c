@@ -13,6 +13,12 @@ Outcome outcome_unknown(void) {
     return outcome;
 }
 
+Outcome outcome_without_host(const Outcome *outcome) {
+    Outcome copy = *outcome;
+    copy.wall = copy.cpu = copy.peak_rss = UNKNOWN;
+    return copy;
+}
+
 /* NULL if there is no such file. */
 static const char *file_in(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -19,6 +19,9 @@ typedef struct Outcome {
 /* For a trace or log that comes by itself: nothing is known. */
 Outcome outcome_unknown(void);
 
+/* A copy without what was measured of the process from outside, which has no place among virtual times. */
+Outcome outcome_without_host(const Outcome *outcome);
+
 static inline bool outcome_is_timed(const Outcome *outcome) { return is_known(outcome->timed_start); }
 
 /* Every finished run in a result folder, in the user's order: an array of Outcome, never empty. */

@@ -8,7 +8,8 @@ static bool is_whole(const Row *row) { return !row->cut_off && !row->open_ended;
 static void add_overhead(const Study *study, const Row *row, MetricId overhead, MetricId total, MetricId collector) {
     double baseline = NAN;
     FOR_EACH(const Row, other, study->rows) {
-        if (other->comparison->workload != row->comparison->workload || other->contender->vm != row->contender->vm)
+        if (other->comparison->workload != row->comparison->workload || other->contender->vm != row->contender->vm ||
+            other->is_virtual != row->is_virtual)
             continue;
         double distilled = row_mean(other, total).value - fmax(0, row_mean(other, collector).value) / 1000;
         if (distilled > 0 && is_whole(other))

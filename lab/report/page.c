@@ -35,8 +35,8 @@ static void put_header(GString *page, const Study *study) {
         title);
     g_string_append_printf(page, "<style>\n%s</style>\n", page_style);
     const char *workloads = phrase_list(study->workloads, 12);
-    PUT(page, "<header>\n<h1>%s</h1>\n<p>%s%s%s</p>\n", title, count_of(runs, "run"), *workloads ? " of " : "",
-        workloads);
+    PUT(page, "<header>\n<h1>%s</h1>\n<p>%s%s%s%s</p>\n", title, count_of(runs, "run"), *workloads ? " of " : "",
+        workloads, study_clock(study) ? phrase(", in %s time", study_clock(study)) : "");
     g_string_append(
         page, "<nav><a href=\"#result\">Result</a> <a href=\"#figures\">Figures</a> <a href=\"#tables\">Tables</a> "
               "<a href=\"#failures\">Failures</a> <a href=\"#method\">Method</a></nav>\n</header>\n<main>\n");
@@ -66,7 +66,7 @@ static void put_standings(GString *page, const Verdict *verdict, const Metric *m
         const Standing *standing = verdict_place(verdict, place);
         const char *score = verdict->comparisons > 1 && best > 0
                                 ? phrase("%.2f×", standing->score / best)
-                                : phrase("%s %s", phrase_number(standing->score), metric->unit);
+                                : phrase("%s %s", phrase_number(standing->score), metric_unit(metric));
         PUT(page, "<span title=\"%s\">%s</span><i style=\"width: %.1f%%; background: %s\"></i><b>%s</b>\n",
             standing->contender->name, standing->contender->label, worst > 0 ? 100 * standing->score / worst : 0,
             look_colour((Look){.number = standing->contender->index}), score);
@@ -83,7 +83,7 @@ static void put_verdict(GString *page, const Study *study, MetricId id) {
     PUT(page,
         "<div class=\"card\">\n<span class=\"badge%s\">%s</span><h3>%s</h3>\n<div "
         "class=\"winner\">%s</div>\n<p>%s</p>\n",
-        significance == SIGNIFICANT ? " significant" : "", significance_name(significance), metric->label,
+        significance == SIGNIFICANT ? " significant" : "", significance_name(significance), metric_title(metric),
         verdict_winner(&verdict), verdict_sentence(&verdict, metric));
     put_standings(page, &verdict, metric);
     const char *basis = verdict.comparisons > 1 ? phrase("Over %s.", count_of(verdict.comparisons, "comparison")) : "";
@@ -206,6 +206,10 @@ static void put_method(GString *page, const Study *study) {
     g_string_append(page, "<h2 id=\"method\">Method</h2>\n<dl>\n");
     for (size_t i = 0; i < G_N_ELEMENTS(definitions); i++)
         PUT(page, "<dt>%s</dt><dd>%s</dd>\n", definitions[i][0], definitions[i][1]);
+    if (study_clock(study))
+        PUT(page, "<dt>Virtual time</dt><dd>%s</dd>\n",
+            "A deterministic run's clock advances with the work done. Its invocations differ only in their seeds, so "
+            "an interval says how much the schedule matters. Of the host's figures only process_s is given.");
     g_string_append(page, "</dl>\n");
     put_table(page, study, &configurations_table);
     FOR_EACH(const char, folder, study->folders) {

@@ -77,7 +77,7 @@ static void print_findings(const Study *study) {
         g_auto(Verdict) verdict = verdict_reach(study, study->comparisons, *id);
         const Metric *metric = metric_at(&study->metrics, *id);
         if (verdict.standings->len >= 2)
-            say(phrase("%s: %s", metric->label, verdict_sentence(&verdict, metric)));
+            say(phrase("%s: %s", metric_title(metric), verdict_sentence(&verdict, metric)));
         if (verdict.left_out && verdict.left_out != left_out)
             say(phrase("  %s", verdict.left_out));
         left_out = verdict.left_out ?: left_out;

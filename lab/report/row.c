@@ -2,6 +2,7 @@
 #include "lab/report/row.h"
 
 #include "lab/report/figures/figure.h"
+#include "lab/report/instrument_tables.h"
 #include "lab/report/measure.h"
 
 RowBuilder row_begin(Study *study, Comparison *comparison, const Contender *contender) {
@@ -36,19 +37,23 @@ static void pool_durations(RowBuilder *builder, const Observation *observation) 
 
 static void reduce(RowBuilder *builder, const Recording *recording, const Outcome *outcome, Sample *sample) {
     Row *row = builder->row;
-    g_auto(Observation) observation = observation_make(recording, outcome, row->samples->len == 1);
+    row->is_virtual = recording->is_virtual;
+    Outcome on_its_clock = recording->is_virtual ? outcome_without_host(outcome) : *outcome;
+    g_auto(Observation) observation = observation_make(recording, &on_its_clock, row->samples->len == 1);
     g_autoptr(GError) error = NULL;
     if (!observation_read_requests(&observation, &error))
         study_caveat(builder->study, row->contender, phrase("There are no latencies: %s.", error->message));
     measure_built_in(&observation, sample);
     measure_recorded(&observation, &builder->study->metrics, sample);
+    sample_set(sample, METRIC_PROCESS_TIME, is_known(outcome->wall) ? in_seconds(outcome->wall) : NAN);
     sample_set(sample, METRIC_SWEEP, condition_sweep_number(row->comparison->condition));
     figures_keep(&observation, sample);
+    instrument_tables_keep(&observation, sample);
     pool_durations(builder, &observation);
     FOR_EACH(const char, limit, recording->limits)
         study_caveat(builder->study, row->contender, limit);
     row->cut_off |= recording->cut_off && !(outcome_is_timed(outcome) && recording->end >= outcome->timed_end);
-    row->open_ended |= !recording->complete && !is_known(outcome->wall);
+    row->open_ended |= !recording->complete && !is_known(on_its_clock.wall);
 }
 
 static Recording *read_recording(const Outcome *outcome, GError **error) {
@@ -61,18 +66,28 @@ static Recording *read_recording(const Outcome *outcome, GError **error) {
     return recording_read_between(outcome->recording, outcome->timed_start, outcome->timed_end, error);
 }
 
+/* Why the row cannot take this recording, or NULL. */
+static const char *misfit(const Row *row, const Recording *recording) {
+    return row->samples->len > row->failures && row->is_virtual != recording->is_virtual
+               ? "some of its runs have virtual times and some real, which cannot be averaged"
+               : NULL;
+}
+
 void row_add_outcome(RowBuilder *builder, const Outcome *outcome) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Recording) recording = outcome->failure ? NULL : read_recording(outcome, &error);
     const char *failure = error ? phrase("its recording cannot be read: %s", error->message) : outcome->failure;
+    failure = recording ? misfit(builder->row, recording) : failure;
     Sample *sample = add_sample(builder->row, outcome->folder, outcome->invocation, failure);
-    if (recording)
+    if (recording && !failure)
         reduce(builder, recording, outcome, sample);
 }
 
 void row_add_recording(RowBuilder *builder, const Recording *recording) {
     Outcome unknown = outcome_unknown();
-    reduce(builder, recording, &unknown, add_sample(builder->row, recording->path, UNKNOWN, NULL));
+    Sample *sample = add_sample(builder->row, recording->path, UNKNOWN, misfit(builder->row, recording));
+    if (!sample->failure)
+        reduce(builder, recording, &unknown, sample);
 }
 
 /* Work that one run reports and another never mentions, such as a phase of full collections, was none in the other. */

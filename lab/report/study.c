@@ -134,6 +134,18 @@ Mean row_mean(const Row *row, MetricId metric) {
 
 const char *row_absence(const Row *row) { return !row ? "not run" : row->failures ? "failed" : "not measured"; }
 
+bool rows_comparable(const Row *one, const Row *other, const Metric *metric) {
+    return !metric->clock || !one || !other || one->failures || other->failures || one->is_virtual == other->is_virtual;
+}
+
+const char *study_clock(const Study *study) {
+    return (const char *[]){NULL, "virtual", "real or virtual"}[study->clocks];
+}
+
+const char *study_time_unit(const Study *study, const char *unit) {
+    return phrase_join(study_clock(study) ?: "", " ", unit);
+}
+
 bool study_measures(const Study *study, MetricId metric) {
     FOR_EACH(const Row, row, study->rows)
         if (!isnan(row_mean(row, metric).value))
@@ -153,19 +165,19 @@ void sample_set(Sample *sample, MetricId metric, double value) {
     g_array_index(sample->values, double, metric) = isfinite(value) ? value : NAN;
 }
 
-GArray *sample_curve(Sample *sample, const char *name) {
-    GArray *curve = g_datalist_get_data(&sample->curves, name);
-    if (!curve) {
-        curve = g_array_new(false, false, sizeof(Point));
-        g_datalist_set_data_full(&sample->curves, name, curve, (GDestroyNotify)g_array_unref);
+GArray *sample_array(Sample *sample, const char *name, guint element_size) {
+    GArray *array = g_datalist_get_data(&sample->kept, name);
+    if (!array) {
+        array = g_array_new(false, false, element_size);
+        g_datalist_set_data_full(&sample->kept, name, array, (GDestroyNotify)g_array_unref);
     }
-    return curve;
+    return array;
 }
 
 static void row_clear(Row *row) {
     FOR_EACH(Sample, sample, row->samples) {
         g_array_unref(sample->values);
-        g_datalist_clear(&sample->curves);
+        g_datalist_clear(&sample->kept);
         g_free(sample);
     }
     g_ptr_array_unref(row->samples);

@@ -34,7 +34,7 @@ typedef struct Sample {
     unsigned invocation;
     const char *failure; /* NULL if it succeeded */
     GArray *values;      /* of double, by MetricId */
-    GData *curves;
+    GData *kept;         /* arrays, for figures and tables */
 } Sample;
 
 /* One workload in one condition under one contender: a row of the summary. */
@@ -46,6 +46,7 @@ typedef struct Row {
     size_t failures;
     bool cut_off;                /* a recording of it ends early */
     bool open_ended;             /* one is not known to reach the exit, so its time is only a lower bound */
+    bool is_virtual;             /* its runs' times are */
     Distribution pauses, stalls; /* of all its runs, pooled */
 } Row;
 
@@ -66,6 +67,9 @@ typedef struct Caveat {
     GPtrArray *subjects;
 } Caveat;
 
+/* Those of the rows that have numbers. */
+typedef enum Clocks { CLOCKS_REAL, CLOCKS_VIRTUAL, CLOCKS_MIXED } Clocks;
+
 typedef struct Study {
     Metrics metrics;
     GPtrArray *folders;   /* the paths of its result folders */
@@ -75,6 +79,7 @@ typedef struct Study {
     GPtrArray *rows;        /* by comparison, then contender */
     GPtrArray *caveats;
     const Contender *baseline;
+    Clocks clocks;
 } Study;
 
 Study *study_new(void);
@@ -113,6 +118,15 @@ static inline Estimate row_estimate(const Row *row, MetricId metric) { return me
 /* Why a row might have no value: "not run", "failed" or "not measured". */
 const char *row_absence(const Row *row);
 
+/* Whether two rows' values may be compared, as a virtual time and a real one may not. Either row may be NULL. */
+bool rows_comparable(const Row *one, const Row *other, const Metric *metric);
+
+/* "virtual" or "real or virtual"; NULL if all times are real. */
+const char *study_clock(const Study *study);
+
+/* A unit of time as it is shown: "ms", or "virtual ms". */
+const char *study_time_unit(const Study *study, const char *unit);
+
 /* Whether any row has a value. */
 bool study_measures(const Study *study, MetricId metric);
 
@@ -121,8 +135,12 @@ double sample_value(const Sample *sample, MetricId metric);
 /* METRIC_NONE is ignored. */
 void sample_set(Sample *sample, MetricId metric, double value);
 
-/* The array of Point that a figure keeps of a run under this name; at first, empty. */
-GArray *sample_curve(Sample *sample, const char *name);
+/* The array that a figure or a table keeps of a run under this name; at first, empty. */
+GArray *sample_array(Sample *sample, const char *name, guint element_size);
+
+static inline GArray *sample_curve(Sample *sample, const char *name) {
+    return sample_array(sample, name, sizeof(Point));
+}
 
 void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)

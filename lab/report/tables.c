@@ -2,77 +2,28 @@
 #include "lab/report/tables.h"
 
 #include "lab/base/files.h"
+#include "lab/report/columns.h"
+#include "lab/report/instrument_tables.h"
 #include "lab/report/verdict.h"
 
 #define METRICS(...) ((const MetricId[]){__VA_ARGS__, METRIC_NONE})
 
-static void comparison_columns(Sheet *sheet, bool with_contender) {
-    sheet_column(sheet, COLUMN_TEXT, "workload", "Workload", NULL);
-    if (with_contender)
-        sheet_column(sheet, COLUMN_TEXT, "configuration", "Configuration", NULL);
-    sheet_column(sheet, COLUMN_TEXT, "heap", "Heap", NULL);
-    sheet_column(sheet, COLUMN_TEXT, "sweep_setting", "Sweep", NULL);
-}
-
-static void comparison_fields(Sheet *sheet, const Comparison *comparison, const Contender *contender) {
-    sheet_text(sheet, comparison->workload);
-    if (contender)
-        sheet_text(sheet, contender->name);
-    sheet_text(sheet, comparison->heap_name);
-    sheet_text(sheet, condition_sweep_name(comparison->condition));
-}
-
-static Sheet *sheet_of_rows(void) {
-    Sheet *sheet = sheet_new();
-    comparison_columns(sheet, true);
-    sheet_column(sheet, COLUMN_TEXT, "status", "Status", NULL);
-    return sheet;
-}
-
-static void begin_row(Sheet *sheet, const Row *row) {
-    comparison_fields(sheet, row->comparison, row->contender);
-    sheet_text(sheet, row->failures ? "failed" : row->cut_off ? "cut off" : "ok");
-}
-
-static void metric_column(Sheet *sheet, const Study *study, MetricId id) {
-    const Metric *metric = metric_at(&study->metrics, id);
-    sheet_column(sheet, metric_is_pooled(id) ? COLUMN_NUMBER : COLUMN_MEAN, metric->name, metric->label, metric->unit);
-}
-
-/* Empty if the study has none of the metrics. */
-static Sheet *sheet_of_metrics(const Study *study, const MetricId *metrics) {
-    Sheet *sheet = sheet_of_rows();
-    bool measured = false;
-    for (const MetricId *metric = metrics; *metric != METRIC_NONE; metric++) {
-        metric_column(sheet, study, *metric);
-        measured = measured || study_measures(study, *metric);
-    }
-    if (!measured)
-        return sheet;
-    FOR_EACH(const Row, row, study->rows) {
-        begin_row(sheet, row);
-        for (const MetricId *metric = metrics; *metric != METRIC_NONE; metric++)
-            sheet_estimate(sheet, row_estimate(row, *metric));
-    }
-    return sheet;
-}
-
 static Sheet *make_results(const Study *study) {
-    Sheet *sheet = sheet_of_rows();
-    sheet_column(sheet, COLUMN_MEAN, "time_s", "Time", "s");
+    Sheet *sheet = sheet_of_rows(study);
+    sheet_column(sheet, COLUMN_MEAN, "time_s", "Time", study_time_unit(study, "s"));
     sheet_column(sheet, COLUMN_NUMBER, "pauses", "Pauses", NULL);
-    sheet_column(sheet, COLUMN_MEAN, "paused_ms", "Paused", "ms");
-    sheet_column(sheet, COLUMN_NUMBER, "pause_p50_ms", "p50", "ms");
-    sheet_column(sheet, COLUMN_NUMBER, "pause_p99_ms", "p99", "ms");
-    sheet_column(sheet, COLUMN_NUMBER, "pause_max_ms", "Max", "ms");
-    sheet_column(sheet, COLUMN_MEAN, "stalled_ms", "Stalled", "ms");
+    sheet_column(sheet, COLUMN_MEAN, "paused_ms", "Paused", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_NUMBER, "pause_p50_ms", "p50", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_NUMBER, "pause_p99_ms", "p99", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_NUMBER, "pause_max_ms", "Max", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_MEAN, "stalled_ms", "Stalled", study_time_unit(study, "ms"));
     bool stalls = false;
     FOR_EACH(const Row, row, study->rows)
         stalls |= row->stalls.count > 0;
     const MetricId *metrics =
         METRICS(METRIC_TIME, METRIC_PAUSES, METRIC_PAUSED, METRIC_PAUSE_P50, METRIC_PAUSE_P99, METRIC_PAUSE_MAX);
     FOR_EACH(const Row, row, study->rows) {
-        begin_row(sheet, row);
+        begin_row(sheet, study, row);
         for (const MetricId *metric = metrics; *metric != METRIC_NONE; metric++)
             sheet_estimate(sheet, row_estimate(row, *metric));
         sheet_estimate(sheet, row_estimate(stalls ? row : NULL, METRIC_STALLED));
@@ -84,8 +35,8 @@ static Sheet *make_winners(const Study *study) {
     Sheet *sheet = sheet_new();
     comparison_columns(sheet, false);
     for (const MetricId *id = headline_metrics; *id != METRIC_NONE; id++)
-        sheet_column(sheet, COLUMN_TEXT, metric_at(&study->metrics, *id)->name, metric_at(&study->metrics, *id)->label,
-                     NULL);
+        sheet_column(sheet, COLUMN_TEXT, metric_at(&study->metrics, *id)->name,
+                     metric_title(metric_at(&study->metrics, *id)), NULL);
     FOR_EACH(Comparison, comparison, study->comparisons) {
         if (study->contenders->len < 2)
             break;
@@ -114,7 +65,7 @@ static void add_contrasts(Sheet *sheet, const Study *study, Comparison *comparis
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, comparison);
     for (const MetricId *id = headline_metrics; *id != METRIC_NONE; id++) {
-        Contrast contrast = contrast_of(comparison ? alone : study->comparisons, one, other, *id);
+        Contrast contrast = contrast_of(study, comparison ? alone : study->comparisons, one, other, *id);
         if (isnan(contrast.difference.value))
             continue;
         if (comparison)
@@ -173,23 +124,24 @@ static const Row *most_telling_row(const Study *study, const char *workload) {
 static Sheet *make_workloads(const Study *study) {
     const MetricId *metrics = METRICS(METRIC_MINIMUM_HEAP, METRIC_ALLOCATED, METRIC_PEAK_LIVE, METRIC_SURVIVAL,
                                       METRIC_THREADS, METRIC_COLLECTIONS);
-    Sheet *sheet = sheet_of_rows();
+    Sheet *sheet = sheet_of_rows(study);
     for (const MetricId *id = metrics; *id != METRIC_NONE; id++) {
         const Metric *metric = metric_at(&study->metrics, *id);
-        sheet_column(sheet, COLUMN_NUMBER, metric->name, metric->label, metric->unit);
+        sheet_column(sheet, COLUMN_NUMBER, metric->name, metric->label, metric_unit(metric));
     }
     FOR_EACH(const Row, row, study->rows) {
         if (*row->comparison->workload && row != most_telling_row(study, row->comparison->workload))
             continue;
-        begin_row(sheet, row);
+        begin_row(sheet, study, row);
         for (const MetricId *id = metrics; *id != METRIC_NONE; id++)
             sheet_number(sheet, row_mean(row, *id).value);
     }
     return sheet;
 }
 
-static void add_distribution(Sheet *sheet, const Row *row, const char *series, const Distribution *distribution) {
-    begin_row(sheet, row);
+static void add_distribution(Sheet *sheet, const Study *study, const Row *row, const char *series,
+                             const Distribution *distribution) {
+    begin_row(sheet, study, row);
     sheet_text(sheet, series);
     sheet_number(sheet, isnan(row_mean(row, METRIC_PAUSES).value) ? NAN : (double)distribution->count);
     const double percentiles[] = {distribution->p50, distribution->p95, distribution->p99, distribution->max};
@@ -198,17 +150,17 @@ static void add_distribution(Sheet *sheet, const Row *row, const char *series, c
 }
 
 static Sheet *make_pauses(const Study *study) {
-    Sheet *sheet = sheet_of_rows();
+    Sheet *sheet = sheet_of_rows(study);
     sheet_column(sheet, COLUMN_TEXT, "series", "Series", NULL);
     sheet_column(sheet, COLUMN_NUMBER, "n", "n", NULL);
-    sheet_column(sheet, COLUMN_NUMBER, "p50_ms", "p50", "ms");
-    sheet_column(sheet, COLUMN_NUMBER, "p95_ms", "p95", "ms");
-    sheet_column(sheet, COLUMN_NUMBER, "p99_ms", "p99", "ms");
-    sheet_column(sheet, COLUMN_NUMBER, "max_ms", "Max", "ms");
+    sheet_column(sheet, COLUMN_NUMBER, "p50_ms", "p50", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_NUMBER, "p95_ms", "p95", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_NUMBER, "p99_ms", "p99", study_time_unit(study, "ms"));
+    sheet_column(sheet, COLUMN_NUMBER, "max_ms", "Max", study_time_unit(study, "ms"));
     FOR_EACH(const Row, row, study->rows) {
-        add_distribution(sheet, row, "pauses", &row->pauses);
+        add_distribution(sheet, study, row, "pauses", &row->pauses);
         if (row->stalls.count > 0)
-            add_distribution(sheet, row, "stalls", &row->stalls);
+            add_distribution(sheet, study, row, "stalls", &row->stalls);
     }
     return sheet;
 }
@@ -226,17 +178,17 @@ static Sheet *make_costs(const Study *study) {
 static Sheet *make_latency(const Study *study) {
     static const char *const kinds[] = {"simple", "metered, 100 ms", "metered, full"};
     static const char *const ranks[] = {"p50", "p90", "p99", "p99.9", "p99.99", "max"};
-    Sheet *sheet = sheet_of_rows();
+    Sheet *sheet = sheet_of_rows(study);
     sheet_column(sheet, COLUMN_TEXT, "latency", "Latency", NULL);
     sheet_column(sheet, COLUMN_NUMBER, "requests", "n", NULL);
     for (size_t rank = 0; rank < G_N_ELEMENTS(ranks); rank++)
-        sheet_column(sheet, COLUMN_MEAN, phrase("%s_ms", ranks[rank]), ranks[rank], "ms");
+        sheet_column(sheet, COLUMN_MEAN, phrase("%s_ms", ranks[rank]), ranks[rank], study_time_unit(study, "ms"));
     FOR_EACH(const Row, row, study->rows) {
         bool serves = false;
         FOR_EACH(const Row, other, row->comparison->rows)
             serves |= row_mean(other, METRIC_REQUESTS).value > 0;
         for (size_t kind = 0; serves && kind < G_N_ELEMENTS(kinds); kind++) {
-            begin_row(sheet, row);
+            begin_row(sheet, study, row);
             sheet_text(sheet, kinds[kind]);
             sheet_number(sheet, row_mean(row, METRIC_REQUESTS).value);
             for (size_t rank = 0; rank < G_N_ELEMENTS(ranks); rank++)
@@ -292,14 +244,14 @@ static Sheet *make_metrics(const Study *study) {
         if (!study_measures(study, id))
             continue;
         sheet_text(sheet, metric->name);
-        sheet_text(sheet, metric->unit);
+        sheet_text(sheet, metric_unit(metric));
         sheet_text(sheet, phrase("%s: %s", metric->label, metric->meaning));
     }
     return sheet;
 }
 
 static Sheet *make_summary(const Study *study) {
-    Sheet *sheet = sheet_of_rows();
+    Sheet *sheet = sheet_of_rows(study);
     sheet_column(sheet, COLUMN_TEXT, "collector", "", NULL);
     sheet_column(sheet, COLUMN_TEXT, "vm", "", NULL);
     sheet_column(sheet, COLUMN_NUMBER, "invocations", "", NULL);
@@ -308,7 +260,7 @@ static Sheet *make_summary(const Study *study) {
         metric_column(sheet, study, id);
     sheet_column(sheet, COLUMN_TEXT, "cause", "", NULL);
     FOR_EACH(const Row, row, study->rows) {
-        begin_row(sheet, row);
+        begin_row(sheet, study, row);
         sheet_text(sheet, row->contender->collector);
         sheet_text(sheet, row->contender->vm);
         sheet_number(sheet, row->samples->len);
@@ -323,6 +275,7 @@ static Sheet *make_summary(const Study *study) {
 static Sheet *make_runs(const Study *study) {
     Sheet *sheet = sheet_new();
     comparison_columns(sheet, true);
+    clock_column(sheet, study);
     sheet_column(sheet, COLUMN_NUMBER, "invocation", "", NULL);
     for (MetricId id = 0; id < study->metrics.all->len; id++)
         if (!metric_is_pooled(id))
@@ -332,6 +285,7 @@ static Sheet *make_runs(const Study *study) {
     FOR_EACH(const Row, row, study->rows) {
         FOR_EACH(const Sample, sample, row->samples) {
             comparison_fields(sheet, row->comparison, row->contender);
+            clock_field(sheet, study, row);
             sheet_number(sheet, sample->invocation);
             for (MetricId id = 0; id < study->metrics.all->len; id++)
                 if (!metric_is_pooled(id))
@@ -370,6 +324,11 @@ const TableKind *const further_tables[] = {
                  make_latency},
     &(TableKind){"ratios", "Ratios to the baseline",
                  "With Welch's 95% intervals. Significance is the ratio's, if there is one.", make_ratios},
+    &operations_table,
+    &simulated_misses_table,
+    &simulated_caches_table,
+    &classes_table,
+    &pretenuring_table,
     NULL,
 };
 

@@ -17,14 +17,17 @@ static bool has_value(const Comparison *comparison, const Contender *contender, 
     return !isnan(mean_in(comparison, contender, metric).value);
 }
 
-Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const Contender *other, MetricId metric) {
+Contrast contrast_of(const Study *study, const GPtrArray *comparisons, const Contender *one, const Contender *other,
+                     MetricId metric) {
     SCRATCH(Mean, ones, comparisons->len);
     SCRATCH(Mean, others, comparisons->len);
     size_t count = 0;
     FOR_EACH(const Comparison, comparison, comparisons) {
         ones[count] = mean_in(comparison, one, metric);
         others[count] = mean_in(comparison, other, metric);
-        count += !isnan(ones[count].value + others[count].value);
+        count += !isnan(ones[count].value + others[count].value) &&
+                 rows_comparable(comparison_row(comparison, one), comparison_row(comparison, other),
+                                 metric_at(&study->metrics, metric));
     }
     Contrast contrast = {estimate_geomean_of_ratios(ones, others, count),
                          estimate_difference(mean_of_means(ones, count), mean_of_means(others, count)), UNTESTED};
@@ -41,7 +44,7 @@ static double percent_change(double ratio) { return fmax(-99.9, round((ratio - 1
 /* Requires: the contrast is of the lower against the higher. */
 static const char *contrast_size(Contrast contrast, const Metric *metric) {
     if (isnan(contrast.ratio.value))
-        return phrase("%s %s lower", phrase_number(-contrast.difference.value), metric->unit);
+        return phrase("%s %s lower", phrase_number(-contrast.difference.value), metric_unit(metric));
     double percent = -percent_change(contrast.ratio.value);
     return percent > 0 ? phrase("%g%% lower", percent) : "under 0.1% lower";
 }
@@ -49,7 +52,7 @@ static const char *contrast_size(Contrast contrast, const Metric *metric) {
 static const char *contrast_interval(Contrast contrast, const Metric *metric) {
     if (isnan(contrast.ratio.value))
         return phrase("%s to %s %s", phrase_number(contrast.difference.low), phrase_number(contrast.difference.high),
-                      metric->unit);
+                      metric_unit(metric));
     return phrase("%+g%% to %+g%%", percent_change(contrast.ratio.low), percent_change(contrast.ratio.high));
 }
 
@@ -109,7 +112,8 @@ static gint compare_scores(gconstpointer a, gconstpointer b) {
     return COMPARE(left->score, right->score);
 }
 
-static void rank(GArray *standings, const GPtrArray *contenders, const GPtrArray *common, MetricId metric) {
+static void rank(const Study *study, GArray *standings, const GPtrArray *contenders, const GPtrArray *common,
+                 MetricId metric) {
     bool relative = true;
     FOR_EACH(const Contender, contender, contenders)
         FOR_EACH(const Comparison, comparison, common)
@@ -126,7 +130,7 @@ static void rank(GArray *standings, const GPtrArray *contenders, const GPtrArray
     g_array_sort(standings, compare_scores);
     Standing *all = (Standing *)standings->data;
     for (guint i = 0; i < standings->len; i++)
-        all[i].to_first = contrast_of(common, all[i].contender, all[0].contender, metric);
+        all[i].to_first = contrast_of(study, common, all[i].contender, all[0].contender, metric);
 }
 
 static size_t count_beaten(const Verdict *verdict) {
@@ -149,15 +153,17 @@ static double hidden_stall(const GPtrArray *comparisons, const Contender *conten
 
 Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId metric) {
     Verdict verdict = {.standings = g_array_new(false, false, sizeof(Standing))};
+    if (study->clocks == CLOCKS_MIXED && metric_at(&study->metrics, metric)->clock)
+        return verdict;
     g_autoptr(GPtrArray) contenders = g_ptr_array_new();
     g_ptr_array_extend(contenders, study->contenders, NULL, NULL);
     g_autoptr(GPtrArray) measured = contested(comparisons, contenders, 1, metric);
     g_autoptr(GPtrArray) common = narrow_field(measured, contenders, metric);
     if (common->len == 0 || contenders->len < 2)
         return verdict;
-    rank(verdict.standings, contenders, common, metric);
-    verdict.lead =
-        contrast_of(common, verdict_place(&verdict, 0)->contender, verdict_place(&verdict, 1)->contender, metric);
+    rank(study, verdict.standings, contenders, common, metric);
+    verdict.lead = contrast_of(study, common, verdict_place(&verdict, 0)->contender,
+                               verdict_place(&verdict, 1)->contender, metric);
     verdict.significance = verdict.lead.significance;
     if (verdict.significance == SIGNIFICANT && count_beaten(&verdict) + 1 < contenders->len)
         verdict.significance = NOT_SIGNIFICANT;
@@ -209,8 +215,8 @@ static const char *lead_sentence(const Verdict *verdict, const Metric *metric) {
 const char *verdict_sentence(const Verdict *verdict, const Metric *metric) {
     if (isnan(verdict->hidden_stall))
         return lead_sentence(verdict, metric);
-    return phrase("%s But it stalled a thread for %s ms.", lead_sentence(verdict, metric),
-                  phrase_number(verdict->hidden_stall));
+    return phrase("%s But it stalled a thread for %s %s.", lead_sentence(verdict, metric),
+                  phrase_number(verdict->hidden_stall), metric_unit(metric));
 }
 
 void verdict_clear(Verdict *verdict) { g_array_unref(verdict->standings); }

@@ -15,8 +15,10 @@ typedef struct Contrast {
     Significance significance;
 } Contrast;
 
-/* Over those of `comparisons` in which both have a value. If there are none, the difference is NAN. */
-Contrast contrast_of(const GPtrArray *comparisons, const Contender *one, const Contender *other, MetricId metric);
+/* Over those of `comparisons` in which both have a value, by the same clock. If there are none, the difference is NAN.
+ */
+Contrast contrast_of(const Study *study, const GPtrArray *comparisons, const Contender *one, const Contender *other,
+                     MetricId metric);
 
 /* "significant", "not significant" or "not tested" */
 const char *significance_name(Significance significance);
@@ -38,7 +40,8 @@ typedef struct Verdict {
 } Verdict;
 
 /* Ranks contenders over the comparisons in which all of them have a value. So that one which mostly fails does not
- * shrink that set for the rest, those with fewest values are left out until it holds half of what was measured. */
+ * shrink that set for the rest, those with fewest values are left out until it holds half of what was measured.
+ * A study with both real and virtual times has no verdict on any time. */
 Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId metric);
 
 static inline const Standing *verdict_place(const Verdict *verdict, size_t place) {

@@ -52,6 +52,7 @@ Configuration *configuration_new(const Entry *gc, const Entry *vm, const char *n
     configuration->gc = names_plug_in(text) ? entry_path(gc) : g_ascii_strdown(text, -1);
     configuration->name = name ? g_strdup(name) : g_path_get_basename(configuration->gc);
     configuration->options = entries_new();
+    configuration->instruments = entries_new();
     if (find_files(configuration, gc, vm, error))
         return configuration;
     configuration_free(configuration);
@@ -119,5 +120,6 @@ void configuration_free(Configuration *configuration) {
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_ptr_array_unref(configuration->options);
+    g_ptr_array_unref(configuration->instruments);
     g_free(configuration);
 }

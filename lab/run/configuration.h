@@ -15,6 +15,7 @@ typedef struct Configuration {
     bool has_own_vm;           /* it is a named one, and names its `executable` */
     const PeerCollector *peer; /* NULL for Midden */
     Entries *options;          /* one word each */
+    Entries *instruments;      /* see instruments.h. They have no section, and each value is yes, no or a number */
 
     /* NULL until the VM has been asked: see probe.h. */
     char *collector; /* as it names itself */

@@ -3,6 +3,7 @@
 
 #include "lab/base/quote.h"
 #include "lab/run/digest.h"
+#include "lab/run/instruments.h"
 
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -71,7 +72,7 @@ static void add_subject(GString *text, const Experiment *experiment) {
 
 static bool needs_section(const Configuration *configuration) {
     g_autofree char *usual_name = g_path_get_basename(configuration->gc);
-    return configuration->has_own_vm || configuration->options->len > 0 ||
+    return configuration->has_own_vm || configuration->options->len > 0 || configuration->instruments->len > 0 ||
            !g_str_equal(configuration->name, usual_name);
 }
 
@@ -88,6 +89,7 @@ static void add_section(GString *text, const Configuration *configuration) {
     add_key(text, "vm", configuration->has_own_vm ? configuration->executable : NULL);
     if (*options)
         g_string_append_printf(text, "\noptions = %s", options);
+    instruments_describe(configuration, "\n", text);
 }
 
 char *describe_experiment(const Experiment *experiment) {
@@ -213,7 +215,9 @@ char *describe_configuration(const Configuration *configuration) {
 
 static void identify_configuration(GString *text, const char *label, const Configuration *configuration) {
     g_autofree char *description = describe_configuration(configuration);
-    g_string_append_printf(text, "\n%s = %s (%s)", label, configuration->name, description);
+    g_string_append_printf(text, "\n%s = %s (%s", label, configuration->name, description);
+    instruments_describe(configuration, ", ", text);
+    g_string_append_c(text, ')');
 }
 
 char *describe_identity(const Experiment *experiment) {

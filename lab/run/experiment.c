@@ -2,6 +2,7 @@
 #include "lab/run/experiment.h"
 
 #include "lab/base/spelling.h"
+#include "lab/run/instruments.h"
 #include "lab/run/lineup.h"
 #include "lab/run/manifest.h"
 #include "lab/run/options.h"
@@ -142,10 +143,12 @@ static bool take_heaps(Experiment *experiment, GError **error) {
     g_autofree char *step_text = text_of(experiment, "minheap-step");
     if (step && !heap_size_parse(step_text, &experiment->minheap_step, error))
         return entry_blame(step, error);
-    if (has_multiple)
-        experiment->minheap_configuration =
-            lineup_one(experiment->entries, experiment_entry(experiment, "minheap-gc"), error);
-    return !has_multiple || experiment->minheap_configuration;
+    if (!has_multiple)
+        return true;
+    Configuration *searcher = lineup_one(experiment->entries, experiment_entry(experiment, "minheap-gc"), error);
+    if (searcher) /* instruments would only slow the search */
+        g_ptr_array_set_size(searcher->instruments, 0);
+    return (experiment->minheap_configuration = searcher) != NULL;
 }
 
 static bool take_sweep(Experiment *experiment, GError **error) {
@@ -253,12 +256,14 @@ static char *swept_option(const char *name, const char *value) {
     return g_strconcat("-XX:", name, "=", value, NULL);
 }
 
-Entries *experiment_extras(const Experiment *experiment, const Configuration *configuration, const Entry *sweep_value) {
+Entries *experiment_extras(const Experiment *experiment, const Configuration *configuration, const Entry *sweep_value,
+                           unsigned invocation) {
     Entries *extras = entries_new();
+    g_autofree char *option = sweep_value ? swept_option(experiment->sweep_option, sweep_value->value) : NULL;
+    instruments_add_options(configuration, invocation, option, extras);
     if (experiment->counters->len > 0 && !configuration->peer)
         entries_add(extras, entries_at(experiment->counters, 0), "counters",
                     entries_at(experiment->counters, 0)->value);
-    g_autofree char *option = sweep_value ? swept_option(experiment->sweep_option, sweep_value->value) : NULL;
     if (option)
         entries_add(extras, sweep_value, "sweep", option);
     return extras;
@@ -283,7 +288,7 @@ static bool probe_with_sweep(const Experiment *experiment, Configuration *config
     g_autoptr(GPtrArray) ignored = g_ptr_array_new_null_terminated(1, g_free, true);
     for (guint i = 0; i < MAX(values->len, 1); i++) {
         g_autoptr(Entries) extras =
-            experiment_extras(experiment, configuration, i < values->len ? entries_at(values, i) : NULL);
+            experiment_extras(experiment, configuration, i < values->len ? entries_at(values, i) : NULL, 1);
         if (i == 0)
             add_workload_options(experiment, extras);
         if (!probe_configuration(configuration, extras, i == 0 ? ignored : NULL, error))

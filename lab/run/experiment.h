@@ -38,8 +38,9 @@ bool experiment_probe(Experiment *experiment, GError **error);
 /* The last entry with that key outside any configuration, or NULL. */
 const Entry *experiment_entry(const Experiment *experiment, const char *key);
 
-/* The options that the counters and a value of the sweep, which may be NULL, add to a configuration's. */
-Entries *experiment_extras(const Experiment *experiment, const Configuration *configuration, const Entry *sweep_value);
+/* The options that instruments, counters and a value of the sweep, which may be NULL, add to a configuration's. */
+Entries *experiment_extras(const Experiment *experiment, const Configuration *configuration, const Entry *sweep_value,
+                           unsigned invocation);
 
 /* "64m", "1.5x" or "default". */
 char *heap_name(Heap heap);

@@ -2,12 +2,12 @@
 #include "lab/run/lineup.h"
 
 #include "lab/run/ini_file.h"
+#include "lab/run/instruments.h"
 #include "lab/run/options.h"
 
 #define DEFAULT_COLLECTOR "serial"
 
 static bool expand(Entries *entries, const Entry *definition, GError **error) {
-    static const char *const keys[] = {"gc", "vm", "options", NULL};
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     if (!entry_words(definition, words, error))
         return false;
@@ -27,7 +27,7 @@ static bool expand(Entries *entries, const Entry *definition, GError **error) {
         bool is_split_later = !is_option && g_str_equal(pair[0], "options");
         g_autofree char *value = is_split_later ? g_strdup(pair[1]) : entry_quote(is_option ? word : pair[1]);
         entries_add(entries, &place, is_option ? "options" : pair[0], value);
-        if (!ini_check_key(entries_at(entries, entries->len - 1), keys, error))
+        if (!ini_check_key(entries_at(entries, entries->len - 1), configuration_keys, error))
             return false;
     }
     return true;
@@ -67,7 +67,8 @@ Configuration *lineup_one(const Entries *entries, const Entry *item, GError **er
     if (configuration)
         configuration->has_own_vm = entries_find(entries, section, "vm");
     bool valid = configuration && add_options(configuration, entries, EXPERIMENT_SECTION, error) &&
-                 (!heading || add_options(configuration, entries, heading->section, error));
+                 (!heading || add_options(configuration, entries, heading->section, error)) &&
+                 instruments_take(configuration, entries, section, error);
     return valid ? g_steal_pointer(&configuration) : NULL;
 }
 
@@ -103,5 +104,6 @@ bool lineup_all(const Entries *entries, GPtrArray *configurations, GError **erro
     for (guint i = 0; i < items->len; i++)
         if (!add(entries, entries_at(items, i), configurations, error))
             return false;
-    return items->len > 0 || add(entries, NULL, configurations, error);
+    return (items->len > 0 || add(entries, NULL, configurations, error)) &&
+           instruments_check_used(entries, configurations, error);
 }

@@ -8,6 +8,7 @@ liblab_la_SOURCES += \
     lab/run/entry.c lab/run/entry.h \
     lab/run/experiment.c lab/run/experiment.h \
     lab/run/ini_file.c lab/run/ini_file.h \
+    lab/run/instruments.c lab/run/instruments.h \
     lab/run/invocation.c lab/run/invocation.h \
     lab/run/judge.c lab/run/judge.h \
     lab/run/line_pattern.c lab/run/line_pattern.h \

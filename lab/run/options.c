@@ -4,39 +4,46 @@
 #include "lab/base/quote.h"
 #include "lab/base/spelling.h"
 #include "lab/run/ini_file.h"
+#include "lab/run/instruments.h"
 #include "lab/run/manifest.h"
 
 typedef enum Trait { REPEATS = 1, FLAG_ONLY = 2, HIDDEN = 4 } Trait;
 
+/* What the help calls an instrument's value. */
+#define SWITCH_VALUE NULL
+#define SEED_VALUE "N"
+#define FACTOR_VALUE "N"
+#define SIZE_VALUE "SIZE"
+#define INSTRUMENT_KEY(key, option, kind, needs, help) {key, kind##_VALUE, help, 0},
+
 static const struct {
     const char *name, *value, *help;
     Trait traits;
-} keys[] = {
-    {"workloads", "NAME,...", "The same as naming them after the options", REPEATS},
-    {"gc", "NAME,...", "Collectors, plug-ins' paths, peers such as hotspot:g1, and named configurations (serial)",
-     REPEATS},
-    {"configuration", "'NAME gc=G [vm=FILE] [OPTION...]'", "Define a named configuration", REPEATS},
-    {"heap", "SIZE,...", "Sizes such as 64m, or multiples of the minimum such as 2x (the manifest's)", REPEATS},
-    {"sweep", "OPTION=VALUE,...", "Repeat everything for each value of a VM option", 0},
-    {"options", "'OPTION...'", "VM options for every configuration", REPEATS},
-    {"counters", "NAME,...", "Counters for Midden to read, or default", REPEATS},
-    {"size", "NAME", "The workloads' input: small, default or large", 0},
-    {"iterations", "N", "Passes in each process, of which the last is timed (2; 5 with a compiling peer)", 0},
-    {"invocations", "N", "Processes for each row (10)", 0},
-    {"timeout", "SECONDS", "Kill a run after this long (1800)", 0},
-    {"minheap-gc", "NAME", "The collector whose minimum heap the multiples refer to (serial)", 0},
-    {"minheap-step", "SIZE", "How closely to find a minimum heap (1m)", 0},
-    {"vm", "FILE", "The Midden to run (the one beside the lab)", 0},
-    {"out", "DIR", "The result folder (one under results/)", 0},
-    {"backend", "NAME", "local or slurm (local)", 0},
-    {"slurm-options", "'OPTION...'", "More options for sbatch", REPEATS},
-    {"program", "'ARGUMENT...'", "The same as what follows --", 0},
-    {"name", "NAME", "What to call that program (its jar or main class)", 0},
-    {"expect", "LINE", "A line that it must print; * matches anything", 0},
-    {"directory", "DIR", "Where it starts (here, or beside the experiment file)", 0},
-    {"dry-run", NULL, "Check everything, and print the runs without making them", FLAG_ONLY},
-    {"task", "KIND:N", "What a Slurm job does", FLAG_ONLY | HIDDEN},
-};
+} keys[] = {{"workloads", "NAME,...", "The same as naming them after the options", REPEATS},
+            {"gc", "NAME,...",
+             "Collectors, plug-ins' paths, peers such as hotspot:g1, and named configurations (serial)", REPEATS},
+            {"configuration", "'NAME gc=G [vm=FILE] [OPTION...]'", "Define a named configuration", REPEATS},
+            {"heap", "SIZE,...", "Sizes such as 64m, or multiples of the minimum such as 2x (the manifest's)", REPEATS},
+            {"sweep", "OPTION=VALUE,...", "Repeat everything for each value of a VM option", 0},
+            {"options", "'OPTION...'", "VM options for every configuration", REPEATS},
+            {"counters", "NAME,...", "Counters for Midden to read, or default", REPEATS},
+            {"size", "NAME", "The workloads' input: small, default or large", 0},
+            {"iterations", "N", "Passes in each process, of which the last is timed (2; 5 with a compiling peer)", 0},
+            {"invocations", "N", "Processes for each row (10)", 0},
+            {"timeout", "SECONDS", "Kill a run after this long (1800)", 0},
+            {"minheap-gc", "NAME", "The collector whose minimum heap the multiples refer to (serial)", 0},
+            {"minheap-step", "SIZE", "How closely to find a minimum heap (1m)", 0},
+            {"vm", "FILE", "The Midden to run (the one beside the lab)", 0},
+            {"out", "DIR", "The result folder (one under results/)", 0},
+            {"backend", "NAME", "local or slurm (local)", 0},
+            {"slurm-options", "'OPTION...'", "More options for sbatch", REPEATS},
+            {"program", "'ARGUMENT...'", "The same as what follows --", 0},
+            {"name", "NAME", "What to call that program (its jar or main class)", 0},
+            {"expect", "LINE", "A line that it must print; * matches anything", 0},
+            {"directory", "DIR", "Where it starts (here, or beside the experiment file)", 0},
+            {"dry-run", NULL, "Check everything, and print the runs without making them", FLAG_ONLY},
+            {"task", "KIND:N", "What a Slurm job does", FLAG_ONLY | HIDDEN},
+            INSTRUMENTS(INSTRUMENT_KEY)};
 
 enum { KEYS = G_N_ELEMENTS(keys) };
 
@@ -90,7 +97,6 @@ static bool read_flags(Entries *flags, GStrv *words, const Usage *usage, Entry p
 
 static bool check_file(const Entries *file, GError **error) {
     static const char *const sections[] = {EXPERIMENT_SECTION, "configuration NAME", NULL};
-    static const char *const configuration_keys[] = {"gc", "vm", "options", NULL};
     const char *experiment_keys[KEYS + 1] = {0}, *lists[KEYS + 1] = {0};
     for (size_t i = 0, known = 0, repeating = 0; i < KEYS; i++) {
         if (!(keys[i].traits & FLAG_ONLY))

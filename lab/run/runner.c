@@ -49,7 +49,7 @@ static Invocation invocation_for(const Experiment *experiment, const PlannedRun 
 static bool run_once(const ResultFolder *folder, const PlannedRun *run, Progress *progress, GError **error) {
     const Experiment *experiment = folder->experiment;
     g_autofree char *path = plan_folder(run, folder->path), *label = plan_label(experiment, run);
-    g_autoptr(Entries) extras = experiment_extras(experiment, run->configuration, run->sweep_value);
+    g_autoptr(Entries) extras = experiment_extras(experiment, run->configuration, run->sweep_value, run->invocation);
     Invocation invocation = invocation_for(experiment, run, result_folder_minimum(folder, run->workload), extras, path);
     progress_draw(progress, label);
 
@@ -111,7 +111,7 @@ void runner_rehearse(const ResultFolder *folder) {
             continue;
         due++;
         g_autofree char *path = plan_folder(&run, folder->path), *label = plan_label(experiment, &run);
-        g_autoptr(Entries) extras = experiment_extras(experiment, run.configuration, run.sweep_value);
+        g_autoptr(Entries) extras = experiment_extras(experiment, run.configuration, run.sweep_value, run.invocation);
         Invocation invocation = invocation_for(experiment, &run, minima[run.workload_index], extras, path);
         g_autofree char *command = invocation.heap > 0 ? invocation_describe(&invocation) : NULL;
         printf("# [%zu/%zu] %s\n%s", i + 1, length, label, command ?: "# after a search for the minimum heap\n");

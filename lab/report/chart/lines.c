@@ -179,6 +179,19 @@ static const char *quoted_title(const Panel *panel) {
     return phrase("%s . \"\\n\" . %s", title, label_quote(label_fit(panel->remark, title_width)));
 }
 
+/* Where a y label that is too long for its axis goes on to a second line: at its unit. NULL if it need not. */
+static const char *label_break(const char *label, double room) {
+    return label_width(label) > room ? g_strrstr(label, " (") : NULL;
+}
+
+static const char *quoted_y_label(const char *label, double room) {
+    const char *unit = label_break(label, room);
+    if (!unit)
+        return label_quote(label_fit(label, room));
+    return phrase("%s . \"\\n\" . %s", label_quote(label_fit(phrase("%.*s", (int)(unit - label), label), room)),
+                  label_quote(label_fit(unit + 1, room)));
+}
+
 static void write_figure(const LineChart *chart, const Panel *panels, size_t count, Gallery *gallery,
                          const char *name) {
     g_autoptr(GArray) looks = looks_drawn(panels, count);
@@ -189,12 +202,13 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
     }
 
     double plot_height = count == 1 ? 1.7 : count == 2 ? 1.4 : 1.2;
-    double height = key_height(key) + x_label_height, left = 0;
+    double height = key_height(key) + x_label_height, left = 0, label_room = plot_height + 0.3;
     Extent x_extent = EXTENT_EMPTY;
     Ruler y[PANELS_IN_A_FIGURE];
     for (size_t p = 0; p < count; p++) {
         y[p] = axis_rule(&panels[p].y, 'y', y_extent(chart, &panels[p]), plot_height);
-        left = fmax(left, y_label_width + y[p].label_width);
+        left =
+            fmax(left, y_label_width + y[p].label_width + LINE_HEIGHT * !!label_break(panels[p].y.label, label_room));
         height += title_height(&panels[p]) + plot_height + x_ticks_height;
         extent_join(&x_extent, panels[p].x_extent);
     }
@@ -213,7 +227,7 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
         script_margins(&script, left, fmax(0.1, x.label_width / 2 + 0.02), depth, depth + plot_height);
         depth += plot_height + x_ticks_height;
         script_line(&script, "set title %s offset 0, -0.7", quoted_title(panel));
-        script_line(&script, "set ylabel %s offset 0.1, 0", label_quote(label_fit(panel->y.label, plot_height + 0.3)));
+        script_line(&script, "set ylabel %s offset 0.1, 0", quoted_y_label(panel->y.label, label_room));
         script_line(&script, "%s", y[p].commands);
         plot_panel(&script, panel);
         if (p + 1 == count) {

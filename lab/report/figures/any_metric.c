@@ -33,11 +33,13 @@ void draw_metric_against(const Study *study, Gallery *gallery, MetricId y, Metri
 
 /* What a comparison's bars are divided by: the baseline's mean, or with none, 1. The baseline's own bar is divided by
  * a constant, and so shows how well it is known. */
-static Mean divisor(const Comparison *comparison, const Contender *contender, const Contender *baseline,
-                    MetricId metric) {
+static Mean divisor(const Study *study, const Comparison *comparison, const Contender *contender,
+                    const Contender *baseline, MetricId metric) {
     if (!baseline)
         return mean_exact(1);
-    Mean mean = row_mean(comparison_row(comparison, baseline), metric);
+    const Row *row = comparison_row(comparison, baseline);
+    bool comparable = rows_comparable(row, comparison_row(comparison, contender), metric_at(&study->metrics, metric));
+    Mean mean = row_mean(comparable ? row : NULL, metric);
     return contender == baseline ? mean_exact(mean.value) : mean;
 }
 
@@ -46,7 +48,7 @@ static void add_geomean_group(BarChart *chart, const Study *study, const Conditi
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
     FOR_EACH(Comparison, comparison, study->comparisons) {
-        if (comparison->condition == condition && divisor(comparison, NULL, baseline, metric).value > 0)
+        if (comparison->condition == condition && divisor(study, comparison, NULL, baseline, metric).value > 0)
             g_ptr_array_add(kept, comparison);
         else if (comparison->condition == condition)
             phrases_add(dropped, comparison->workload);
@@ -60,18 +62,18 @@ static void add_geomean_group(BarChart *chart, const Study *study, const Conditi
         const char *absence = "0 in a workload";
         for (guint i = 0; i < kept->len; i++) {
             means[i] = row_mean(comparison_row(kept->pdata[i], contender), metric);
-            divisors[i] = divisor(kept->pdata[i], contender, baseline, metric);
-            absence = isnan(means[i].value) ? "incomplete" : absence;
+            divisors[i] = divisor(study, kept->pdata[i], contender, baseline, metric);
+            absence = isnan(means[i].value) ? "incomplete" : isnan(divisors[i].value) ? "no baseline" : absence;
         }
         bars_add(chart, look_of(contender), estimate_geomean_of_ratios(means, divisors, kept->len), NULL, absence);
     }
 }
 
-static void add_comparison_group(BarChart *chart, const Comparison *comparison, const Contender *baseline,
-                                 MetricId metric) {
+static void add_comparison_group(BarChart *chart, const Study *study, const Comparison *comparison,
+                                 const Contender *baseline, MetricId metric) {
     bars_group(chart, comparison->title);
     FOR_EACH(const Row, row, comparison->rows) {
-        Mean mean = row_mean(row, metric), by = divisor(comparison, row->contender, baseline, metric);
+        Mean mean = row_mean(row, metric), by = divisor(study, comparison, row->contender, baseline, metric);
         const char *absence = isnan(mean.value) ? row_absence(row) : by.value == 0 ? "baseline is 0" : "no baseline";
         bars_add(chart, look_of(row->contender), baseline ? estimate_ratio(mean, by) : mean_interval(mean), NULL,
                  absence);
@@ -80,7 +82,7 @@ static void add_comparison_group(BarChart *chart, const Comparison *comparison, 
 
 static bool baseline_can_divide(const Study *study, const Condition *condition, MetricId metric) {
     FOR_EACH(const Comparison, comparison, study->comparisons)
-        if (comparison->condition == condition && divisor(comparison, NULL, study->baseline, metric).value > 0)
+        if (comparison->condition == condition && divisor(study, comparison, NULL, study->baseline, metric).value > 0)
             return study->contenders->len > 1;
     return false;
 }
@@ -92,18 +94,18 @@ void draw_metric_bars(const Study *study, Gallery *gallery, const char *name, Me
         bool ratios = divided || scale == BARS_OF_RATIOS;
         const Contender *baseline = divided ? study->baseline : NULL;
         const char *label =
-            divided ? phrase("%s, relative to %s", about->label, baseline->label) : metric_heading(about);
+            divided ? phrase("%s, relative to %s", metric_title(about), baseline->label) : metric_heading(about);
         BarChart *chart = bars_new(label, ratios ? 1 : NAN);
         FOR_EACH(const Comparison, comparison, study->comparisons)
             if (comparison->condition == condition)
-                add_comparison_group(chart, comparison, baseline, metric);
+                add_comparison_group(chart, study, comparison, baseline, metric);
         if (ratios)
             add_geomean_group(chart, study, condition, baseline, metric);
         bars_end(chart, gallery, figure_name(name, condition_name(study, condition)));
     }
 }
 
-static void add_stack(BarChart *chart, const Row *row, Look look, const Stack *stack) {
+void bars_add_stack(BarChart *chart, const Row *row, Look look, const Stack *stack) {
     Estimate total = row_estimate(row, stack->total);
     double parts[MOST_PARTS], rest = total.value;
     bool split = total.value == 0;
@@ -117,11 +119,16 @@ static void add_stack(BarChart *chart, const Row *row, Look look, const Stack *s
     bars_add(chart, look, split ? total : estimate_plain(NAN), parts, row_absence(row));
 }
 
+BarChart *bars_of_stacks(const char *label, const Stack *stack) {
+    BarChart *chart = bars_new(label, NAN);
+    for (size_t i = 0; i < stack->count + (stack->rest != NULL); i++)
+        bars_name_part(chart, i < stack->count ? stack->names[i] : stack->rest);
+    return chart;
+}
+
 void draw_stacks(const Study *study, Gallery *gallery, const char *name, const GPtrArray *contenders,
                  const Stack *stack) {
-    BarChart *chart = bars_new(metric_heading(metric_at(&study->metrics, stack->total)), NAN);
-    for (size_t i = 0; i <= stack->count; i++)
-        bars_name_part(chart, i < stack->count ? stack->names[i] : stack->rest);
+    BarChart *chart = bars_of_stacks(metric_heading(metric_at(&study->metrics, stack->total)), stack);
     const Contender *only = contenders->len == 1 && study->comparisons->len > 1 ? contenders->pdata[0] : NULL;
     if (only)
         bars_group(chart, only->label);
@@ -131,8 +138,49 @@ void draw_stacks(const Study *study, Gallery *gallery, const char *name, const G
         FOR_EACH(const Contender, contender, contenders) {
             const Row *row = comparison_row(comparison, contender);
             if (row)
-                add_stack(chart, row, (Look){contender->index, only ? comparison->title : contender->label}, stack);
+                bars_add_stack(chart, row, (Look){contender->index, only ? comparison->title : contender->label},
+                               stack);
         }
     }
     bars_end(chart, gallery, name);
+}
+
+GPtrArray *contenders_led_by(const Study *study, const Contender *first) {
+    GPtrArray *alike = g_ptr_array_new();
+    FOR_EACH(Contender, contender, study->contenders)
+        if (contender->collector == first->collector && contender->vm == first->vm)
+            g_ptr_array_add(alike, contender);
+    if (alike->pdata[0] != first)
+        g_ptr_array_set_size(alike, 0);
+    return alike;
+}
+
+typedef struct Share {
+    MetricId part;
+    double sum;
+} Share;
+
+static gint compare_shares(gconstpointer a, gconstpointer b) {
+    const Share *left = a, *right = b;
+    return COMPARE(right->sum, left->sum);
+}
+
+void stack_add_largest(Stack *stack, const Study *study, GPtrArray *contenders, PartName *name_of) {
+    g_autoptr(GArray) shares = g_array_new(false, false, sizeof(Share));
+    const Metric *total = metric_at(&study->metrics, stack->total);
+    for (MetricId id = METRIC_BUILT_IN_COUNT; id < study->metrics.all->len; id++) {
+        if (!name_of(metric_at(&study->metrics, id), total))
+            continue;
+        Share share = {id, 0};
+        FOR_EACH(const Row, row, study->rows)
+            if (g_ptr_array_find(contenders, row->contender, NULL))
+                share.sum += fmax(0, row_mean(row, id).value);
+        if (share.sum > 0)
+            g_array_append_val(shares, share);
+    }
+    g_array_sort(shares, compare_shares);
+    for (guint i = 0; i < shares->len && stack->count < MOST_PARTS - 1; i++) {
+        MetricId part = stack->parts[stack->count] = g_array_index(shares, Share, i).part;
+        stack->names[stack->count++] = name_of(metric_at(&study->metrics, part), total);
+    }
 }

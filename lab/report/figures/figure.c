@@ -3,6 +3,8 @@
 
 #include "lab/base/scratch.h"
 
+enum { SLICES = 250 };
+
 static const FigureKind *const kinds[] = {
 #define X(name) &name##_figure,
     FIGURE_KINDS(X)
@@ -24,6 +26,10 @@ void figures_draw(const Study *study, Gallery *gallery) {
 
 Axis metric_axis(const Study *study, MetricId metric, Scale scale) {
     return (Axis){metric_heading(metric_at(&study->metrics, metric)), scale, NULL};
+}
+
+Axis time_axis(const Study *study, const char *label, const char *unit, Scale scale) {
+    return (Axis){phrase("%s (%s)", label, study_time_unit(study, unit)), scale, NULL};
 }
 
 const char *figure_name(const char *kind, const char *part) { return phrase_join(kind, "-", part); }
@@ -51,6 +57,24 @@ void draw_comparisons(const Study *study, Gallery *gallery, const char *name, Ax
             if (together || comparison->workload == workload)
                 plot_rows(chart, comparison, comparison->title, y, plot);
         lines_end(chart, gallery, figure_name(name, together ? "" : workload));
+    }
+}
+
+void points_thin(GArray *kept, const GArray *points, double length, Companion companion) {
+    const Point *all = (const Point *)points->data;
+    if (points->len <= 2 * SLICES) {
+        g_array_append_vals(kept, all, points->len);
+        return;
+    }
+    for (size_t first = 0, end; first < points->len; first = end) {
+        size_t other = first, highest = first;
+        double slice_end = (floor(all[first].x / length * SLICES) + 1) * length / SLICES;
+        for (end = first + 1; end < points->len && all[end].x < slice_end; end++) {
+            other = companion == LOWEST && all[end].y < all[other].y ? end : other;
+            highest = all[end].y > all[highest].y ? end : highest;
+        }
+        g_array_append_vals(kept, &all[MIN(other, highest)], 1);
+        g_array_append_vals(kept, &all[MAX(other, highest)], other != highest);
     }
 }
 

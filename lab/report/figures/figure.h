@@ -17,8 +17,10 @@ typedef struct FigureKind {
 } FigureKind;
 
 /* In the page's order. */
-#define FIGURE_KINDS(X) \
-    X(time) X(overhead) X(sweep) X(pauses) X(stalls) X(utilisation) X(latency) X(timeline) X(phases) X(counters)
+#define FIGURE_KINDS(X)                                                                                                \
+    X(time)                                                                                                            \
+    X(overhead) X(sweep) X(pauses) X(stalls) X(utilisation) X(latency) X(timeline) X(phases) X(counters) X(operations) \
+        X(misses) X(lifetimes) X(heap_map)
 
 #define X(name) extern const FigureKind name##_figure;
 FIGURE_KINDS(X)
@@ -31,6 +33,9 @@ void figures_draw(const Study *study, Gallery *gallery);
 static inline Look look_of(const Contender *contender) { return (Look){contender->index, contender->label}; }
 
 Axis metric_axis(const Study *study, MetricId metric, Scale scale);
+
+/* "Pause (ms)", or "Pause (virtual ms)". */
+Axis time_axis(const Study *study, const char *label, const char *unit, Scale scale);
 
 /* "kind-part", or "kind" if `part` is empty. */
 const char *figure_name(const char *kind, const char *part);
@@ -46,6 +51,13 @@ void plot_rows(LineChart *chart, const Comparison *comparison, const char *title
 
 /* Draws such a panel for each comparison: all in one figure if they fit, and otherwise by workload. */
 void draw_comparisons(const Study *study, Gallery *gallery, const char *name, Axis x, Axis y, RowPlotter *plot);
+
+/* What is kept of a slice of a curve beside its highest point: the lowest, which is all that the eye would see of a
+ * line, or its first, so that dots stay a fair sample. */
+typedef enum Companion { LOWEST, FIRST } Companion;
+
+/* Appends to `kept` at most about 500 of `points`, whose x ascends from 0 to `length`. */
+void points_thin(GArray *kept, const GArray *points, double length, Companion companion);
 
 /* Adds an array of Point. */
 void plot_points(LineChart *chart, const GArray *points);

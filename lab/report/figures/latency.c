@@ -31,7 +31,7 @@ static void draw(const Study *study, Gallery *gallery) {
                                        {1e4, "99.99"}, {1e5, "99.999"}, {1e6, "99.9999"}};
     g_autoptr(GArray) ticks = g_array_new(false, false, sizeof(Tick));
     g_array_append_vals(ticks, percentiles, G_N_ELEMENTS(percentiles));
-    Axis y = {"Latency (ms)", SCALE_LOGARITHMIC, NULL};
+    Axis y = time_axis(study, "Latency", "ms", SCALE_LOGARITHMIC);
     FOR_EACH(const Comparison, comparison, study->comparisons) {
         LineChart *chart = lines_new((Axis){"Percentile of requests", SCALE_LOGARITHMIC, ticks});
         lines_share_range(chart);

@@ -5,12 +5,12 @@ static void plot_pauses(LineChart *chart, const Row *row) { plot_points(chart, r
 static void plot_stalls(LineChart *chart, const Row *row) { plot_points(chart, row->stalls.steps); }
 
 static void draw_pauses(const Study *study, Gallery *gallery) {
-    draw_comparisons(study, gallery, "pauses", (Axis){"Pause time (ms)", SCALE_LOGARITHMIC, NULL},
+    draw_comparisons(study, gallery, "pauses", time_axis(study, "Pause time", "ms", SCALE_LOGARITHMIC),
                      (Axis){"Pauses (cumulative %)", SCALE_PERCENT, NULL}, plot_pauses);
 }
 
 static void draw_stalls(const Study *study, Gallery *gallery) {
-    draw_comparisons(study, gallery, "stalls", (Axis){"Stall time (ms)", SCALE_LOGARITHMIC, NULL},
+    draw_comparisons(study, gallery, "stalls", time_axis(study, "Stall time", "ms", SCALE_LOGARITHMIC),
                      (Axis){"Stalls (cumulative %)", SCALE_PERCENT, NULL}, plot_stalls);
 }
 

@@ -121,6 +121,8 @@ static double best_mean(const Study *study, const char *workload, MetricId metri
  * and named; of the rest, a point needs all. */
 static void plot_geomean(LineChart *chart, const Study *study, const Progression *progression, MetricId metric) {
     const Metric *about = metric_at(&study->metrics, metric);
+    if (study->clocks == CLOCKS_MIXED && about->clock && *about->unit)
+        return; /* real and virtual times have no best in common */
     g_autoptr(GPtrArray) workloads = g_ptr_array_new();
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
     SCRATCH(Mean, bests, study->workloads->len);
@@ -132,8 +134,9 @@ static void plot_geomean(LineChart *chart, const Study *study, const Progression
     }
     const char *title = dropped->len ? phrase("Geomean without %s", phrase_list(dropped, 2))
                                      : phrase("Geomean of %u workloads", workloads->len);
-    lines_panel(chart, phrase_join(title, ", ", progression->fixed),
-                (Axis){.label = *about->unit ? phrase("%s / best", about->label) : about->label});
+    lines_panel(
+        chart, phrase_join(title, ", ", progression->fixed),
+        (Axis){.label = metric_qualify(about, *about->unit ? phrase("%s / best", about->label) : about->label)});
     lines_remark(chart, gaps_remark(study, progression->conditions, NULL));
     FOR_EACH(const Contender, contender, study->contenders) {
         lines_series(chart, look_of(contender), STROKE_MEASURED);

@@ -10,7 +10,8 @@ static void draw_scaling(const Study *study, Gallery *gallery, const Progression
     LineChart *chart = lines_new(threads->axis);
     FOR_EACH(const char, workload, study->workloads) {
         lines_panel(chart, phrase_join(workload, ", ", threads->fixed),
-                    (Axis){"GC speed-up (×)", SCALE_FROM_ZERO, NULL});
+                    (Axis){study_clock(study) ? phrase("GC speed-up (×, %s)", study_clock(study)) : "GC speed-up (×)",
+                           SCALE_FROM_ZERO, NULL});
         plot_progression(chart, study, threads, workload, speed_up, METRIC_PAUSED);
     }
     lines_end(chart, gallery, figure_name("scaling", threads->fixed));

@@ -1,29 +1,7 @@
 /* timeline.c: the heap's occupancy during one run of each contender, above their pauses. */
 #include "lab/report/figures/figure.h"
 
-enum { SLICES = 250, RUNS_IN_A_FIGURE = PANELS_IN_A_FIGURE - 1 };
-
-/* What is kept of a slice of the run beside its highest point: the lowest, which is all that the eye would see of a
- * line, or its first, so that dots stay a fair sample. */
-typedef enum Companion { LOWEST, FIRST } Companion;
-
-static void thin(GArray *kept, const GArray *points, double length, Companion companion) {
-    const Point *all = (const Point *)points->data;
-    if (points->len <= 2 * SLICES) {
-        g_array_append_vals(kept, all, points->len);
-        return;
-    }
-    for (size_t first = 0, end; first < points->len; first = end) {
-        size_t other = first, highest = first;
-        double slice_end = (floor(all[first].x / length * SLICES) + 1) * length / SLICES;
-        for (end = first + 1; end < points->len && all[end].x < slice_end; end++) {
-            other = companion == LOWEST && all[end].y < all[other].y ? end : other;
-            highest = all[end].y > all[highest].y ? end : highest;
-        }
-        g_array_append_vals(kept, &all[MIN(other, highest)], 1);
-        g_array_append_vals(kept, &all[MAX(other, highest)], other != highest);
-    }
-}
+enum { RUNS_IN_A_FIGURE = PANELS_IN_A_FIGURE - 1 };
 
 static void keep(const Observation *observation, Sample *sample) {
     const Stops *stops = &observation->stops;
@@ -35,15 +13,15 @@ static void keep(const Observation *observation, Sample *sample) {
         Point point = {in_seconds(pause->start - stops->run.start), in_milliseconds(pause->duration)};
         g_array_append_val(pauses, point);
     }
-    thin(sample_curve(sample, "pauses"), pauses, in_seconds(span_length(stops->run)), FIRST);
-    thin(sample_curve(sample, "occupancy"), observation->occupancy, in_seconds(span_length(stops->run)), LOWEST);
+    points_thin(sample_curve(sample, "pauses"), pauses, in_seconds(span_length(stops->run)), FIRST);
+    points_thin(sample_curve(sample, "occupancy"), observation->occupancy, in_seconds(span_length(stops->run)), LOWEST);
 }
 
 static const GArray *kept_of(const Row *row, const char *curve) { return sample_curve(row->samples->pdata[0], curve); }
 
 static void draw_runs(const Study *study, Gallery *gallery, const Row *const *rows, size_t count) {
     const Comparison *comparison = rows[0]->comparison;
-    LineChart *chart = lines_new((Axis){"Time (s)", SCALE_FROM_ZERO, NULL});
+    LineChart *chart = lines_new(time_axis(study, "Time", "s", SCALE_FROM_ZERO));
     lines_share_range(chart);
     for (size_t i = 0; i < count; i++) {
         lines_panel(chart, phrase_join(comparison->title, ": ", rows[i]->contender->label),
@@ -51,7 +29,7 @@ static void draw_runs(const Study *study, Gallery *gallery, const Row *const *ro
         lines_series(chart, look_of(rows[i]->contender), STROKE_TRACE);
         plot_points(chart, kept_of(rows[i], "occupancy"));
     }
-    lines_panel(chart, "", (Axis){"Pause (ms)", SCALE_LOGARITHMIC, NULL});
+    lines_panel(chart, "", time_axis(study, "Pause", "ms", SCALE_LOGARITHMIC));
     lines_remark(chart, comparison_failures(comparison));
     for (size_t i = 0; i < count; i++) {
         lines_series(chart, look_of(rows[i]->contender), STROKE_DOTS);

@@ -27,7 +27,7 @@ static void plot_minimum(LineChart *chart, const Row *row) { plot_mean_curve(cha
 static void plot_bounded(LineChart *chart, const Row *row) { plot_mean_curve(chart, row, "bmu", first_window(row)); }
 
 static void draw(const Study *study, Gallery *gallery) {
-    Axis window = {"Window (ms)", SCALE_LOGARITHMIC, NULL};
+    Axis window = time_axis(study, "Window", "ms", SCALE_LOGARITHMIC);
     draw_comparisons(study, gallery, "mmu", window, (Axis){"MMU (%)", SCALE_PERCENT, NULL}, plot_minimum);
     draw_comparisons(study, gallery, "bmu", window, (Axis){"BMU (%)", SCALE_PERCENT, NULL}, plot_bounded);
 }

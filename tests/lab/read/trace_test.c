@@ -120,6 +120,36 @@ static void test_limits_are_refused_by_name(void) {
     assert_refused(wide, ":4: the line is longer than the limit of 8 MiB");
 }
 
+#define MAP(moment, cells) "{'type':'heap_map','moment':'" moment "','cell_bytes':8,'spaces':['Old']," cells "}\n"
+
+static void test_many_maps_are_thinned_evenly_and_in_pairs(void) {
+    g_autoptr(GString) text = g_string_new(HEADER);
+    for (int id = 0; id < 4 * MOST_MAPPED_STEPS + 2; id++) {
+        g_string_append_printf(text, MAP("before", "'id':%d,'space':[0],'live':[%d],'fresh':[9]"), id, id % 100);
+        g_string_append_printf(text, MAP("after", "'id':%d,'space':[-1,0],'live':[0,%d],'fresh':[0,0]"), id, id % 100);
+    }
+    g_autoptr(Recording) run = trace_in(text->str);
+    CU_ASSERT_TRUE(run->steps_mapped == 4 * MOST_MAPPED_STEPS + 2 &&
+                   run->mapped_steps->len == MOST_MAPPED_STEPS / 2 + 1);
+    for (guint i = 0; i < run->mapped_steps->len; i++) {
+        MappedStep step = g_array_index(run->mapped_steps, MappedStep, i);
+        CU_ASSERT_TRUE_FATAL(step.id == 8 * i && step.cells[MAP_BEFORE]->len == 1 && step.cells[MAP_AFTER]->len == 2);
+        const MapCell *after = (const MapCell *)step.cells[MAP_AFTER]->data;
+        CU_ASSERT_TRUE(!after[0].space && g_str_equal(after[1].space, "Old") && after[1].live == step.id % 100);
+    }
+}
+
+static void test_damaged_maps_and_sites_are_refused(void) {
+    assert_refused(HEADER MAP("after", "'id':1,'space':[0],'live':[1,2],'fresh':[0]"),
+                   ":4: space, live and fresh must");
+    assert_refused(HEADER MAP("after", "'id':1,'space':[0,0],'live':[[1]],'fresh':[0,0]"), "must be a number");
+    assert_refused(HEADER MAP("after", "'id':1,'space':[1],'live':[1],'fresh':[0]"), "the map has no space 1");
+    assert_refused(HEADER MAP("after", "'id':1,'space':[0],'live':[101],'fresh':[0]"), "percentages, not 101");
+    assert_refused(HEADER MAP("during", "'id':1"), "moment must be before or after");
+    assert_refused(HEADER "{'type':'site','class':'A','method':'','objects':1,'bytes':8,'surviving_bytes':16}\n",
+                   "more bytes died or survived");
+}
+
 static char *exported(GPtrArray *(*export)(const char *const *, FILE *, GError **)) {
     g_autofree char *trace = json(WHOLE);
     char *text;
@@ -169,5 +199,6 @@ static void test_the_timeline_is_json_with_every_event(void) {
 SUITE(trace, TEST(test_events_are_kept_and_what_is_missing_is_unknown), TEST(test_details_are_added_up),
       TEST(test_sums_keep_to_their_span), TEST(test_unknown_records_and_fields_are_skipped),
       TEST(test_a_trace_cut_anywhere_after_its_header_is_read_and_flagged), TEST(test_damage_is_refused_with_its_line),
-      TEST(test_limits_are_refused_by_name), TEST(test_csv_has_a_row_for_each_pause),
+      TEST(test_limits_are_refused_by_name), TEST(test_many_maps_are_thinned_evenly_and_in_pairs),
+      TEST(test_damaged_maps_and_sites_are_refused), TEST(test_csv_has_a_row_for_each_pause),
       TEST(test_the_timeline_is_json_with_every_event))
