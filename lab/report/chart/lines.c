@@ -227,7 +227,8 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
         script_margins(&script, left, fmax(0.1, x.label_width / 2 + 0.02), depth, depth + plot_height);
         depth += plot_height + x_ticks_height;
         script_line(&script, "set title %s offset 0, -0.7", quoted_title(panel));
-        script_line(&script, "set ylabel %s offset 0.1, 0", quoted_y_label(panel->y.label, label_room));
+        script_line(&script, "set ylabel %s offset %g, 0", quoted_y_label(panel->y.label, label_room),
+                    label_break(panel->y.label, label_room) ? -1.6 : 0.1);
         script_line(&script, "%s", y[p].commands);
         plot_panel(&script, panel);
         if (p + 1 == count) {
