@@ -54,5 +54,17 @@ CFLAGS=$saved_CFLAGS
 AC_SUBST([INTERPRETER_CFLAGS])
 AC_MSG_RESULT([${INTERPRETER_CFLAGS:-none}])
 
+dnl ThreadSanitizer's calls without its library: see vm/base/watch.h. -Wp hides the option from GCC's link step.
+AC_MSG_CHECKING([for options that call a function at each access to memory])
+saved_CFLAGS=$CFLAGS
+CFLAGS="-Werror --param=tsan-instrument-func-entry-exit=0"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()],
+  [WATCHED_CFLAGS="-Wp,-fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -Wno-tsan"],
+  [WATCHED_CFLAGS="-Xclang -fsanitize=thread -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write"])
+CFLAGS=$saved_CFLAGS
+AC_MSG_RESULT([$WATCHED_CFLAGS])
+WATCHED_CFLAGS="$WATCHED_CFLAGS -U_FORTIFY_SOURCE -Dmemset=watched_memset -Dmemcpy=watched_memcpy -Dmemmove=watched_memmove"
+AC_SUBST([WATCHED_CFLAGS])
+
 AC_CONFIG_FILES([Makefile collectors/midden.pc])
 AC_OUTPUT

@@ -12,23 +12,40 @@ midden_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 midden_LDFLAGS = -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib $(MIDDEN_MALLOC)
 midden_LDADD = -ljli
 MIDDEN_MALLOC = -Wl,--push-state,--no-as-needed,-ljemalloc,--pop-state
-EXTRA_midden_DEPENDENCIES = libjvm.la event_names.la
+EXTRA_midden_DEPENDENCIES = libjvm.la watched/libjvm.la event_names.la
 
 noinst_LTLIBRARIES += libinterpreter.la
 libinterpreter_la_SOURCES = vm/interpreter/interpreter.c
 libinterpreter_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 libinterpreter_la_CFLAGS = $(VM_CFLAGS) $(INTERPRETER_CFLAGS)
 
+# The collectors, and the host's part of a collection, once more with a call before each access: see vm/base/watch.h.
+noinst_LTLIBRARIES += libwatched.la
+libwatched_la_SOURCES = $(libcollectors_la_SOURCES)
+libwatched_la_CFLAGS = $(AM_CFLAGS) $(WATCHED_CFLAGS)
+
+# The two VMs differ in nothing else.
 pkglib_LTLIBRARIES = libjvm.la
-libjvm_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
-libjvm_la_CFLAGS = $(VM_CFLAGS)
-libjvm_la_LDFLAGS = -avoid-version -Wl,--version-script=$(srcdir)/vm/boot/libjvm.map -Wl,-Bsymbolic
-libjvm_la_LIBADD = libinterpreter.la libcollectors.la libhostcore.la $(VM_LIBS)
+libjvm_la_SOURCES =
+libjvm_la_LDFLAGS = -avoid-version -pthread -Wl,--version-script=$(srcdir)/vm/boot/libjvm.map -Wl,-Bsymbolic
+libjvm_la_LIBADD = libvm.la libinterpreter.la libcollectors.la libhostcore.la $(VM_LIBS)
 EXTRA_libjvm_la_DEPENDENCIES = vm/boot/libjvm.map
 EXTRA_DIST += vm/boot/libjvm.map
-libjvm_la_SOURCES = \
+
+watcheddir = $(pkglibdir)/watched
+watched_LTLIBRARIES = watched/libjvm.la
+watched_libjvm_la_SOURCES =
+watched_libjvm_la_LDFLAGS = $(libjvm_la_LDFLAGS)
+watched_libjvm_la_LIBADD = libvm.la libinterpreter.la libwatched.la libhostcore.la $(VM_LIBS)
+EXTRA_watched_libjvm_la_DEPENDENCIES = vm/boot/libjvm.map
+
+noinst_LTLIBRARIES += libvm.la
+libvm_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
+libvm_la_CFLAGS = $(VM_CFLAGS)
+libvm_la_SOURCES = \
     vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/options.c \
-    vm/base/options.h vm/base/symbol.c vm/base/symbol.h vm/base/upcalls.h vm/base/utf8.h \
+    vm/base/options.h vm/base/symbol.c vm/base/symbol.h vm/base/upcalls.h vm/base/utf8.h vm/base/watch.c \
+    vm/base/watch.h \
     vm/classfile/attribute_check.c vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h \
     vm/classfile/bytes.h vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h \
     vm/classfile/format_check.c vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \
@@ -55,7 +72,7 @@ libjvm_la_SOURCES = \
     vm/interpreter/link.h vm/interpreter/machine.h vm/interpreter/natives.c vm/interpreter/natives.h \
     vm/interpreter/op_arithmetic.h vm/interpreter/op_calls.h vm/interpreter/op_control.h vm/interpreter/op_objects.h \
     vm/interpreter/opcodes.h vm/interpreter/runtime.c vm/interpreter/runtime.h vm/interpreter/superinstructions.h \
-    vm/interpreter/translate.c \
+    vm/interpreter/op_probes.h vm/interpreter/probes.c vm/interpreter/probes.h vm/interpreter/translate.c \
     vm/jdk/census.c vm/jdk/census.h vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h \
     vm/jdk/constant_pool.c vm/jdk/entry.h vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c \
     vm/jdk/marks.c vm/jdk/marks.h vm/jdk/method_handles.c vm/jdk/method_handles.h vm/jdk/null_pointer_message.c \
@@ -83,8 +100,9 @@ commit.h: FORCE
 	else cat $(srcdir)/commit.h 2>/dev/null || echo '#define MIDDEN_COMMIT "unknown"'; fi >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 FORCE:
-$(libjvm_la_OBJECTS): | commit.h
+$(libvm_la_OBJECTS): | commit.h
 
 include vm/loader/verifier/local.mk
 include vm/jdk/management/local.mk
 include vm/jdk/shortcuts/local.mk
+include vm/profile/local.mk

@@ -116,6 +116,7 @@ const CollectorType cms_type = {
     .run_whole_cycle = run_whole_cycle,
     .usage = generational_usage,
     .pools = generational_pools,
+    .pool_of = generational_pool_of,
     .holds = generational_holds,
     .check_slot = check_slot,
 };

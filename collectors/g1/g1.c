@@ -204,6 +204,12 @@ static size_t pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS])
     return 3;
 }
 
+static size_t pool_of(const Collector *collector, const Object *object) {
+    const Regions *regions = &g1_of(collector)->regions;
+    RegionKind kind = region_kind(regions, region_at(regions, object));
+    return kind == REGION_EDEN ? 0 : kind == REGION_SURVIVOR ? 1 : 2;
+}
+
 /* ---- Verification ---- */
 
 static bool is_known_dead(const Regions *regions, const Object *object) {
@@ -317,6 +323,7 @@ const CollectorType g1_type = {
     .run_whole_cycle = run_whole_cycle,
     .usage = usage,
     .pools = pools,
+    .pool_of = pool_of,
     .holds = holds,
     .check_slot = check_slot,
     .attach = attach,

@@ -74,6 +74,8 @@ ALWAYS_INLINE void cursor_advance(ObjectCursor *cursor, const ObjectStarts *star
         cursor->end = unswept_is_dead(unswept, line) ? line : (char *)object_starts_find(starts, line);
     while (cursor->end <= address) {
         Object *object = (Object *)cursor->end;
+        if (!object)
+            __builtin_unreachable(); /* the heap is not at address 0 */
         if (unswept_is_dead(unswept, object))
             *cursor = (ObjectCursor){
                 NULL,
@@ -93,12 +95,11 @@ ALWAYS_INLINE void scan_if_reference(Scanner scanner, Object *object, Slot slot)
     size_t offset = (size_t)(slot.address - (char *)object);
     bool is_element = offset - shape->base_bytes < (uint32_t)racy_length(object) * encoding_bytes(slot.encoding);
     bool is_near = offset < SHAPE_NEAR_BYTES && shape->near_references >> offset / SHAPE_NEAR_UNIT & 1;
-    if (LIKELY(is_near | (is_element & (shape->kind == SHAPE_REFERENCE_ARRAY))))
+    if (LIKELY(is_near | (is_element & (shape->kind == SHAPE_REFERENCE_ARRAY))) ||
+        (!shape_is_array(shape) && object_has_unusual_reference_at(object, offset, slot.encoding)))
         scan_slot(scanner, slot);
     else if (shape->kind == SHAPE_REFERENCE && offset == shape->referent_offset)
         scan_referent(scanner, object, offset);
-    else if (!shape_is_array(shape) && object_has_unusual_reference_at(object, offset, slot.encoding))
-        scan_slot(scanner, slot);
 }
 
 /* A search of one space, for references into `targets`. It may go from one run of cards to any higher one. */

@@ -40,10 +40,6 @@ static inline void free_list_space_expect(FreeListSpace *space, size_t dead_byte
 
 /* ---- For any thread, at any time. `thread` is any number that tends to differ between threads. ---- */
 
-static inline size_t mutator_number(const Mutator *mutator) {
-    return (uintptr_t)mutator * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-}
-
 /* As much of `wanted` as a good fit for `least` holds, or an empty range. It sweeps as far as it must,
  * but does not wait for a stripe that another thread is sweeping. */
 Range free_list_space_take(FreeListSpace *space, size_t thread, size_t least, size_t wanted);

@@ -31,7 +31,7 @@ Range generational_take_buffer(Collector *collector, Mutator *mutator, size_t le
 }
 
 static char *allocate_old(Generations *heap, const Mutator *mutator, size_t bytes) {
-    char *memory = generations_take_old(heap, mutator_number(mutator), bytes, bytes).start;
+    char *memory = generations_take_old(heap, mutator->number, bytes, bytes).start;
     if (memory)
         object_starts_record(&heap->cards.starts, memory, bytes);
     return memory;
@@ -241,6 +241,11 @@ size_t generational_pools(const Collector *collector, HeapPool pools[MOST_HEAP_P
     pools[1] = (HeapPool){self->pool_names[1], true, space_usage(&self->spaces.from)};
     pools[2] = (HeapPool){self->pool_names[2], false, generational_old_usage(self)};
     return 3;
+}
+
+size_t generational_pool_of(const Collector *collector, const Object *object) {
+    const Generations *heap = &generational_heap(collector)->spaces;
+    return !generations_is_young(heap, object) ? 2 : space_holds(&heap->eden, object) ? 0 : 1;
 }
 
 bool generational_holds(const Collector *collector, const Object *object) {

@@ -39,14 +39,15 @@ char *generational_allocate(Collector *collector, Mutator *mutator, size_t bytes
 Range generational_take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted);
 HeapUsage generational_usage(const Collector *collector);
 size_t generational_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]);
+size_t generational_pool_of(const Collector *collector, const Object *object);
 bool generational_holds(const Collector *collector, const Object *object);
 const char *generational_check_slot(const Collector *collector, Object *holder, Slot slot);
 
 /* All of them, for a CollectorType's initializer. */
 #define GENERATIONAL_FUNCTIONS                                                                                   \
     .destroy = generational_destroy, .allocate = generational_allocate, .take_buffer = generational_take_buffer, \
-    .usage = generational_usage, .pools = generational_pools, .holds = generational_holds,                       \
-    .check_slot = generational_check_slot
+    .usage = generational_usage, .pools = generational_pools, .pool_of = generational_pool_of,                   \
+    .holds = generational_holds, .check_slot = generational_check_slot
 
 /* A whole policy, for `collect`: scavenge if that will do, otherwise compact, and size the young generation by
  * NewRatio. */

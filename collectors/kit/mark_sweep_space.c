@@ -55,7 +55,7 @@ Range mark_sweep_space_allocate(MatureSpace *space, const Mutator *mutator, size
     size_t unreserved_bytes = self->is_crowded ? SIZE_MAX : space->limit_bytes - space->limit_bytes / RESERVED_SHARE;
     Range range = {0};
     if (least < LARGE_OBJECT_BYTES)
-        range = take_small(self, mutator_number(mutator), least, wanted, unreserved_bytes);
+        range = take_small(self, mutator->number, least, wanted, unreserved_bytes);
     if (!range.start && least == wanted && least >= MEDIUM_OBJECT_BYTES)
         range = paged_space_take_large(&self->paged, least);
     return mature_space_grant(space, range);

@@ -128,6 +128,10 @@ size_t nursery_heap_pools(const Collector *collector, HeapPool pools[MOST_HEAP_P
     return 2;
 }
 
+size_t nursery_heap_pool_of(const Collector *collector, const Object *object) {
+    return young_map_contains(&nursery_heap(collector)->nursery.young, object) ? 0 : 1;
+}
+
 bool nursery_heap_holds(const Collector *collector, const Object *object) {
     return young_map_contains(&nursery_heap(collector)->nursery.young, object) || space_heap_holds(collector, object);
 }

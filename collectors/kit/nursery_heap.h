@@ -19,6 +19,7 @@ Range nursery_heap_take_buffer(Collector *collector, Mutator *mutator, size_t le
 Outcome nursery_heap_collect(Collector *collector, const CollectionRequest *request);
 HeapUsage nursery_heap_usage(const Collector *collector);
 size_t nursery_heap_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]);
+size_t nursery_heap_pool_of(const Collector *collector, const Object *object);
 bool nursery_heap_holds(const Collector *collector, const Object *object);
 const char *nursery_heap_check_slot(const Collector *collector, Object *holder, Slot slot);
 void nursery_heap_attach(Collector *collector, Mutator *mutator);
@@ -27,5 +28,5 @@ void nursery_heap_attach(Collector *collector, Mutator *mutator);
 #define NURSERY_HEAP_FUNCTIONS                                                                                 \
     .destroy = nursery_heap_destroy, .allocate = space_heap_allocate, .take_buffer = nursery_heap_take_buffer, \
     .collect = nursery_heap_collect, .usage = nursery_heap_usage, .pools = nursery_heap_pools,                 \
-    .holds = nursery_heap_holds, .check_slot = nursery_heap_check_slot, .attach = nursery_heap_attach,         \
-    .flush = field_log_flush, .detach = field_log_detach
+    .pool_of = nursery_heap_pool_of, .holds = nursery_heap_holds, .check_slot = nursery_heap_check_slot,       \
+    .attach = nursery_heap_attach, .flush = field_log_flush, .detach = field_log_detach

@@ -34,6 +34,7 @@ EXTRA_DIST += $(COLLECTORS_SHELL_TESTS)
 tests_collectors_collectors_test_CPPFLAGS = $(libconformance_la_CPPFLAGS)
 tests_collectors_collectors_test_LDADD = libconformance.la libcollectors.la libhostcore.la $(CUNIT_LIBS)
 tests_collectors_collectors_test_SOURCES = \
+    tests/collectors/cache_model_test.c \
     tests/collectors/cms_test.c \
     tests/collectors/concurrent_test.c \
     tests/collectors/g1_test.c \

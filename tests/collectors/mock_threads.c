@@ -100,7 +100,8 @@ static void attach(MockMutator *mutator) {
     current = mutator;
     mutex_lock(&lock);
     start_running();
-    mutator->base = (Mutator){0};
+    static size_t mutator_count;
+    mutator->base = (Mutator){.number = mutator_count++};
     mutator->is_attached = true;
     if (collector->type->attach)
         collector->type->attach(collector, &mutator->base);

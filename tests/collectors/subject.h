@@ -4,7 +4,7 @@
 
 #include "tests/collectors/suite.h"
 
-#define MOST_TEST_LISTS 8
+#define MOST_TEST_LISTS 10
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of a table to be read */
 typedef struct Subject {

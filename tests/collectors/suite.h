@@ -21,7 +21,7 @@ extern const CU_TestInfo generational_tests[], card_verifier_tests[];
 extern const CU_TestInfo epsilon_tests[], marksweep_tests[], adaptive_tests[], scrambled_tests[], cms_tests[];
 extern const CU_TestInfo kit_tests[], team_tests[], host_tests[], ergonomics_tests[], logging_barrier_tests[];
 extern const CU_TestInfo concurrent_tests[], shenandoah_tests[], zgc_tests[];
-extern const CU_TestInfo g1_tests[], placement_tests[];
+extern const CU_TestInfo g1_tests[], placement_tests[], cache_model_tests[];
 extern const CU_TestInfo immix_tests[], pinning_tests[], nursery_tests[], adoption_tests[], refcount_tests[];
 void g1_keep_busy(void);
 

@@ -2,7 +2,7 @@
 EXTRA_PROGRAMS = fuzz-options fuzz-parser fuzz-verifier fuzz-log fuzz-trace
 EXTRA_DIST += tests/fuzz
 FUZZ_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
-FUZZ_LDADD = $(libjvm_la_OBJECTS) $(libjvm_la_LIBADD)
+FUZZ_LDADD = $(libvm_la_OBJECTS) libinterpreter.la libcollectors.la libhostcore.la $(VM_LIBS)
 
 fuzz_options_SOURCES = tests/fuzz/options.c tests/fuzz/target.h
 fuzz_options_CPPFLAGS = $(FUZZ_CPPFLAGS)

@@ -9,9 +9,9 @@ EXTRA_DIST += tests/vm
 # The whole VM once more, under AddressSanitizer and UndefinedBehaviorSanitizer.
 VM_SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope
 check_LTLIBRARIES += tests/vm/sanitized/libjvm.la
-tests_vm_sanitized_libjvm_la_SOURCES = $(libjvm_la_SOURCES) $(libinterpreter_la_SOURCES) $(libcollectors_la_SOURCES) \
+tests_vm_sanitized_libjvm_la_SOURCES = $(libvm_la_SOURCES) $(libinterpreter_la_SOURCES) $(libcollectors_la_SOURCES) \
     $(libhostcore_la_SOURCES)
-tests_vm_sanitized_libjvm_la_CPPFLAGS = $(libjvm_la_CPPFLAGS) $(HWLOC_CFLAGS) -DGENERAL_HANDLERS_ONLY
+tests_vm_sanitized_libjvm_la_CPPFLAGS = $(libvm_la_CPPFLAGS) $(HWLOC_CFLAGS) -DGENERAL_HANDLERS_ONLY
 tests_vm_sanitized_libjvm_la_CFLAGS = $(VM_CFLAGS) $(INTERPRETER_CFLAGS) $(VM_SANITIZERS)
 tests_vm_sanitized_libjvm_la_LDFLAGS = $(libjvm_la_LDFLAGS) -rpath /nowhere
 tests_vm_sanitized_libjvm_la_LIBADD = $(libhostcore_la_LIBADD) $(VM_LIBS)
@@ -26,3 +26,4 @@ tests_vm_sanitized_midden_LDADD = $(midden_LDADD)
 include tests/vm/verifier/local.mk
 include tests/vm/management/local.mk
 include tests/vm/instruments/local.mk
+include tests/vm/profile/local.mk

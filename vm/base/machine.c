@@ -1,6 +1,7 @@
 /* machine.c: see machine.h. It knows both versions of control groups, where they are usually mounted. */
 #include "vm/base/machine.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -103,4 +104,17 @@ unsigned machine_processor_count(void) {
     long count =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
     return (unsigned)size_min((size_t)count, quota);
+}
+
+/* The state follows the thread's name, which may hold any character, but no more than 15. */
+bool system_thread_sleeps(pid_t system_id) {
+    char text[64];
+    snprintf(text, sizeof text, "/proc/self/task/%d/stat", system_id);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, text, sizeof text);
+    close(file);
+    const char *name_end = length > 0 ? memrchr(text, ')', (size_t)length) : NULL;
+    return name_end && name_end + 2 < text + length && name_end[2] == 'S';
 }

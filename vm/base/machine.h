@@ -3,6 +3,7 @@
 #pragma once
 
 #include <midden/base.h>
+#include <sys/types.h>
 
 size_t machine_memory_bytes(void);
 unsigned machine_processor_count(void);
@@ -10,3 +11,6 @@ unsigned machine_processor_count(void);
 /* The limits alone, with UINT64_MAX for none. `root` is put before /proc and /sys, and is empty but in tests. */
 uint64_t cgroup_memory_limit(const char *root);
 uint64_t cgroup_processor_limit(const char *root);
+
+/* Whether a thread of this process is waiting for an event. One that waits for a disk or a processor is not. */
+bool system_thread_sleeps(pid_t system_id);

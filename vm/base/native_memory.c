@@ -2,6 +2,7 @@
  * jemalloc cannot be a dependency of a library that is opened at run time, so the `midden` executable links it and
  * this file refers to it weakly. Under a stock launcher or a sanitizer, the process's own malloc serves. */
 #include "vm/base/footprint.h"
+#include "vm/base/repeatable.h"
 
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@
 /* Leaves the lowest addresses to a null pointer's offsets and to an executable that is not position-independent. */
 #define LOWEST_RESERVATION (256 * MIB)
 #define RESERVATION_STEP (256 * MIB)
+#define LOWEST_FIXED_ADDRESS ((uintptr_t)1 << 40)
 
 static unsigned arenas[MEMORY_PURPOSE_COUNT];
 
@@ -83,18 +85,41 @@ static Range reserve_anywhere(size_t bytes) {
     return (Range){start, start + bytes};
 }
 
+static bool reserve_at(uintptr_t address, size_t bytes, Range *range) {
+    *range = map_near(address, bytes);
+    if ((uintptr_t)range->start != address)
+        address_space_release(*range);
+    return (uintptr_t)range->start == address;
+}
+
+static _Atomic uintptr_t next_fixed_address; /* 0 unless addresses are fixed */
+
+void address_space_fix(void) { next_fixed_address = LOWEST_FIXED_ADDRESS; }
+
+/* It goes round at most once, since by then what lay at the start has mostly been released. */
+static Range reserve_next(size_t bytes) {
+    Range range;
+    for (size_t searched = 0; searched + bytes < FIXED_ADDRESS_LIMIT - LOWEST_FIXED_ADDRESS; searched += bytes) {
+        if (next_fixed_address + bytes > FIXED_ADDRESS_LIMIT)
+            address_space_fix();
+        if (reserve_at(atomic_fetch_add(&next_fixed_address, bytes), bytes, &range))
+            return range;
+        if (!range.start)
+            break;
+    }
+    return (Range){0};
+}
+
 Range address_space_reserve(size_t bytes, uintptr_t address_limit) {
     if (bytes > SIZE_MAX / 2)
         return (Range){0};
     bytes = align_up(bytes, HUGE_PAGE_BYTES);
     if (address_limit == ANY_ADDRESS)
-        return reserve_anywhere(bytes);
-    for (uintptr_t hint = LOWEST_RESERVATION; hint + bytes <= address_limit; hint += RESERVATION_STEP) {
-        Range range = map_near(hint, bytes);
-        if ((uintptr_t)range.start == hint)
+        return next_fixed_address ? reserve_next(bytes) : reserve_anywhere(bytes);
+    Range range;
+    for (uintptr_t hint = LOWEST_RESERVATION; hint + bytes <= address_limit; hint += RESERVATION_STEP)
+        if (reserve_at(hint, bytes, &range))
             return range;
-        address_space_release(range);
-    }
     return (Range){0};
 }
 

@@ -5,7 +5,7 @@
 
 #include <midden/option.h>
 
-#define EXACTLY(value) .number = value, .least = value, .most = value
+#define WITHIN(value, low, high) .number = value, .least = low, .most = high
 
 /* X(name, kind, default, help). A number of 0 that was not given is worked out at start-up. */
 #define VM_OPTIONS(X)                                                                                                  \
@@ -21,7 +21,7 @@
     X(UseCompressedClassPointers, FLAG, .flag = true, "12-byte headers; if off, 16, and 24 for arrays")                \
     X(ThreadStackSize, NUMBER, .number = 1024, "-Xss, in KB")                                                          \
     X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
-    X(ObjectAlignmentInBytes, NUMBER, EXACTLY(8), "objects' alignment, which is always 8")                             \
+    X(ObjectAlignmentInBytes, NUMBER, WITHIN(8, 8, 8), "objects' alignment, which is always 8")                        \
     X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
     X(AlwaysPreTouch, FLAG, .flag = false, "fault the heap's memory in as it grows, before objects need it")           \
     X(BytecodeVerificationRemote, FLAG, .flag = true, "verify all but the boot loader's classes")                      \
@@ -36,6 +36,20 @@
     X(GCTrace, TEXT, .text = NULL, "write a trace to this file; %p is the process's id, %t the time")                  \
     X(GCTraceMarks, TEXT, .text = NULL, "mark the trace at each line of output that matches this regular expression")  \
     X(GCCounters, TEXT, .text = NULL, "PAPI presets or native events to count, with commas; or default")               \
+    X(Deterministic, FLAG, .flag = false, "run threads in turns on a seeded schedule, with virtual clocks")            \
+    X(RandomSeed, NUMBER, .number = 1, "of that schedule, and of identity hashes")                                     \
+    X(LongestTurn, NUMBER, WITHIN(1000000, 1, 1000000000),                                                             \
+      "in that schedule, in virtual ns; shorter ones find more races")                                                 \
+    X(MutatorSpeedup, NUMBER, WITHIN(1, 1, 1000), "make bytecodes this many times quicker in virtual time")            \
+    X(CountOperations, FLAG, .flag = false, "count bytecodes, allocations, reference accesses and barriers' paths")    \
+    X(ProfileLifetimes, FLAG, .flag = false, "trace the sizes and lifetimes of objects, by allocation site")           \
+    X(LifetimePrecision, NUMBER, WITHIN(0, KIB, 0),                                                                    \
+      "of lifetimes, in bytes allocated (default: an eighth of what is live)")                                         \
+    X(SimulateCaches, FLAG, .flag = false, "count the misses of simulated caches; implies Deterministic")              \
+    X(SimulatedCaches, TEXT, .text = NULL, "SIZE:WAYS:LINE for each level, with commas (default: the machine's)")      \
+    X(SimulatedTLB, TEXT, .text = "1536:12:4k", "ENTRIES:WAYS:PAGE")                                                   \
+    X(RecordHeapMap, FLAG, .flag = false, "trace a picture of the heap before and after each collection")              \
+    X(HeapMapCells, NUMBER, WITHIN(256, 1, 4096), "how many parts that picture has")                                   \
     X(PrintClassHistogram, FLAG, .flag = false, "show what fills the heap, at SIGQUIT and the first OutOfMemoryError") \
     X(PrintGC, FLAG, .flag = false, "the same as -Xlog:gc")                                                            \
     X(PrintGCDetails, FLAG, .flag = false, "the same as -Xlog:gc*")                                                    \
@@ -70,6 +84,7 @@ typedef struct Options {
     VECTOR(const char *) properties; /* keys and values in turn; where a key repeats, the last wins */
     VECTOR(AssertionRule) assertion_rules;
     bool user_assertions, system_assertions, preview_features;
+    bool vm_is_watched, collector_is_watched; /* see watch.h */
     const char *java_home;
 } Options;
 

@@ -1,7 +1,9 @@
-/* platform.c: the threads, locks, clocks and random numbers of <midden/platform.h>, on POSIX. */
+/* platform.c: the threads, locks, clocks and random numbers of <midden/platform.h>, on POSIX or by the schedule. */
 #include <midden/platform.h>
 
 #include "vm/base/fault_stack.h"
+#include "vm/base/repeatable.h"
+#include "vm/base/schedule.h"
 
 #include <errno.h>
 #include <linux/membarrier.h>
@@ -24,19 +26,48 @@ void fatal(const char *format, ...) {
     abort();
 }
 
-void mutex_lock(Mutex *mutex) { pthread_mutex_lock(&mutex->native); }
-bool mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(&mutex->native) == 0; }
-void mutex_unlock(Mutex *mutex) { pthread_mutex_unlock(&mutex->native); }
+/* Virtual times. The calendar starts with 2025. */
+#define SPIN_WORK (20 * PS_PER_NS)
+#define YIELD_WORK (500 * PS_PER_NS)
+#define CALENDAR_ORIGIN_NS (1735689600 * NS_PER_SECOND)
 
-void condition_wait(Condition *condition, Mutex *mutex) { pthread_cond_wait(&condition->native, &mutex->native); }
-void condition_signal(Condition *condition) { pthread_cond_signal(&condition->native); }
-void condition_broadcast(Condition *condition) { pthread_cond_broadcast(&condition->native); }
+void mutex_lock(Mutex *mutex) {
+    if (UNLIKELY(schedule_is_on))
+        schedule_lock(mutex);
+    else
+        pthread_mutex_lock(&mutex->native);
+}
+
+bool mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(&mutex->native) == 0; }
+
+void mutex_unlock(Mutex *mutex) {
+    if (UNLIKELY(schedule_is_on))
+        schedule_unlock(mutex);
+    else
+        pthread_mutex_unlock(&mutex->native);
+}
+
+void condition_signal(Condition *condition) {
+    if (schedule_is_on)
+        schedule_wake(condition, 1);
+    else
+        pthread_cond_signal(&condition->native);
+}
+
+void condition_broadcast(Condition *condition) {
+    if (schedule_is_on)
+        schedule_wake(condition, SIZE_MAX);
+    else
+        pthread_cond_broadcast(&condition->native);
+}
+
+void condition_wait(Condition *condition, Mutex *mutex) { condition_wait_until(condition, mutex, NO_DEADLINE); }
 
 bool condition_wait_until(Condition *condition, Mutex *mutex, uint64_t deadline_ns) {
-    if (deadline_ns == NO_DEADLINE) {
-        condition_wait(condition, mutex);
-        return true;
-    }
+    if (schedule_is_on)
+        return schedule_wait(condition, mutex, deadline_ns);
+    if (deadline_ns == NO_DEADLINE)
+        return pthread_cond_wait(&condition->native, &mutex->native) == 0;
     struct timespec deadline = {(time_t)(deadline_ns / NS_PER_SECOND), (long)(deadline_ns % NS_PER_SECOND)};
     return pthread_cond_clockwait(&condition->native, &mutex->native, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
 }
@@ -55,12 +86,17 @@ int task_start(Task *task, size_t stack_bytes) {
     int error = pthread_attr_setstacksize(&attributes, stack_bytes);
     pthread_t thread;
     if (!error)
-        error = pthread_create(&thread, &attributes, run_task, task);
+        error = schedule_is_on ? schedule_start_task(task, &attributes)
+                               : pthread_create(&thread, &attributes, run_task, task);
     pthread_attr_destroy(&attributes);
     return error;
 }
 
 void spin_pause(void) {
+    if (schedule_is_on) {
+        schedule_work(SPIN_WORK);
+        return;
+    }
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
@@ -68,7 +104,14 @@ void spin_pause(void) {
 #endif
 }
 
-void yield_processor(void) { sched_yield(); }
+void yield_processor(void) {
+    if (!schedule_is_on) {
+        sched_yield();
+        return;
+    }
+    turn_is_over_after(YIELD_WORK);
+    schedule_end_turn();
+}
 
 /* The first call fails, since a process must register. */
 void fence_every_thread(void) {
@@ -83,8 +126,10 @@ static uint64_t read_clock(clockid_t clock) {
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-uint64_t clock_now_ns(void) { return read_clock(CLOCK_MONOTONIC); }
-uint64_t clock_calendar_ns(void) { return read_clock(CLOCK_REALTIME); }
+uint64_t clock_now_ns(void) { return schedule_is_on ? schedule_now_ns() : read_clock(CLOCK_MONOTONIC); }
+uint64_t clock_calendar_ns(void) {
+    return schedule_is_on ? CALENDAR_ORIGIN_NS + schedule_now_ns() : read_clock(CLOCK_REALTIME);
+}
 
 /* SplitMix64 (Steele, Lea and Flood, 2014). */
 uint64_t random_next(uint64_t *state) {
@@ -94,9 +139,12 @@ uint64_t random_next(uint64_t *state) {
     return bits ^ bits >> 31;
 }
 
+static _Atomic uint64_t next_seed;
+
+void random_reseed(uint64_t seed) { next_seed = random_next(&seed); }
+
 /* The same seeds in every run, so that a single-threaded program's identity hashes repeat, as they do on HotSpot. */
 uint64_t random_seed(void) {
-    static _Atomic uint64_t seeds_taken;
-    uint64_t state = seeds_taken++;
+    uint64_t state = next_seed++;
     return random_next(&state);
 }

@@ -6,6 +6,7 @@
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
 #include "vm/base/text.h"
+#include "vm/base/watch.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/help.h"
 #include "vm/heap/sizing.h"
@@ -76,7 +77,10 @@ const CollectorType *flags_choose_collector(const char *const *arguments, size_t
         }
         name = text_after(arguments[i], "-XX:GC=") ? text_after(arguments[i], "-XX:GC=") : name;
     }
+    unsigned own_watched_files = watched_file_count;
     chosen = name || !flagged ? collector_find(name ? name : options.GC.text) : flagged;
+    options.vm_is_watched = own_watched_files > 0;
+    options.collector_is_watched = watched_file_count > (name && strchr(name, '/') ? own_watched_files : 0);
     if (!chosen)
         return NULL;
     if (flagged && flagged != chosen)
@@ -243,7 +247,7 @@ void flags_report(void) {
         VECTOR_PUSH(&sorted, *option);
     if (chosen->flag)
         VECTOR_PUSH(&sorted, &collector_flag);
-    qsort(sorted.items, sorted.count, sizeof(Option *), compare_names);
+    qsort(VECTOR_EXTEND(&sorted, 0) - sorted.count, sorted.count, sizeof(Option *), compare_names);
     if (options.PrintCommandLineFlags.flag)
         print_command_line(sorted.items, sorted.count);
     if (options.PrintFlagsFinal.flag)

@@ -78,11 +78,24 @@ static size_t end_of_selectors(const ArgumentList *list) {
     return end;
 }
 
-/* libjvm.so is in .libs beside an uninstalled command. */
-static char *vm_selector(void) {
+/* Where the VM will find its options. One that is later turned off, or is part of another, only costs some speed. */
+static bool mentions(const ArgumentList *list, size_t end, const char *option) {
+    const char *const variables[] = {getenv("JAVA_TOOL_OPTIONS"), getenv("_JAVA_OPTIONS")};
+    bool found = false;
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        found |= variables[i] && strstr(variables[i], option);
+    for (size_t i = 1; i < end; i++)
+        found |= strcmp(list->elements[i], option) == 0;
+    return found;
+}
+
+/* Beside an uninstalled command, libjvm.so is in .libs. See vm/base/watch.h for the second one. */
+static char *vm_selector(bool is_watched) {
+    const char *variant = is_watched ? "/watched" : "";
     char *executable = realpath("/proc/self/exe", NULL), *library, *selector;
-    if (!executable || asprintf(&library, "%s/.libs/libjvm.so", dirname(executable)) < 0 ||
-        asprintf(&selector, "-XXaltjvm=%s", access(library, R_OK) == 0 ? dirname(library) : INSTALLED_VM_FOLDER) < 0) {
+    if (!executable || asprintf(&library, "%s%s/.libs/libjvm.so", dirname(executable), variant) < 0 ||
+        (access(library, R_OK) == 0 ? asprintf(&selector, "-XXaltjvm=%s", dirname(library))
+                                    : asprintf(&selector, "-XXaltjvm=%s%s", INSTALLED_VM_FOLDER, variant)) < 0) {
         perror("Error: cannot find the Midden VM");
         exit(1);
     }
@@ -111,7 +124,8 @@ int main(int argc, char **argv) {
     ArgumentList *list = expand_arguments(argc, argv);
     size_t end = end_of_selectors(list);
     bool wants_help = asks_for_help(list, end);
-    insert(list, end, vm_selector());
+    insert(list, end,
+           vm_selector(mentions(list, end, "-XX:+Deterministic") || mentions(list, end, "-XX:+SimulateCaches")));
     if (wants_help)
         insert(list, 1, "-XX:+ListOptions");
     JLI_List_add(list, NULL);

@@ -19,6 +19,7 @@
 #include "vm/observe/counter_table.h"
 #include "vm/observe/log.h"
 #include "vm/observe/trace.h"
+#include "vm/profile/profile.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -45,9 +46,13 @@ static void start_instruments(void) {
         require_no_error(counters_configure(options.GCCounters.text));
     if (options.GCTraceMarks.text)
         require_no_error(marks_start(options.GCTraceMarks.text));
+    require_no_error(operation_counts_start());
+    require_no_error(cache_simulation_start());
+    require_no_error(lifetimes_start());
+    require_no_error(heap_map_start());
     if (options.GCTrace.text && !trace_open(log_expand_path(options.GCTrace.text)))
         exit_during_initialization("Cannot write the trace %s: %s", options.GCTrace.text, strerror(errno));
-    if (options.GCCounters.text && !options.GCTrace.text)
+    if ((counters.count || options.CountOperations.flag) && !options.GCTrace.text)
         counter_table_start();
 }
 
@@ -80,11 +85,15 @@ static void start_interpreter(void) {
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
-    const BuiltinClass *const builtins[] = {
-        object_builtins, unsafe_builtins, method_handle_builtins, system_builtins,    intrinsic_builtins,
-        text_shortcuts,  array_shortcuts, number_shortcuts,       checksum_shortcuts, unsafe_shortcuts};
+    const BuiltinClass *const builtins[] = {object_builtins, unsafe_builtins,    method_handle_builtins,
+                                            system_builtins, intrinsic_builtins, unsafe_shortcuts,
+                                            number_shortcuts};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
+    /* The cache model would miss what these read and write. */
+    const BuiltinClass *const unwatched[] = {text_shortcuts, array_shortcuts, checksum_shortcuts};
+    for (size_t i = 0; i < COUNT_OF(unwatched) && !options.SimulateCaches.flag; i++)
+        builtins_register(unwatched[i]);
 }
 
 /* Java may not be able to print it yet. */
@@ -153,11 +162,12 @@ static void start_java(Thread *thread) {
 Thread *vm_start(const CollectorType *type, JavaVM *vm) {
     if (!boot_path_open())
         exit_during_initialization("Cannot open the JDK's classes, %s/lib/modules", options.java_home);
+    require_no_error(determinism_start());
     start_placement();
     start_instruments();
     start_heap(type);
     start_interpreter();
-    if (options.GCTrace.text || options.GCCounters.text)
+    if (options.GCTrace.text || counters.count)
         costs_start();
     threads_set_jni_functions(jni_functions(vm));
     Thread *thread = thread_attach_current(false);

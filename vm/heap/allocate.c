@@ -3,6 +3,7 @@
 
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
+#include "vm/base/watch.h"
 #include "vm/heap/ledger.h"
 
 /* A buffer is an eighth of what its thread has allocated since the last collection, so that many threads waste little.
@@ -86,7 +87,9 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     }
     size_t granted_bytes = range_bytes(grant.range);
     ledger_granted_bytes += granted_bytes;
-    memset(grant.range.start, 0, granted_bytes);
+    if (heap_observers.granted)
+        heap_observers.granted(grant.range);
+    watched_fill(grant.range.start, 0, granted_bytes);
     if (grant.is_buffer)
         thread_set_buffer(thread, (Range){grant.range.start + bytes, grant.range.end});
     thread_count_allocation(thread, bytes);
@@ -96,18 +99,28 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
 }
 
 static char *allocate(Thread *thread, size_t bytes, const Shape *shape) {
+    if (UNLIKELY(heap_observers.allocating))
+        heap_observers.allocating(thread);
     char *memory = buffer_allocate(thread, bytes);
     return memory ? memory : allocate_slowly(thread, bytes, shape);
 }
 
+static Object *announce(Thread *thread, Object *object) {
+    thread->account.tallies.counts[TALLY_ALLOCATIONS]++;
+    watch_for_caches(&object->shape, sizeof object->shape);
+    if (UNLIKELY(heap_observers.allocated))
+        heap_observers.allocated(thread, object);
+    return object;
+}
+
 Object *instance_new(Thread *thread, const Class *cls) {
     char *memory = allocate(thread, cls->shape.base_bytes, &cls->shape);
-    return memory ? object_format(memory, &cls->shape) : NULL;
+    return memory ? announce(thread, object_format(memory, &cls->shape)) : NULL;
 }
 
 Object *array_new(Thread *thread, const Class *cls, int32_t length) {
     char *memory = allocate(thread, shape_array_bytes(&cls->shape, length), &cls->shape);
-    return memory ? array_format(memory, &cls->shape, length) : NULL;
+    return memory ? announce(thread, array_format(memory, &cls->shape, length)) : NULL;
 }
 
 Object *extensible_new(Thread *thread, const Class *cls, Extension extension) {
@@ -116,7 +129,7 @@ Object *extensible_new(Thread *thread, const Class *cls, Extension extension) {
         return NULL;
     Object *object = object_format(memory, &cls->shape);
     *object_extension(object) = extension;
-    return object;
+    return announce(thread, object);
 }
 
 Object *byte_array_new(Thread *thread, Bytes bytes) {

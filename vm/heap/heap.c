@@ -16,6 +16,7 @@
 #include <midden/cycle.h>
 
 Collector *collector;
+HeapObservers heap_observers;
 
 PauseEvent current_pause;
 _Thread_local bool leads_pause;
@@ -47,6 +48,8 @@ FOR_PLUG_INS unsigned host_processor_count(void) {
 void heap_shut_down(Thread *self) {
     threads_lock(self);
     safepoint_begin(self);
+    if (heap_observers.ending)
+        heap_observers.ending();
     FOR_EACH_THREAD(thread)
         thread->account.allocated_bytes = thread_allocated_bytes(thread);
     accounts_close_all();
@@ -62,7 +65,9 @@ void heap_mark_trace(Thread *self, const char *text) {
 }
 
 void heap_attach(Thread *self, Thread *thread) {
+    static size_t mutator_count;
     threads_lock(self);
+    thread->mutator.number = mutator_count++;
     if (collector->type->attach)
         collector->type->attach(collector, &thread->mutator);
     threads_add(thread);

@@ -73,6 +73,8 @@ static Intake intake_since_last_collection(void) {
 void reports_begin_collection(uint64_t id, CollectionKind kind, const char *name) {
     if (options.VerifyBeforeGC.flag)
         verify("before", id);
+    if (heap_observers.collecting)
+        heap_observers.collecting(id, BEFORE_COLLECTION);
     CollectionEvent *event = add_event();
     event->id = id;
     event->kind = kind;
@@ -118,6 +120,8 @@ FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
         last_full_collection_ns = event->end_ns;
     if (options.VerifyAfterGC.flag)
         event->reachable_bytes = verify("after", event->id);
+    if (heap_observers.collecting)
+        heap_observers.collecting(event->id, AFTER_COLLECTION);
 }
 
 void reports_note_full_collection(uint64_t end_ns) { last_full_collection_ns = end_ns; }

@@ -79,6 +79,8 @@ typedef struct Walk {
     AddressSet seen; /* objects and roots */
 } Walk;
 
+static bool skips_weak(const Walk *walk) { return walk->visitor && walk->visitor->skips_weak; }
+
 static void fail(Walk *walk, Step step, const char *invariant) {
     if (walk->broken)
         return;
@@ -158,7 +160,7 @@ static void check_fields(Walk *walk, Object *object, size_t index) {
         check_field(walk, object, index, (size_t)__builtin_ctzll(map) * SHAPE_NEAR_UNIT);
     for (size_t i = 0; i < shape->far_reference_count; i++)
         check_run(walk, object, index, shape->far_references[i], 1);
-    if (shape->kind == SHAPE_REFERENCE)
+    if (shape->kind == SHAPE_REFERENCE && (shape->strength == STRENGTH_SOFT || !skips_weak(walk)))
         check_run(walk, object, index, shape->referent_offset, 1);
     if (shape->kind == SHAPE_EXTENSIBLE)
         check_run(walk, object, index, shape->base_bytes + sizeof(Extension),
@@ -171,7 +173,7 @@ static void take_steps(Walk *walk) {
     while (!walk->broken && walk->steps_taken < walk->step_count) {
         size_t index = walk->keeps_steps ? walk->steps_taken++ : --walk->step_count;
         Object *object = walk->steps[index].object;
-        const char *broken = check_header(walk, object);
+        const char *broken = walk->visitor ? NULL : check_header(walk, object);
         if (broken) {
             fail(walk, walk->steps[index], broken);
             return;
@@ -229,7 +231,8 @@ static bool walk_heap(Walk walk, Verdict *verdict) {
     verdict->object_bytes = walk.object_bytes;
 
     walk.root_kind = FROM_WEAK_ROOT;
-    host_visit_weak_roots(&walk.root_visitor);
+    if (!skips_weak(&walk))
+        host_visit_weak_roots(&walk.root_visitor);
     take_steps(&walk);
 
     if (walk.broken && walk.keeps_steps)
@@ -261,7 +264,9 @@ static Object *load_as_mutator(const Collector *collector, Object *holder, Slot 
 }
 
 /* It checks no slot, since barriers' buffers may not have been flushed. A collector's threads may be moving objects. */
-void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor) {
-    walk_heap((Walk){.collector = collector, .shapes = shapes, .visitor = visitor, .load = load_as_mutator},
+void heap_visit_reachable(const Collector *collector, ObjectVisitor *visitor) {
+    walk_heap((Walk){.collector = collector,
+                     .visitor = visitor,
+                     .load = visitor->peeks ? collector->type->peek : load_as_mutator},
               &(Verdict){0});
 }

@@ -17,7 +17,9 @@ bool heap_verify(const Collector *collector, Range shapes, FieldNamer *field_nam
 
 typedef struct ObjectVisitor {
     void (*visit)(struct ObjectVisitor *self, Object *object);
+    bool skips_weak; /* only strong roots, ordinary fields and soft references count */
+    bool peeks;      /* it runs where the verifier may, and applies no barrier. Otherwise its thread is a mutator */
 } ObjectVisitor;
 
-/* The same traversal, for a mutator that wants to see each object once. It ends early if the heap is broken. */
-void heap_visit_reachable(const Collector *collector, Range shapes, ObjectVisitor *visitor);
+/* The same traversal with no checks, to see each object once. Requires stopped mutators. */
+void heap_visit_reachable(const Collector *collector, ObjectVisitor *visitor);

@@ -92,5 +92,8 @@ void emitter_begin_bytecode(Emitter *emitter, const Decoded *bytecode);
 /* Starts a block from its recorded stack, and queues its handlers. */
 void emitter_begin_block(Emitter *emitter, Block *block);
 
+/* Such a call becomes OP_construct. */
+bool calls_object_constructor(const ClassFile *file, const Decoded *bytecode);
+
 /* Lays the blocks out in the class's metaspace. */
 Code *emitter_assemble(Emitter *emitter);

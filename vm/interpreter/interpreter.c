@@ -4,6 +4,7 @@
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/op_arithmetic.h"
 #include "vm/interpreter/op_calls.h"
+#include "vm/interpreter/op_probes.h"
 #include "vm/interpreter/superinstructions.h"
 
 /* X(..., name, encoding, load, pre-store, post-store): the modes whose barriers are inlined. Any other runs the general
@@ -40,7 +41,9 @@ static Handler *fused_handlers[OPCODE_COUNT];
 static Instruction call_from_c[2];
 
 Handler handler_for(Opcode first, Opcode second) {
-    Handler fused = fused_handlers[first] ? fused_handlers[first][second] : NULL;
+    if (probes.is_observed[first])
+        return handler_at(&stubs[OP_observe]);
+    Handler fused = fused_handlers[first] && !probes.is_observed[second] ? fused_handlers[first][second] : NULL;
     return fused ? fused : handler_at(&stubs[first]);
 }
 

@@ -2,6 +2,7 @@
 
 #include "vm/classfile/bytecode.h"
 #include "vm/interpreter/natives.h"
+#include "vm/interpreter/probes.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/dispatch.h"
 #include "vm/loader/dynamic.h"
@@ -72,7 +73,7 @@ static Opcode rewrite(const Linker *linker, Instruction *instruction, Opcode opc
     code_install(linker->code, index);
     if (index > 0 && linker->code->sites[index - 1].opcode != OP_link)
         code_install(linker->code, index - 1);
-    return opcode;
+    return probes.is_observed[opcode] ? OP_observe : opcode;
 }
 
 static Opcode finish(const Linker *linker, Opcode opcode, uintptr_t operand) {
@@ -85,7 +86,9 @@ static Opcode finish_once_initialized(const Linker *linker, Class *cls, Opcode o
     if (!class_initialize(linker->thread, cls))
         return OP_unwind;
     linker->instruction->address = operand;
-    return class_is_initialized(cls) ? rewrite(linker, linker->instruction, opcode) : opcode;
+    if (class_is_initialized(cls))
+        return rewrite(linker, linker->instruction, opcode);
+    return opcode == OP_new ? OP_run_slowly : opcode;
 }
 
 /* ---- Fields ---- */
@@ -145,8 +148,8 @@ static Opcode link_field_access(const Linker *linker) {
 /* The field, if the method only gets or only sets one that its own class declares. */
 static Field *accessed_field(const Method *method, bool is_setter) {
     CodeAttribute code = method_code(method);
-    if (method->flags & (ACC_STATIC | ACC_SYNCHRONIZED) || code.bytecode.length != 5u + is_setter ||
-        code.handlers.count)
+    if (probes.keeps_calls || method->flags & (ACC_STATIC | ACC_SYNCHRONIZED) ||
+        code.bytecode.length != 5u + is_setter || code.handlers.count)
         return NULL;
     Decoded load, access;
     const uint8_t *bytes = code.bytecode.data;
@@ -184,7 +187,8 @@ static Opcode link_dispatched_call(const Linker *linker, Method *method) {
 
 static bool is_empty(const Method *method) {
     Bytes bytecode = method_code(method).bytecode;
-    return !(method->flags & ACC_SYNCHRONIZED) && bytecode.length == 1 && bytecode.data[0] == BC_RETURN;
+    return !probes.keeps_calls && !(method->flags & ACC_SYNCHRONIZED) && bytecode.length == 1 &&
+           bytecode.data[0] == BC_RETURN;
 }
 
 static Opcode link_direct_call(const Linker *linker, Method *method) {

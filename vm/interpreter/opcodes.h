@@ -34,6 +34,7 @@
     X(_, call_byte_getter) X(_, call_int_getter) X(_, return) X(_, return_boolean) X(_, return_void) \
     X(_, first_call) X(_, run_builtin) X(_, run_shortcut) X(_, run_native) X(_, link_to_static) X(_, link_to_special) X(_, link_to_virtual) \
     X(_, select_and_call) X(_, call_checked) X(_, call_checked_special) X(_, poll_and_retry) \
+    X(_, tick) X(_, end_turn) X(_, count) X(_, observe) \
     X(_, null_pointer) X(_, out_of_bounds) X(_, divide_by_zero) X(_, stack_overflow) X(_, unwind)
 
 /* These have a handler for each AccessMode. */

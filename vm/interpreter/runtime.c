@@ -1,5 +1,6 @@
 #include "vm/interpreter/runtime.h"
 
+#include "vm/interpreter/probes.h"
 #include "vm/loader/access_check.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/dispatch.h"
@@ -105,6 +106,8 @@ const Instruction *unwind(Thread *thread) {
     for (Frame *frame = thread->frame; frame->method; thread->frame = ++frame) {
         if (is_stub(frame->pc))
             continue;
+        if (probes.counts)
+            probes_uncount(thread, frame);
         const Code *code = frame->method->code;
         size_t index = frame->pc - code->instructions;
         for (const Catch *catch = code->catches; catch != code->catches + code->catch_count; catch ++) {

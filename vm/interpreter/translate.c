@@ -2,6 +2,7 @@
  * Nothing is resolved here: whatever names a constant becomes OP_link, which rewrites itself when it first runs. */
 #include "vm/interpreter/emitter.h"
 
+#include "vm/interpreter/probes.h"
 #include "vm/loader/calls.h"
 
 /* A loop's test is repeated at its end if it is this short, which saves a jump each time round. */
@@ -175,11 +176,18 @@ static void translate_with_arguments(Emitter *emitter, uint32_t slots, Type resu
     produce(emitter, OP_link, result, stack_register(emitter, emitter->depth), true);
 }
 
+bool calls_object_constructor(const ClassFile *file, const Decoded *bytecode) {
+    if (bytecode->code != BC_INVOKESPECIAL)
+        return false;
+    NameAndType callee = constant_member(file, bytecode->index);
+    return callee.name == SYMBOL("<init>") && callee.descriptor == SYMBOL("()V") &&
+           constant_text(file, file->constants[bytecode->index].first) == KNOWN(Object)->name;
+}
+
 static void translate_invoke(Emitter *emitter, const Decoded *bytecode) {
     const ClassFile *file = file_of(emitter);
     NameAndType callee = constant_member(file, bytecode->index);
-    if (bytecode->code == BC_INVOKESPECIAL && callee.name == SYMBOL("<init>") && callee.descriptor == SYMBOL("()V") &&
-        constant_text(file, file->constants[bytecode->index].first) == KNOWN(Object)->name) {
+    if (calls_object_constructor(file, bytecode)) {
         Register object = pop_register(emitter, TYPE_REFERENCE);
         emit_with_map(emitter, OP_construct, 0, object);
         return;
@@ -217,7 +225,7 @@ static bool can_repeat_test(const Emitter *emitter, const Block *block) {
 }
 
 static void jump_to(Emitter *emitter, Block *target) {
-    if (bytecode_is_return(target->first->code) && !emitter_is_synchronized(emitter)) {
+    if (bytecode_is_return(target->first->code) && !emitter_is_synchronized(emitter) && !probes.counts) {
         translate_return(emitter);
         return;
     }
@@ -350,6 +358,7 @@ static void translate_block(Emitter *emitter, const Block *block, bool is_repeat
     flow_liveness_within(&emitter->flow, block, live_after);
     memcpy(emitter->live_locals, block->live_in, emitter->flow.words * sizeof(BitWord));
     emitter->block = block;
+    probes_emit_for_block(emitter, block);
     for (size_t i = 0; i < count; i++) {
         const Decoded *bytecode = &block->first[i];
         emitter_begin_bytecode(emitter, bytecode);
@@ -370,6 +379,7 @@ static void translate_prologue(Emitter *emitter) {
     emitter->block = entry;
     emitter->bytecode = entry->first;
     memcpy(emitter->live_locals, entry->live_in, emitter->flow.words * sizeof(BitWord));
+    probes_emit_for_entry(emitter);
     if (emitter_is_synchronized(emitter)) {
         if (method_is_static(emitter->method))
             emit(emitter, OP_mirror, lock_register(emitter), 0)->address = (uintptr_t)emitter->method->holder;

@@ -147,7 +147,7 @@ static void note_synchronizer(ObjectVisitor *visitor, Object *object) {
 
 void census_add_synchronizers(Thread *thread, Census *census) {
     Search search = {.visitor = {note_synchronizer}};
-    heap_visit_reachable(collector, class_space(), &search.visitor);
+    heap_visit_reachable(collector, &search.visitor);
     FOR_EACH(object, &search.found) {
         ThreadRecord *owner = synchronizer_owner(census, *object);
         if (owner)

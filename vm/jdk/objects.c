@@ -1,5 +1,6 @@
 /* objects.c: the natives of Object and Reference, and System's for objects and arrays.
  * The hot ones are builtins as well as JVM_* functions, which spares them two changes of state. */
+#include "vm/base/watch.h"
 #include "vm/interpreter/runtime.h"
 #include "vm/jdk/entry.h"
 #include "vm/thread/blocking.h"
@@ -133,8 +134,8 @@ static Value array_copy(Thread *thread, Value *arguments) {
     const Shape *shape = object_shape(to.array);
     unsigned shift = shape->element_shift;
     if (shape->kind == SHAPE_PRIMITIVE_ARRAY)
-        memmove(array_elements(to.array) + ((size_t)to.start << shift),
-                array_elements(from.array) + ((size_t)from.start << shift), (size_t)count << shift);
+        watched_move(array_elements(to.array) + ((size_t)to.start << shift),
+                     array_elements(from.array) + ((size_t)from.start << shift), (size_t)count << shift);
     else if (class_is_subtype(class_of(from.array), class_of(to.array)))
         elements_copy(to.array, to.start, from.array, from.start, count);
     else

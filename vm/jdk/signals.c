@@ -41,7 +41,9 @@ static void print_dumps(Thread *thread) {
 static void dispatch_signals(Thread *thread) {
     for (;;) {
         thread_enter_safe(thread);
+        schedule_step_aside();
         sem_wait(&raised);
+        schedule_rejoin();
         thread_leave_safe(thread);
         for (int signal_number = 1; signal_number < NSIG; signal_number++) {
             for (; pending_counts[signal_number]; pending_counts[signal_number]--) {

@@ -224,10 +224,11 @@ bool thread_start_service(Thread *thread, const char *name, void (*body)(Thread 
 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
     ENTER(env);
-    if (thread_of_object(jni_object(object)))
+    Handle started = jni_handle(thread, object);
+    if (thread_of_object(*started))
         throw_new(thread, KNOWN_IllegalThreadStateException, NULL);
     else
-        start(thread, jni_handle(thread, object), NULL);
+        start(thread, started, NULL);
 }
 
 /* ---- java.lang.Thread's other natives ---- */

@@ -18,14 +18,14 @@ static Value free_memory(Thread *thread, Value *arguments) {
 }
 
 static Value set_memory(Thread *thread, Value *arguments) {
-    memset(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
+    watched_fill(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
     return NO_VALUE;
 }
 
 enum { COPY_TO = 4, COPY_BYTES = 7, COPY_ELEMENT_BYTES = 9 };
 
 static Value copy_memory(Thread *thread, Value *arguments) {
-    memmove(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
+    watched_move(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
     return NO_VALUE;
 }
 

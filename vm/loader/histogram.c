@@ -55,7 +55,7 @@ static void print_row(FILE *out, size_t rank, const Row *row) {
 
 static void print_table(FILE *out) {
     Histogram histogram = {.visitor = {count_object}};
-    heap_visit_reachable(collector, class_space(), &histogram.visitor);
+    heap_visit_reachable(collector, &histogram.visitor);
     qsort(VECTOR_EXTEND(&histogram.rows, 0) - histogram.rows.count, histogram.rows.count, sizeof(Row *), compare_bytes);
     fputs(" num     #instances         #bytes  class name (module)\n"
           "-------------------------------------------------------\n",

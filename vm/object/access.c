@@ -1,20 +1,43 @@
 #include "vm/object/access.h"
 
 #include "vm/base/options.h"
+#include "vm/base/watch.h"
 
 AccessMode access_mode;
 Barriers access_barriers;
 HeaderSizes header_sizes;
+const AccessObserver *access_observer;
+
+/* For all but a plain load or store. An instrument may wrap the slow paths in `access_barriers`, but not these. */
+static Barriers own_barriers;
 
 void access_configure(const Collector *collector) {
     header_sizes = options.UseCompressedClassPointers.flag ? (HeaderSizes){INSTANCE_HEADER_BYTES, ARRAY_HEADER_BYTES}
                                                            : (HeaderSizes){16, 24};
-    Barriers barriers = access_barriers = collector->barriers;
+    Barriers barriers = own_barriers = access_barriers = collector->barriers;
     access_mode = (AccessMode){collector->encoding, barriers.load, barriers.pre_store, barriers.post_store};
 }
 
-Object *reference_load_with_barrier(Object *holder, size_t offset) { return access_load(access_mode, holder, offset); }
-void reference_store(Object *holder, size_t offset, Object *value) { access_store(access_mode, holder, offset, value); }
+Object *reference_load_with_barrier(Object *holder, size_t offset) {
+    return load_barrier(&own_barriers, access_mode.load, holder, slot_in(holder, offset, access_mode.encoding));
+}
+
+static Object *observed_load(Object *holder, size_t offset) {
+    if (LIKELY(!access_observer))
+        return reference_load(holder, offset);
+    access_observer->load(holder, offset);
+    return access_load(access_mode, holder, offset);
+}
+
+static void observe_store(Object *holder, size_t offset, Object *value) {
+    if (UNLIKELY(access_observer))
+        access_observer->store(holder, offset, value);
+}
+
+void reference_store(Object *holder, size_t offset, Object *value) {
+    observe_store(holder, offset, value);
+    access_store(access_mode, holder, offset, value);
+}
 
 Object *reference_exchange(Object *holder, size_t offset, Object *expected, Object *value) {
     Slot slot = slot_in(holder, offset, access_mode.encoding);
@@ -22,12 +45,13 @@ Object *reference_exchange(Object *holder, size_t offset, Object *expected, Obje
         /* The load barrier gives the object's present address, whichever of its addresses the bits encode. If it
          * heals the slot, the bits no longer match and the loop goes round again. */
         uint64_t bits = slot_load_bits(slot);
-        Object *found = reference_load(holder, offset);
+        Object *found = observed_load(holder, offset);
         fence_after_volatile_load();
         if (found != expected)
             return found;
         if (slot_load_bits(slot) != bits || reference_decode(slot.encoding, bits) != found)
             continue;
+        observe_store(holder, offset, value);
         access_before_store(access_mode, holder, slot, found, value);
         if (slot_replace_bits(slot, bits, reference_encode(slot.encoding, value))) {
             access_after_store(access_mode, holder, slot, found, value);
@@ -39,28 +63,28 @@ Object *reference_exchange(Object *holder, size_t offset, Object *expected, Obje
 /* What was only weakly reachable when a snapshot was taken is not in it, unless it is added now. */
 static Object *weakly_loaded(Object *object, bool keep_alive) {
     if (keep_alive && access_mode.pre_store == PRE_STORE_SNAPSHOT)
-        snapshot_barrier(&access_barriers, object);
+        snapshot_barrier(&own_barriers, object);
     return object;
 }
 
 Object *referent_load(Object *reference, bool keep_alive) {
     size_t offset = object_shape(reference)->referent_offset;
-    if (!access_barriers.on_weak_load)
+    if (!own_barriers.on_weak_load)
         return weakly_loaded(reference_load(reference, offset), keep_alive);
-    return access_barriers.on_weak_load(reference, slot_in(reference, offset, access_mode.encoding), keep_alive);
+    return own_barriers.on_weak_load(reference, slot_in(reference, offset, access_mode.encoding), keep_alive);
 }
 
 Object *weak_root_load(Root *root, bool keep_alive) {
     Slot slot = slot_of_root(root_cell(root));
-    if (!access_barriers.on_weak_load)
+    if (!own_barriers.on_weak_load)
         return weakly_loaded(slot_load(slot), keep_alive);
-    return access_barriers.on_weak_load(NULL, slot, keep_alive);
+    return own_barriers.on_weak_load(NULL, slot, keep_alive);
 }
 
 void referent_clear(Object *reference) {
     Slot slot = slot_in(reference, object_shape(reference)->referent_offset, access_mode.encoding);
     if (access_mode.pre_store == PRE_STORE_FIELD_LOG)
-        field_log_barrier(&access_barriers, slot);
+        field_log_barrier(&own_barriers, slot);
     slot_store(slot, NULL);
 }
 
@@ -69,7 +93,7 @@ Value value_load(Object *holder, size_t offset, Type type) {
         return primitive_load((char *)((uintptr_t)holder + offset), type);
     const Shape *shape = object_shape(holder);
     bool is_referent = shape->kind == SHAPE_REFERENCE && offset == shape->referent_offset;
-    return object_value(is_referent ? referent_load(holder, true) : reference_load(holder, offset));
+    return object_value(is_referent ? referent_load(holder, true) : observed_load(holder, offset));
 }
 
 void value_store(Object *holder, size_t offset, Type type, Value value) {
@@ -80,7 +104,7 @@ void value_store(Object *holder, size_t offset, Type type, Value value) {
 }
 
 static bool copies_in_bulk(void) {
-    if (access_barriers.before_copy && access_barriers.after_copy)
+    if (own_barriers.before_copy && own_barriers.after_copy)
         return true;
     return access_mode.encoding != ENCODING_CUSTOM && access_mode.load != LOAD_BARRIER_CALL &&
            access_mode.pre_store != PRE_STORE_CALL && access_mode.post_store != POST_STORE_CALL;
@@ -110,23 +134,23 @@ ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
 static void heal_slots(Slot from, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (access_mode.load == LOAD_BARRIER_COLOUR)
-            load_barrier(&access_barriers, LOAD_BARRIER_COLOUR, NULL,
+            load_barrier(&own_barriers, LOAD_BARRIER_COLOUR, NULL,
                          slot_advance((Slot){from.address, ENCODING_COLOURED}, i));
         else
-            load_barrier(&access_barriers, LOAD_BARRIER_FORWARDING, NULL, slot_advance(from, i));
+            load_barrier(&own_barriers, LOAD_BARRIER_FORWARDING, NULL, slot_advance(from, i));
     }
 }
 
 static void keep_overwritten(Slot to, size_t count) {
     for (size_t i = 0; i < count; i++)
-        snapshot_barrier(&access_barriers, slot_load(slot_advance(to, i)));
+        snapshot_barrier(&own_barriers, slot_load(slot_advance(to, i)));
 }
 
 /* Skips the slots of a byte that is clear, as all of a young array's are. */
 static void log_fields(Slot to, size_t count) {
     for (const char *end = slot_advance(to, count).address; to.address < end;) {
-        if (__atomic_load_n(unlogged_byte(access_barriers.unlogged_base, to.address), __ATOMIC_ACQUIRE)) {
-            field_log_barrier(&access_barriers, to);
+        if (__atomic_load_n(unlogged_byte(own_barriers.unlogged_base, to.address), __ATOMIC_ACQUIRE)) {
+            field_log_barrier(&own_barriers, to);
             to = slot_advance(to, 1);
         } else {
             to.address = (char *)align_up((uintptr_t)to.address + 1, (size_t)8 * FIELD_LOG_UNIT);
@@ -135,32 +159,32 @@ static void log_fields(Slot to, size_t count) {
 }
 
 static void dirty_cards(Slot to, size_t count) {
-    Card *last = card_for(access_barriers.card_base, slot_advance(to, count - 1).address);
-    for (Card *card = card_for(access_barriers.card_base, to.address); card <= last; card++) {
+    Card *last = card_for(own_barriers.card_base, slot_advance(to, count - 1).address);
+    for (Card *card = card_for(own_barriers.card_base, to.address); card <= last; card++) {
         if (access_mode.post_store == POST_STORE_CARD)
             __atomic_store_n(card, CARD_DIRTY, __ATOMIC_RELEASE);
         else if (card_is_clean(card))
-            access_barriers.remember(card);
+            own_barriers.remember(card);
     }
 }
 
 static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
     if (access_mode.load == LOAD_BARRIER_COLOUR ||
-        (access_mode.load == LOAD_BARRIER_FORWARDING && *access_barriers.is_forwarding))
+        (access_mode.load == LOAD_BARRIER_FORWARDING && *own_barriers.is_forwarding))
         heal_slots(from, count);
-    if (access_mode.pre_store == PRE_STORE_SNAPSHOT && *access_barriers.is_marking)
+    if (access_mode.pre_store == PRE_STORE_SNAPSHOT && *own_barriers.is_marking)
         keep_overwritten(to, count);
     if (access_mode.pre_store == PRE_STORE_FIELD_LOG)
         log_fields(to, count);
-    if (access_barriers.before_copy)
-        access_barriers.before_copy(holder, to, from, count);
+    if (own_barriers.before_copy)
+        own_barriers.before_copy(holder, to, from, count);
     atomic_thread_fence(memory_order_release);
     if (to.encoding == ENCODING_NARROW)
         move_slots((Slot){to.address, ENCODING_NARROW}, (Slot){from.address, ENCODING_NARROW}, count);
     else
         move_slots((Slot){to.address, ENCODING_WIDE}, (Slot){from.address, ENCODING_WIDE}, count);
-    if (access_barriers.after_copy)
-        access_barriers.after_copy(holder, to, count);
+    if (own_barriers.after_copy)
+        own_barriers.after_copy(holder, to, count);
     if (access_mode.post_store == POST_STORE_CARD || access_mode.post_store == POST_STORE_REGION)
         dirty_cards(to, count);
 }
@@ -170,13 +194,17 @@ void elements_copy(Object *to, size_t to_index, Object *from, size_t from_index,
         return;
     if (copies_in_bulk()) {
         Encoding encoding = access_mode.encoding;
+        if (UNLIKELY(access_observer))
+            access_observer->copy(count);
+        watch_bytes(array_slot(from, from_index, encoding).address, count << encoding_shift(encoding));
+        watch_bytes(array_slot(to, to_index, encoding).address, count << encoding_shift(encoding));
         copy_in_bulk(to, array_slot(to, to_index, encoding), array_slot(from, from_index, encoding), count);
         return;
     }
     bool backwards = to == from && to_index > from_index;
     for (size_t done = 0; done < count; done++) {
         size_t i = backwards ? count - 1 - done : done;
-        element_store(to, to_index + i, element_load(from, from_index + i));
+        element_store(to, to_index + i, observed_load(from, element_offset(access_mode, from_index + i)));
     }
 }
 
@@ -185,8 +213,10 @@ void object_copy_contents(Object *copy, Object *original) {
     if (cls->shape.kind == SHAPE_REFERENCE_ARRAY) {
         elements_copy(copy, 0, original, 0, array_length(original));
     } else if (cls->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
-        memcpy(array_elements(copy), array_elements(original), object_bytes(original) - header_sizes.array_bytes);
+        watched_move(array_elements(copy), array_elements(original), object_bytes(original) - header_sizes.array_bytes);
     } else {
+        watch_bytes(original, object_bytes(original));
+        watch_bytes(copy, object_bytes(original));
         for (; cls; cls = cls->super)
             for (const Field *field = cls->fields; field < cls->fields + cls->field_count + cls->injected_field_count;
                  field++)

@@ -27,6 +27,14 @@ typedef struct HeaderSizes {
 } HeaderSizes;
 extern INTERNAL HeaderSizes header_sizes;
 
+/* An instrument's view of what the functions below do, but for the VM's loads of its own fields. It comes first. */
+typedef struct AccessObserver {
+    void (*load)(Object *holder, size_t offset);
+    void (*store)(Object *holder, size_t offset, Object *value);
+    void (*copy)(size_t count);
+} AccessObserver;
+extern INTERNAL const AccessObserver *access_observer; /* usually NULL */
+
 void access_configure(const Collector *collector);
 
 ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset) {

@@ -19,23 +19,32 @@ static bool is_pausing;
 
 Cost cost_between(Cost earlier, Cost later) {
     later.cpu_ns -= earlier.cpu_ns;
-    for (size_t i = 0; i < MOST_EVENTS; i++)
+    for (size_t i = 0; i < EVENT_AND_TALLY_COUNT; i++)
         later.events.counts[i] -= earlier.events.counts[i];
     return later;
 }
 
 static void cost_add(Cost *sum, Cost more) {
     sum->cpu_ns += more.cpu_ns;
-    for (size_t i = 0; i < MOST_EVENTS; i++)
+    for (size_t i = 0; i < EVENT_AND_TALLY_COUNT; i++)
         sum->events.counts[i] += more.events.counts[i];
 }
 
 /* A thread that ended without detaching has no clock any more. */
-static Cost read_meters(const Account *account) {
+static uint64_t read_clock(const Account *account) {
+    if (schedule_is_on) {
+        Picoseconds total = schedule_total_work();
+        return (uint64_t)((account == &process ? total : account->work) / PS_PER_NS);
+    }
     struct timespec time;
     bool has_clock = clock_gettime(account->clock, &time) == 0;
-    return (Cost){has_clock ? (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec : account->settled.cpu_ns,
-                  event_meter_read(&account->meter)};
+    return has_clock ? (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec : account->settled.cpu_ns;
+}
+
+static Cost read_meters(const Account *account) {
+    Cost cost = {read_clock(account), event_meter_read(&account->meter)};
+    memcpy(&cost.events.counts[MOST_EVENTS], &account->tallies, sizeof account->tallies);
+    return cost;
 }
 
 /* Charges what it has spent to what it has been doing, and starts on the next activity. */
@@ -49,7 +58,7 @@ static void settle(Account *account, Activity next) {
 
 static void settle_all(Activity role) {
     FOR_EACH_ACCOUNT(account, role)
-    settle(account, account->activity);
+        settle(account, account->activity);
 }
 
 /* ---- Accounts ---- */
@@ -62,8 +71,14 @@ void costs_start(void) {
 
 bool costs_are_counted(void) { return is_counting; }
 
-void account_open(Account *account, Activity role) {
+static void adopt(Account *account) {
     own = account;
+    tallies_adopt(account ? &account->tallies : NULL);
+    schedule_set_meter(account ? &account->work : NULL);
+}
+
+void account_open(Account *account, Activity role) {
+    adopt(account);
     if (!is_counting)
         return;
     pthread_getcpuclockid(pthread_self(), &account->clock);
@@ -104,7 +119,7 @@ static void close_account(Account *account) {
 
 void account_close(Account *account) {
     if (own == account)
-        own = NULL;
+        adopt(NULL);
     mutex_lock(&lock);
     close_account(account);
     native_free(account->name);
@@ -134,7 +149,7 @@ char *account_own_name(void) {
 static void switch_concurrent_threads(Activity next) {
     is_pausing = next == ACTIVITY_PAUSE;
     FOR_EACH_ACCOUNT(account, ACTIVITY_CONCURRENT)
-    settle(account, next);
+        settle(account, next);
 }
 
 static bool is_own_mutator(void) { return own && own->link && own->role == ACTIVITY_MUTATOR; }

@@ -3,6 +3,7 @@
  * any thread may do that, so a thread that does one thing all its life never stops to count. */
 #pragma once
 
+#include "vm/base/schedule.h"
 #include "vm/observe/counters.h"
 
 #include <midden/report.h>
@@ -27,7 +28,9 @@ typedef struct Account {
 
     clockid_t clock;
     EventMeter meter;
-    Cost settled; /* the meters' last reading */
+    Tallies tallies;
+    Picoseconds work; /* in a deterministic run, this stands in for the clock */
+    Cost settled;     /* the meters' last reading */
     struct Account *next, **link;
 } Account;
 

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-#define NAME_COLUMN "%-28s"
+#define NAME_COLUMN "%-32s"
 
 static void print_table(const Totals *totals, const Measurements *last) {
     FILE *out = embedder_stream(stderr);

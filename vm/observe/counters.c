@@ -195,9 +195,17 @@ const char *counters_configure(const char *list) {
     return error || counters.count ? error : "-XX:GCCounters names no counter";
 }
 
+void counters_add_tallied(const char *name, CounterSource source, Tally added, Tally taken) {
+    Counter counter = {.name = name, .source = source};
+    counter.weights[MOST_EVENTS + added] = 1;
+    if (taken != NO_TALLY)
+        counter.weights[MOST_EVENTS + taken] = -1;
+    VECTOR_PUSH(&counters, counter);
+}
+
 int64_t counter_value(const Counter *counter, const EventCounts *counted) {
     int64_t value = 0;
-    for (unsigned i = 0; i < event_count; i++)
+    for (unsigned i = 0; i < EVENT_AND_TALLY_COUNT; i++)
         value += counter->weights[i] * (int64_t)counted->counts[i];
     return value;
 }

@@ -3,12 +3,18 @@
  * does not fit is refused, and a run that loses them is ended. */
 #pragma once
 
+#include "vm/base/tallies.h"
 #include "vm/base/vector.h"
 
 #define MOST_EVENTS 16
 
+/* The kernel's events, then the VM's own tallies. */
+#define EVENT_AND_TALLY_COUNT (MOST_EVENTS + TALLY_COUNT)
+
+typedef enum CounterSource { SOURCE_KERNEL, SOURCE_COUNTED, SOURCE_SIMULATED } CounterSource;
+
 typedef struct EventCounts {
-    uint64_t counts[MOST_EVENTS];
+    uint64_t counts[EVENT_AND_TALLY_COUNT];
 } EventCounts;
 
 typedef struct Counter {
@@ -16,7 +22,8 @@ typedef struct Counter {
     const char *absence; /* why this machine cannot count it, or NULL */
     bool counts_kernel;  /* and not only what threads do in user mode */
     bool is_software;
-    int32_t weights[MOST_EVENTS];
+    CounterSource source;
+    int32_t weights[EVENT_AND_TALLY_COUNT];
 } Counter;
 
 typedef VECTOR(Counter) Counters;
@@ -25,7 +32,10 @@ extern Counters counters;
 /* Obeys the option, and says on stderr what is absent. Returns NULL, or a message for the user. */
 const char *counters_configure(const char *list);
 
-int64_t counter_value(const Counter *counter, const EventCounts *events);
+/* Adds a counter of the VM's own: one tally, less another unless that is NO_TALLY. */
+void counters_add_tallied(const char *name, CounterSource source, Tally added, Tally taken);
+
+int64_t counter_value(const Counter *counter, const EventCounts *counted);
 
 /* Open events. Zeroed memory has none, and reads as zeros. */
 typedef struct EventMeter {

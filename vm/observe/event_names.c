@@ -95,7 +95,7 @@ static bool add_preset(const char *name, EventFormula *formula) {
         PAPI_library_init(PAPI_VER_CURRENT);
     if (PAPI_event_name_to_code(name, &code) != PAPI_OK)
         return false;
-    int32_t weights[MOST_FORMULA_TERMS];
+    int32_t weights[MOST_FORMULA_TERMS] = {0};
     if (PAPI_get_event_info(code, &preset) != PAPI_OK || preset.count == 0 || preset.count > MOST_FORMULA_TERMS)
         formula->absence = "PAPI has no events for it on this machine";
     else if (!preset_weights(&preset, weights))

@@ -12,7 +12,7 @@ static VECTOR(PhaseEvent) held_phases;
 static VECTOR(StallEvent) held_stalls;
 static uint64_t pause_count, paused_ns, stall_count, stalled_ns;
 
-__attribute__((constructor)) static void start_clock(void) { origin_ns = clock_now_ns(); }
+__attribute__((constructor)) void uptime_restart(void) { origin_ns = clock_now_ns(); }
 
 uint64_t uptime_ns(void) { return clock_now_ns() - origin_ns; }
 uint64_t uptime_origin_ns(void) { return origin_ns; }

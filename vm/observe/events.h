@@ -8,6 +8,7 @@
 /* Every time in an event is on this clock. */
 uint64_t uptime_ns(void);
 uint64_t uptime_origin_ns(void); /* by clock_now_ns */
+void uptime_restart(void);
 
 typedef struct StartEvent {
     const Collector *collector;
@@ -49,6 +50,7 @@ typedef struct Intake {
 typedef struct CollectionEvent {
     uint64_t id;
     CollectionKind kind;
+    bool has_tenuring;
     const char *name;          /* "Young", "Full", "Remark" */
     const char *label, *cause; /* either may be NULL */
     uint64_t start_ns, end_ns;
@@ -60,7 +62,7 @@ typedef struct CollectionEvent {
     size_t reachable_bytes; /* 0 unless the verifier has run */
     Intake intake;          /* since the last one began; only if costs are counted */
     CollectionWork work;
-    bool has_tenuring;
+
     Tenuring tenuring;
 
     /* The next event in its place reuses the memory of these. */

@@ -12,9 +12,10 @@ static const char *file_path;
 
 /* ---- Parts of records ---- */
 
-static void begin_record(const char *type) {
+Json *trace_begin_record(const char *type) {
     json_begin_object(json, NULL);
     json_text(json, "type", type);
+    return json;
 }
 
 static void put_span(uint64_t start_ns, uint64_t end_ns) {
@@ -85,7 +86,7 @@ static void declare_metrics(const Measurements *measurements) {
         const Metric *metric = measurement->metric;
         if (!is_new_metric(metric))
             continue;
-        begin_record("metric");
+        trace_begin_record("metric");
         json_text(json, "name", metric->name);
         json_text(json, "unit", metric->unit);
         json_text(json, "kind", metric->kind == METRIC_COUNTER ? "counter" : "gauge");
@@ -176,7 +177,7 @@ static void put_collection(const CollectionEvent *event) {
 
 static void put_native_memory(void) {
     size_t bytes[MEMORY_PURPOSE_COUNT];
-    if (!native_memory_measure(bytes))
+    if (schedule_is_on || !native_memory_measure(bytes))
         return;
     json_begin_object(json, "native_bytes");
     json_count(json, "runtime", bytes[MEMORY_RUNTIME]);
@@ -188,14 +189,14 @@ static void put_native_memory(void) {
 static void write_pause(const PauseEvent *event) {
     FOR_EACH(collection, &event->collections)
         declare_metrics(&collection->lists.measurements);
-    begin_record("pause");
+    trace_begin_record("pause");
     put_span(event->requested_ns, event->released_ns);
     json_count(json, "time_to_safepoint_ns", event->stopped_ns - event->requested_ns);
     json_text(json, "cause", event->cause);
     json_count(json, "thread", event->thread);
     put_cost(&event->cost);
     Residence residence;
-    if (residence_measure(&residence))
+    if (!schedule_is_on && residence_measure(&residence))
         json_count(json, "rss_bytes", residence.bytes);
     put_native_memory();
     json_begin_array(json, "collections");
@@ -208,7 +209,7 @@ static void write_pause(const PauseEvent *event) {
 /* ---- The other records ---- */
 
 static void write_header(const StartEvent *event) {
-    begin_record("header");
+    trace_begin_record("header");
     trace_header_write(json, event);
     json_end_object(json);
 }
@@ -217,7 +218,7 @@ static void write_phase(const PhaseEvent *event) {
     if (!event->end_ns)
         return;
     declare_metrics(&event->measurements);
-    begin_record("phase");
+    trace_begin_record("phase");
     json_count(json, "id", event->id);
     json_text(json, "name", event->name);
     json_flag(json, "whole_cycle", event->spans_others);
@@ -237,7 +238,7 @@ static void write_phase(const PhaseEvent *event) {
 }
 
 static void write_stall(const StallEvent *event) {
-    begin_record("stall");
+    trace_begin_record("stall");
     json_count(json, "thread", event->thread);
     json_text(json, "thread_name", event->thread_name);
     json_text(json, "cause", event->cause);
@@ -246,7 +247,7 @@ static void write_stall(const StallEvent *event) {
 }
 
 static void write_thread(const Account *account) {
-    begin_record("thread");
+    trace_begin_record("thread");
     json_count(json, "id", account->id);
     json_text(json, "name", account->name ? account->name : "");
     json_text(json, "role", account->role == ACTIVITY_MUTATOR ? "mutator" : "collector");
@@ -268,7 +269,7 @@ static void put_totals(const Totals *totals) {
     json_count(json, "used_bytes", totals->usage.used_bytes);
     json_count(json, "capacity_bytes", totals->usage.capacity_bytes);
     Residence residence;
-    if (residence_measure(&residence)) {
+    if (!schedule_is_on && residence_measure(&residence)) {
         json_count(json, "rss_bytes", residence.bytes);
         json_count(json, "peak_rss_bytes", residence.peak_bytes);
     }
@@ -276,7 +277,7 @@ static void put_totals(const Totals *totals) {
 }
 
 static void write_mark(const char *text, const Totals *totals) {
-    begin_record("mark");
+    trace_begin_record("mark");
     json_text(json, "text", text);
     put_totals(totals);
     json_end_object(json);
@@ -284,7 +285,7 @@ static void write_mark(const char *text, const Totals *totals) {
 
 static void write_end(const Totals *totals, const Measurements *last) {
     declare_metrics(last);
-    begin_record("end");
+    trace_begin_record("end");
     put_totals(totals);
     put_metrics(last);
     json_end_object(json);

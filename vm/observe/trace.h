@@ -1,7 +1,10 @@
 /* trace.h: the sink that writes -XX:GCTrace's file. docs/trace-format.md is its contract. */
 #pragma once
 
-#include <midden/base.h>
+#include "vm/observe/json.h"
 
 /* False, with errno set, if the file cannot be written. */
 bool trace_open(const char *path);
+
+/* For a sink that adds records of its own to an open trace. It writes their other fields, and ends the object. */
+Json *trace_begin_record(const char *type);

@@ -5,6 +5,7 @@
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
 #include "vm/base/text.h"
+#include "vm/base/watch.h"
 
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -101,10 +102,29 @@ static void put_counters(Json *json) {
         json_flag(json, "present", !counter->absence);
         if (counter->absence)
             json_text(json, "reason", counter->absence);
+        else if (counter->source != SOURCE_KERNEL)
+            json_text(json, "source", counter->source == SOURCE_COUNTED ? "counted" : "simulated");
         else
             json_flag(json, "counts_kernel", counter->counts_kernel);
         json_end_object(json);
     }
+    json_end_array(json);
+}
+
+static void put_simulated_cache(Json *json, const char *name, CacheGeometry geometry) {
+    json_begin_object(json, NULL);
+    json_text(json, "name", name);
+    json_count(json, "bytes", geometry.bytes);
+    json_count(json, "line_bytes", geometry.line_bytes);
+    json_count(json, "ways", geometry.ways);
+    json_end_object(json);
+}
+
+static void put_simulated_caches(Json *json, const CacheModel *model) {
+    json_begin_array(json, "simulated_caches");
+    for (unsigned level = 0; level < model->level_count; level++)
+        put_simulated_cache(json, (char[]){'l', (char)('1' + level), '\0'}, model->levels[level].geometry);
+    put_simulated_cache(json, "tlb", model->tlb.geometry);
     json_end_array(json);
 }
 
@@ -135,6 +155,10 @@ void trace_header_write(Json *json, const StartEvent *event) {
     put_places(json, "mutator_processors", &placement.mutators);
     put_places(json, "heap_nodes", &placement.heap_nodes);
     put_counters(json);
+    if (watching_caches)
+        put_simulated_caches(json, watching_caches);
+    if (schedule_is_on)
+        json_text(json, "clock", "virtual");
     json_count(json, "clock_origin_ns", uptime_origin_ns());
     json_signed(json, "pid", getpid());
 }

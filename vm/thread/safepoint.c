@@ -14,6 +14,12 @@ void safepoint_note_arrival(void) {
 }
 
 void thread_stop_while(Thread *thread, uintptr_t bits) {
+    if (UNLIKELY(thread->poll & POLL_TURN)) {
+        thread->poll &= ~POLL_TURN;
+        thread->state = THREAD_SAFE;
+        safepoint_note_arrival(); /* it needs the turn to take a lock */
+        thread->state = THREAD_RUNNING;
+    }
     while (thread->poll & bits) {
         thread->state = THREAD_SAFE;
         mutex_lock(&lock);

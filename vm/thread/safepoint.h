@@ -12,6 +12,7 @@
 #define POLL_SUSPEND ((uintptr_t)1 << 49) /* Thread.suspend */
 #define POLL_THROW ((uintptr_t)1 << 50)   /* Thread.stop */
 #define POLL_ROOTS ((uintptr_t)1 << 51)   /* thread_defer_roots */
+#define POLL_TURN ((uintptr_t)1 << 52)    /* schedule_set_alarm */
 
 /* Stays stopped for as long as any of these bits is set, and then catches up with its roots. */
 void thread_stop_while(Thread *thread, uintptr_t bits);

@@ -61,8 +61,10 @@ Thread *thread_create(size_t java_stack_bytes) {
 }
 
 void thread_destroy(Thread *thread) {
-    if (current_thread == thread)
+    if (current_thread == thread) {
         current_thread = NULL;
+        schedule_set_alarm(NULL, 0);
+    }
     address_space_release((Range){thread->java_stack.start, thread->handle_stack.end});
     VECTOR_FREE(&thread->locks);
     VECTOR_FREE(&thread->local_frames);
@@ -84,6 +86,7 @@ void thread_make_current(Thread *thread) {
     thread->system_id = gettid();
     fault_stack_prepare();
     current_thread = thread;
+    schedule_set_alarm(&thread->poll, POLL_TURN);
     static _Atomic unsigned mutators_placed;
     placement_place_thread(ACTIVITY_MUTATOR, mutators_placed++);
     account_open(&thread->account, ACTIVITY_MUTATOR);
@@ -239,6 +242,10 @@ static clockid_t cpu_clock(pid_t system_id, bool includes_system) {
 }
 
 int64_t thread_cpu_ns(const Thread *thread, bool includes_system) {
+    if (schedule_is_on) {
+        schedule_total_work();
+        return thread->account.work / PS_PER_NS;
+    }
     struct timespec time = {0};
     if (thread->system_id && clock_gettime(cpu_clock(thread->system_id, includes_system), &time) != 0)
         return -1;

@@ -10,6 +10,7 @@ typedef struct Collector Collector;
 typedef struct Mutator {
     Range buffer;               /* the unused, zeroed part of its allocation buffer; the host bumps `start` */
     struct MutatorState *state; /* the collector's to define, from `attach` to `detach` */
+    size_t number;              /* each has the next. Unlike its address, this repeats in a deterministic run */
 } Mutator;
 
 typedef struct HeapConfig {
@@ -109,9 +110,11 @@ typedef struct CollectorType {
     void (*pace)(Collector *self);
     char *(*stall)(Collector *self, Mutator *mutator, size_t bytes);
 
-    /* Callable at any time. `pools` is optional, and returns how many it filled in: always the same ones. */
+    /* Callable at any time. `pools` is optional, and returns how many it filled in: always the same ones.
+     * `pool_of` is too, and returns the index of an object's pool, or that of memory which has just been handed out. */
     HeapUsage (*usage)(const Collector *self);
     size_t (*pools)(const Collector *self, HeapPool pools[MOST_HEAP_POOLS]);
+    size_t (*pool_of)(const Collector *self, const Object *object);
 
     /* For the verifier, with the mutators stopped. `holds` says whether an object may lie at this address.
      * `check_slot` is optional, and returns the invariant that a live object's slot breaks, or NULL. */

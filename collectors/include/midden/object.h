@@ -19,7 +19,7 @@
 /* The mark word. A new object's is zero.
  *
  *   bit 63           42 41      11 10           7 6     3         2          1    0
- *       | kept free    | hash     | collector's  | age   | self-forwarded | state |
+ *       | profiler's   | hash     | collector's  | age   | self-forwarded | state |
  *
  * Only forwarding overwrites it, with the copy's address; the copy carries the original word. */
 typedef uint64_t Mark;
@@ -33,6 +33,7 @@ typedef enum MarkState { MARK_UNLOCKED, MARK_LOCKED, MARK_HAS_MONITOR, MARK_FORW
 #define MARK_COLLECTOR_SHIFT 7
 #define MARK_HASH_SHIFT 11
 #define MARK_HASH_MASK 0x7fffffffu
+#define MARK_PROFILE_SHIFT 42
 
 static inline MarkState mark_state(Mark mark) { return (MarkState)(mark & MARK_STATE_MASK); }
 static inline Mark mark_with_state(Mark mark, MarkState state) { return (mark & ~MARK_STATE_MASK) | state; }

@@ -1,9 +1,15 @@
 /* unsafe_access.c: Unsafe's loads, stores and atomic operations. None can throw, so none needs a frame or declines. */
 #include "vm/jdk/shortcuts/unsafe_access.h"
 
+ALWAYS_INLINE char *primitive_at(const Value *arguments) {
+    char *address = address_at(&arguments[BASE]);
+    watch_for_caches(address, 1);
+    return address;
+}
+
 ALWAYS_INLINE Value get(const Value *arguments, Type type, bool is_volatile) {
     Value value = type == TYPE_REFERENCE ? value_load(arguments[BASE].object, arguments[DISPLACEMENT].j, type)
-                                         : primitive_load(address_at(&arguments[BASE]), type);
+                                         : primitive_load(primitive_at(arguments), type);
     if (is_volatile)
         fence_after_volatile_load();
     return value;
@@ -16,7 +22,7 @@ ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool i
     if (type == TYPE_REFERENCE)
         reference_store(arguments[BASE].object, arguments[DISPLACEMENT].j, arguments[OPERAND].object);
     else
-        primitive_store(address_at(&arguments[BASE]), type, arguments[OPERAND]);
+        primitive_store(primitive_at(arguments), type, arguments[OPERAND]);
     if (is_volatile)
         fence_after_volatile_store();
     return NO_VALUE;
@@ -50,11 +56,11 @@ SHORTCUT(exchange_reference) {
                                                   arguments[OPERAND].object, arguments[OPERAND + 1].object)));
 }
 SHORTCUT(exchange_int) {
-    return answer_int(__sync_val_compare_and_swap((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i,
+    return answer_int(__sync_val_compare_and_swap((int32_t *)primitive_at(arguments), arguments[OPERAND].i,
                                                   arguments[OPERAND + 1].i));
 }
 SHORTCUT(exchange_long) {
-    return answer(long_value(__sync_val_compare_and_swap((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j,
+    return answer(long_value(__sync_val_compare_and_swap((int64_t *)primitive_at(arguments), arguments[OPERAND].j,
                                                          arguments[OPERAND + 2].j)));
 }
 
@@ -62,11 +68,9 @@ SHORTCUT(set_reference) { return answer_int(exchange_reference(arguments).value.
 SHORTCUT(set_int) { return answer_int(exchange_int(arguments).value.i == arguments[OPERAND].i); }
 SHORTCUT(set_long) { return answer_int(exchange_long(arguments).value.j == arguments[OPERAND].j); }
 
-SHORTCUT(add_int) {
-    return answer_int(__sync_fetch_and_add((int32_t *)address_at(&arguments[BASE]), arguments[OPERAND].i));
-}
+SHORTCUT(add_int) { return answer_int(__sync_fetch_and_add((int32_t *)primitive_at(arguments), arguments[OPERAND].i)); }
 SHORTCUT(add_long) {
-    return answer(long_value(__sync_fetch_and_add((int64_t *)address_at(&arguments[BASE]), arguments[OPERAND].j)));
+    return answer(long_value(__sync_fetch_and_add((int64_t *)primitive_at(arguments), arguments[OPERAND].j)));
 }
 
 SHORTCUT(full_fence) {

@@ -1,6 +1,7 @@
 /* unsafe_access.h: where Unsafe's methods find their arguments. Slot 0 is the Unsafe itself. */
 #pragma once
 
+#include "vm/base/watch.h"
 #include "vm/jdk/shortcuts/shortcut.h"
 
 /* The slots of (Object base, long offset, ...). With a null base, the offset is an address. */
