@@ -10,6 +10,9 @@ LINT_SHELL = .ci/run $(sort $(shell cd $(srcdir) && grep -rlE '^.(!.*sh$$| shell
 LINT_CPPFLAGS = -I. $(DEFS) $(AM_CPPFLAGS) $(VM_CPPFLAGS) $(LAB_CPPFLAGS) $(JEMALLOC_CFLAGS) $(FFI_CFLAGS) $(CUNIT_CFLAGS)
 LINT_SYSTEM_INCLUDES = $(JDK)/include $(JDK)/include/linux $(patsubst -I%,%,$(filter -I%,$(GLIB_CFLAGS)))
 
+# The analyser follows each function's paths for this many steps. Its default takes three times as long.
+LINT_ANALYSIS = -Xclang -analyzer-config -Xclang max-nodes=10000
+
 .PHONY: lint lint-format lint-shell lint-tidy
 lint: lint-format lint-shell lint-tidy
 
@@ -25,5 +28,5 @@ lint-tidy:
 # One file alone: make tidy/lab/trace.c
 tidy/%: $(srcdir)/% $(BUILT_SOURCES)
 	@echo "  TIDY     $*"
-	$(AM_V_at)clang-tidy --quiet $< -- $(AM_CFLAGS) -fno-caret-diagnostics $(LINT_CPPFLAGS) \
+	$(AM_V_at)clang-tidy --quiet $< -- $(AM_CFLAGS) -fno-caret-diagnostics $(LINT_ANALYSIS) $(LINT_CPPFLAGS) \
 	    $(LINT_SYSTEM_INCLUDES:%=-isystem %)

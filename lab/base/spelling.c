@@ -14,8 +14,8 @@ static size_t slips(const char *a, size_t rows, const char *b, size_t columns) {
         for (size_t j = 0; j <= columns; j++) {
             size_t least = i + j;
             if (i > 0 && j > 0)
-                least = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1,
-                            cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+                least =
+                    MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
                 least = MIN(least, cost[i - 2][j - 2] + 1);
             cost[i][j] = least;

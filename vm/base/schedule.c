@@ -43,7 +43,7 @@ typedef VECTOR(Runner *) Runners;
 bool schedule_is_on;
 Picoseconds turn_work_left = INT64_MAX;
 
-static ScheduleConfig config;
+static ScheduleConfig settings;
 static pthread_key_t exit_key;
 static _Thread_local Runner *own;
 
@@ -56,7 +56,7 @@ static Picoseconds left_when_charged = INT64_MAX, unfolded_work, total_work;
 
 /* ---- Time ---- */
 
-static Picoseconds work_per_ns(void) { return PS_PER_NS * (Picoseconds)size_min(ready.count + 1, config.processors); }
+static Picoseconds work_per_ns(void) { return PS_PER_NS * (Picoseconds)size_min(ready.count + 1, settings.processors); }
 
 static void charge(void) {
     Picoseconds spent = left_when_charged - turn_work_left;
@@ -88,8 +88,8 @@ static uint64_t earliest_deadline(void) {
 
 /* Each order of magnitude is as likely as any other: short turns find races, and long ones take most of the time. */
 static Picoseconds draw_turn(void) {
-    unsigned doublings = 63 - (unsigned)__builtin_clzll(size_max(config.longest_turn_ns / SHORTEST_TURN_NS, 1));
-    uint64_t most_ns = config.longest_turn_ns >> random_next(&random_state) % (doublings + 1);
+    unsigned doublings = 63 - (unsigned)__builtin_clzll(size_max(settings.longest_turn_ns / SHORTEST_TURN_NS, 1));
+    uint64_t most_ns = settings.longest_turn_ns >> random_next(&random_state) % (doublings + 1);
     return (Picoseconds)(1 + random_next(&random_state) % most_ns) * PS_PER_NS;
 }
 
@@ -176,7 +176,7 @@ static void pass_turn(void) {
     *chosen = ready.items[--ready.count];
     turns_begun++;
     left_when_charged = turn_work_left = draw_turn();
-    limit_turn((Picoseconds)size_min(earliest_deadline() - folded_ns, config.longest_turn_ns) * work_per_ns());
+    limit_turn((Picoseconds)size_min(earliest_deadline() - folded_ns, settings.longest_turn_ns) * work_per_ns());
     sem_post(&holder->turn);
 }
 
@@ -307,9 +307,9 @@ static void *keep_watch(void *unused) {
 
 /* ---- The interface ---- */
 
-int schedule_start(ScheduleConfig given) {
-    config = given;
-    random_state = config.seed;
+int schedule_start(ScheduleConfig config) {
+    settings = config;
+    random_state = settings.seed;
     folded_ns = EARLIEST_START_NS + random_next(&random_state) % EARLIEST_START_NS;
     pthread_key_create(&exit_key, at_thread_exit);
     schedule_is_on = true;

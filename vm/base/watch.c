@@ -31,7 +31,7 @@ void *watched_memmove(void *to, const void *from, size_t bytes) {
 
 void *watched_memcpy(void *to, const void *from, size_t bytes) { return watched_memmove(to, from, bytes); }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
+/* NOLINTBEGIN(readability-non-const-parameter) */
 void __tsan_init(void) { watched_file_count++; }
 void __tsan_read_range(void *address, size_t bytes) { watch(address, bytes); }
 void __tsan_write_range(void *address, size_t bytes) { watch(address, bytes); }
@@ -83,6 +83,6 @@ ATOMIC_ACCESSES(8)
 ATOMIC_ACCESSES(16)
 ATOMIC_ACCESSES(32)
 ATOMIC_ACCESSES(64)
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
+/* NOLINTEND(readability-non-const-parameter) */
 
 #pragma GCC visibility pop

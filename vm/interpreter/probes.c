@@ -114,14 +114,14 @@ void probes_observe_allocations(void) { probes.is_observed[OP_new] = probes.is_o
 
 void probes_count_operations(void) {
     probes.counts = probes.keeps_calls = true;
-    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+    for (size_t opcode = 0; opcode < OPCODE_COUNT; opcode++)
         probes.is_observed[opcode] |= footprints[opcode].stores_reference;
     probes_observe_allocations();
 }
 
 void probes_watch_accesses(void) {
     probes.keeps_calls = true;
-    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+    for (size_t opcode = 0; opcode < OPCODE_COUNT; opcode++)
         probes.is_observed[opcode] |= footprints[opcode].touch != TOUCHES_NOTHING;
 }
 

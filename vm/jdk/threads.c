@@ -225,7 +225,9 @@ bool thread_start_service(Thread *thread, const char *name, void (*body)(Thread 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
     ENTER(env);
     Handle started = jni_handle(thread, object);
-    if (thread_of_object(*started))
+    if (!*started)
+        throw_new(thread, KNOWN_NullPointerException, NULL);
+    else if (thread_of_object(*started))
         throw_new(thread, KNOWN_IllegalThreadStateException, NULL);
     else
         start(thread, started, NULL);

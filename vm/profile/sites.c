@@ -36,7 +36,7 @@ static AllocationSite *find_by_name(const Frame *frame, const Class *cls) {
     const Method *method = frame ? frame->method : NULL;
     OWNED char *method_name =
         method ? text_format("%s.%s", class_name(method->holder), method->name->text) : text_format("%s", "");
-    uint16_t index = frame ? frame_bytecode_index(frame) : 0;
+    uint16_t index = method ? frame_bytecode_index(frame) : 0;
     OWNED char *name =
         text_format("%s;%s;%s;%u", class_name(cls), method_name, method ? method->descriptor->text : "", index);
     HELD Symbol *symbol = symbol_of(name);

@@ -17,10 +17,11 @@ typedef struct FigureKind {
 } FigureKind;
 
 /* In the page's order. */
-#define FIGURE_KINDS(X)                                                                                                \
-    X(time)                                                                                                            \
-    X(overhead) X(sweep) X(pauses) X(stalls) X(utilisation) X(latency) X(timeline) X(phases) X(counters) X(operations) \
-        X(misses) X(lifetimes) X(heap_map)
+/* clang-format off */
+#define FIGURE_KINDS(X) \
+    X(time) X(overhead) X(sweep) X(pauses) X(stalls) X(utilisation) X(latency) X(timeline) X(phases) X(counters) \
+    X(operations) X(misses) X(lifetimes) X(heap_map)
+/* clang-format on */
 
 #define X(name) extern const FigureKind name##_figure;
 FIGURE_KINDS(X)

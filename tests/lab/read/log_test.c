@@ -91,32 +91,15 @@ static void test_appended_runs_are_told_apart(void) {
 }
 
 static void test_nested_pauses_count_once(void) {
-    g_autoptr(Recording) run = run_in(AT(0.131) "GC(3) Pause Full (Allocation Failure) 27M->16M(34M) 30.000ms\n" AT(
-        0.131) "GC(2) Pause Young (Allocation Failure) 25M->16M(34M) 31.000ms\n" AT(0.210) "GC(5) Pause Young (CMS "
-                                                                                           "Final Remark) "
-                                                                                           "25M->20M(34M) "
-                                                                                           "10.000ms\n" AT(0.215) "GC("
-                                                                                                                  "4) "
-                                                                                                                  "Paus"
-                                                                                                                  "e "
-                                                                                                                  "Rema"
-                                                                                                                  "rk "
-                                                                                                                  "25M-"
-                                                                                                                  ">20M"
-                                                                                                                  "(34M"
-                                                                                                                  ") "
-                                                                                                                  "15."
-                                                                                                                  "000m"
-                                                                                                                  "s"
-                                                                                                                  "\n" AT(0.310) "GC(7) Pause Young (Allocation Failure) "
-                                                                                                                                 "25M->20M(34M) 10.000ms\n" AT(
-                                                                                                                                     0.325) "GC(6) "
-                                                                                                                                            "Pause "
-                                                                                                                                            "Remark "
-                                                                                                                                            "20M->20M("
-                                                                                                                                            "34M) "
-                                                                                                                                            "15."
-                                                                                                                                            "000ms\n");
+    /* clang-format off */
+    g_autoptr(Recording) run = run_in(
+        AT(0.131) "GC(3) Pause Full (Allocation Failure) 27M->16M(34M) 30.000ms\n"
+        AT(0.131) "GC(2) Pause Young (Allocation Failure) 25M->16M(34M) 31.000ms\n"
+        AT(0.210) "GC(5) Pause Young (CMS Final Remark) 25M->20M(34M) 10.000ms\n"
+        AT(0.215) "GC(4) Pause Remark 25M->20M(34M) 15.000ms\n"
+        AT(0.310) "GC(7) Pause Young (Allocation Failure) 25M->20M(34M) 10.000ms\n"
+        AT(0.325) "GC(6) Pause Remark 20M->20M(34M) 15.000ms\n");
+    /* clang-format on */
     CU_ASSERT_TRUE_FATAL(run->pauses->len == 4 && run->collections->len == 6);
     CU_ASSERT_TRUE(PAUSE_AT(run, 0).start == 100 * MS && PAUSE_AT(run, 0).duration == 31 * MS);
     CU_ASSERT_TRUE(PAUSE_AT(run, 1).start == 200 * MS && PAUSE_AT(run, 1).duration == 15 * MS);
