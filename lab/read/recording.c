@@ -1,6 +1,8 @@
 /* recording.c: see recording.h. This is the Listener that keeps events, or adds them up. */
 #include "lab/read/sources.h"
 
+#define CENSUS_CAUSE "Lifetime Census"
+
 typedef struct Recorder {
     Listener listener;
     Nanoseconds from, to;
@@ -101,6 +103,8 @@ static void add_samples(Recorder *recorder, GArray *measures, const GArray *samp
 static void keep_pause(Listener *self, Recording *recording, const PauseEvent *pause) {
     Recorder *recorder = (Recorder *)self;
     Sums *sums = &recording->sums;
+    if (pause->collection_count == 0 && g_strcmp0(pause->summary.cause, CENSUS_CAUSE) == 0)
+        return; /* they are no work of the collector's, and far outnumber its pauses */
     bool counts = is_in_span(recorder, pause->summary.start);
     for (size_t i = 0; i < pause->collection_count; i++) {
         const CollectionEvent *event = pause->collections[i];
@@ -160,6 +164,9 @@ static void keep_mark(Listener *self, Recording *recording, const Totals *mark) 
 }
 
 static void keep_census(Listener *self, Recording *recording, const Census *census) {
+    if (recording->censuses->len == 0 && !recording->is_virtual)
+        recording_add_limit(recording, "The lifetime profiler's stops are not counted as pauses, but they add to total "
+                                       "time and to GC CPU time.");
     g_array_append_val(recording->censuses, *census);
 }
 

@@ -186,7 +186,7 @@ typedef struct Recording {
     GArray *simulated_caches;   /* of SimulatedCache */
     bool is_virtual;            /* all its times, CPU times too, are those of a deterministic run's virtual clock */
 
-    GArray *pauses;         /* of Pause, in order */
+    GArray *pauses;         /* of Pause, in order; without those of the lifetime profiler */
     GArray *collections;    /* of Collection, in order of ending */
     GArray *phases;         /* of ConcurrentPhase, in order of ending */
     GArray *stalls;         /* of Stall, in order of ending */

@@ -7,7 +7,7 @@
 /* What a column's width can show. Darkness has few levels so that like cells merge into one tile. */
 enum { STEPS_DRAWN = 24, MOST_BANDS = 256, LEVELS = 10 };
 
-static const double step_margin = 0.08, fresh_darkness = 0.13, least_live_darkness = 0.3;
+static const double step_margin = 0.08, fresh_darkness = 0.13, least_live_darkness = 0.2;
 
 /* Some cells of one map, or a run of such bands that look alike. */
 typedef struct Patch {
@@ -85,10 +85,10 @@ static void draw_row(const Study *study, Gallery *gallery, const Row *row) {
     const GArray *patches = patches_of(sample), *ticks = ticks_of(sample);
     g_autoptr(GPtrArray) spaces = spaces_in(patches);
     g_autoptr(GArray) tiles = g_array_new(false, false, sizeof(Tile));
-    double height = 0;
+    double heap = sample_value(sample, METRIC_HEAP), height = 0; /* addresses past the heap's size show only if used */
     for (guint i = 0; i < patches->len; i++) {
         Patch patch = g_array_index(patches, Patch, i);
-        height = fmax(height, patch.tile.top);
+        height = fmax(height, fmin(patch.tile.top, patch.space ? INFINITY : heap));
         if (g_ptr_array_find(spaces, patch.space, &patch.tile.kind))
             g_array_append_val(tiles, patch.tile);
     }

@@ -20,18 +20,32 @@ static void keep(const Observation *observation, Sample *sample) {
 }
 
 static void plot_survival(LineChart *chart, const Row *row) { plot_mean_curve(chart, row, "survival", 0); }
-static void plot_live(LineChart *chart, const Row *row) {
-    plot_points(chart, sample_curve(row->samples->pdata[0], "live"));
-}
 static void plot_sizes(LineChart *chart, const Row *row) {
     plot_points(chart, sample_curve(row->samples->pdata[0], "sizes"));
+}
+
+/* What is live is much the same under any collector, and such jagged lines would hide each other: a workload has one.
+ * Traces that come by themselves may be of any programs, so each has its own. */
+static void draw_live_sizes(const Study *study, Gallery *gallery) {
+    LineChart *chart = lines_new((Axis){"Allocated (MiB)", SCALE_FROM_ZERO, NULL});
+    const char *drawn = "";
+    FOR_EACH(const Row, row, study->rows) {
+        const GArray *live = sample_curve(row->samples->pdata[0], "live");
+        if (row->failures || live->len == 0 || (*drawn && row->comparison->workload == drawn))
+            continue;
+        drawn = row->comparison->workload;
+        lines_panel(chart, row->comparison->title, (Axis){"Live size (MiB)", SCALE_FROM_ZERO, NULL});
+        lines_series(chart, look_of(row->contender), STROKE_TRACE);
+        lines_point(chart, 0, estimate_plain(0));
+        plot_points(chart, live);
+    }
+    lines_end(chart, gallery, "live-size");
 }
 
 static void draw(const Study *study, Gallery *gallery) {
     draw_comparisons(study, gallery, "survival", (Axis){"Age (MiB allocated)", SCALE_LOGARITHMIC, NULL},
                      (Axis){"Bytes still alive (%)", SCALE_FROM_ZERO, NULL}, plot_survival);
-    draw_comparisons(study, gallery, "live-size", (Axis){"Allocated (MiB)", SCALE_FROM_ZERO, NULL},
-                     (Axis){"Live size (MiB)", SCALE_FROM_ZERO, NULL}, plot_live);
+    draw_live_sizes(study, gallery);
     draw_comparisons(study, gallery, "object-sizes", (Axis){"Object size (bytes)", SCALE_LOGARITHMIC, NULL},
                      (Axis){"Objects (cumulative %)", SCALE_PERCENT, NULL}, plot_sizes);
 }
