@@ -59,11 +59,24 @@ ALWAYS_INLINE void scan_field(Scanner scanner, Object *object, size_t offset) {
     scan_slot(scanner, slot_in(object, offset, scanner.encoding));
 }
 
-/* `count` adjacent slots, the first at `offset`. */
+ALWAYS_INLINE bool line_is_null(const char *line) {
+    uint64_t bits = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < CACHE_LINE_BYTES / sizeof bits; i++)
+        bits |= __atomic_load_n((const uint64_t *)line + i, __ATOMIC_RELAXED);
+    return !bits;
+}
+
+/* `count` adjacent slots, the first at `offset`. Long arrays are often mostly null, so those go a line at a time. */
 ALWAYS_INLINE void scan_run(Scanner scanner, Object *object, Window window, size_t offset, size_t count) {
     size_t step = encoding_bytes(scanner.encoding), first = size_max(offset, window.from);
-    for (size_t end = size_min(offset + count * step, window.to); end > first; end -= step)
-        scan_field(scanner, object, end - step);
+    for (size_t end = size_min(offset + count * step, window.to); end > first;) {
+        size_t start = size_max(align_down(end - 1, CACHE_LINE_BYTES), first);
+        if (end - start == CACHE_LINE_BYTES && line_is_null((const char *)object + start))
+            end = start;
+        for (; end > start; end -= step)
+            scan_field(scanner, object, end - step);
+    }
 }
 
 ALWAYS_INLINE void scan_referent(Scanner scanner, Object *reference, size_t offset) {

@@ -36,6 +36,10 @@ Object *tracer_take_piece(Tracer *tracer, Window *window) {
     while ((span /= 2) >= TRACER_PIECE_BYTES)
         if (from + span < end)
             work_stack_push(&tracer->pieces.own, (Work){piece.object, piece.address + span});
+    /* A piece is scanned backwards, so the processor does not foresee the next. */
+    for (size_t next = from + TRACER_PIECE_BYTES; next < size_min(end, from + 2 * TRACER_PIECE_BYTES);
+         next += CACHE_LINE_BYTES)
+        __builtin_prefetch((char *)piece.object + next);
     *window = (Window){from, from + TRACER_PIECE_BYTES};
     return piece.object;
 }

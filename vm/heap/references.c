@@ -49,7 +49,8 @@ static void store(Liveness *liveness, Object *reference, Slot slot, Object *valu
 static void make_pending(Liveness *liveness, Object *reference) {
     store(liveness, reference, field_of(reference, fields.discovered_offset), references_pending);
     references_pending = reference;
-    queued_counts[strength_of(reference)]++;
+    _Atomic size_t *count = &queued_counts[strength_of(reference)]; /* in a pause, no other thread writes it */
+    atomic_store_explicit(count, *count + 1, memory_order_relaxed);
 }
 
 /* Points the reference at where its referent is now. False, with nothing changed, if the referent is not live. */
@@ -68,11 +69,22 @@ static void clear(Liveness *liveness, Object *reference) {
 /* A concurrent marker may list a reference twice, or list one that the program then clears. */
 static bool is_active(Object *reference) { return slot_load_bits(referent_of(reference)) && !has_fired(reference); }
 
+#define PREFETCH_DISTANCE ((size_t)8)
+
+/* A reference, and when that has had time to arrive, its referent. */
+static void prefetch_ahead(const ReferenceList *list, size_t index) {
+    if (index + 2 * PREFETCH_DISTANCE >= list->count)
+        return;
+    __builtin_prefetch(list->references[index + 2 * PREFETCH_DISTANCE]);
+    __builtin_prefetch(slot_load(referent_of(list->references[index + PREFETCH_DISTANCE])));
+}
+
 /* Settles the references from `first` on that need no more tracing: those whose referent is live, and all that are
  * soft or weak. Leaves in the list the final and phantom references whose referent is dead so far. */
 static void settle_soft_and_weak(ReferenceList *list, size_t first, Liveness *liveness) {
     size_t kept = first;
     for (size_t i = first; i < list->count; i++) {
+        prefetch_ahead(list, i);
         Object *reference = list->references[i];
         if (!is_active(reference) || follow_referent(liveness, reference))
             continue;
