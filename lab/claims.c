@@ -74,9 +74,13 @@ static void judge(const Study *study, const Claim *claim) {
     const char *unknown = NULL;
     for (size_t i = 0; i < count; i++) {
         const Comparison *comparison = study->comparisons->pdata[i];
-        above[i] = row_mean(comparison_row(comparison, claim->numerator), claim->metric);
-        below[i] = claim->denominator ? row_mean(comparison_row(comparison, claim->denominator), claim->metric)
-                                      : mean_exact(1);
+        const Row *row = comparison_row(comparison, claim->numerator);
+        const Row *other = claim->denominator ? comparison_row(comparison, claim->denominator) : NULL;
+        above[i] = row_mean(row, claim->metric);
+        below[i] = !claim->denominator ? mean_exact(1)
+                   : rows_comparable(row, other, metric_at(&study->metrics, claim->metric))
+                       ? row_mean(other, claim->metric)
+                       : mean_plain(NAN);
         Extreme own = {above[i].value / below[i].value, comparison->workload};
         if (!isfinite(own.value))
             unknown = own.workload;

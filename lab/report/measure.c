@@ -60,6 +60,7 @@ static void measure_time(const Observation *observation, Sample *sample) {
     sample_set(sample, METRIC_TIME, time);
     sample_set(sample, METRIC_MUTATOR_TIME, time - paused);
     sample_set(sample, METRIC_PAUSED_SHARE, 100 * paused / time);
+    sample_set(sample, METRIC_HELD, paused * 1e3 + fmax(0, sample_value(sample, METRIC_STALLED)));
 }
 
 static void measure_cpu(const Observation *observation, Sample *sample) {

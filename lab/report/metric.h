@@ -28,6 +28,7 @@
     X(TIME_TO_SAFEPOINT, "time_to_safepoint_ms", "Time to safepoint", "ms", "the part of time paused spent stopping")  \
     X(STALLS, "stalls", "Stalls", "", "times that the collector held up one thread while others could run")            \
     X(STALLED, "stalled_ms", "Time stalled", "ms", "summed over threads, counting each one's overlaps once")           \
+    X(HELD, "held_ms", "Time paused or stalled", "ms", "the two added up; from a log without stalls, the first")       \
     X(MMU_1MS, "mmu_1ms_percent", "MMU at 1 ms", "%", "of the worst-off thread, counting its stalls")                  \
     X(MMU_10MS, "mmu_10ms_percent", "MMU at 10 ms", "%", "likewise")                                                   \
     X(MMU_100MS, "mmu_100ms_percent", "MMU at 100 ms", "%", "likewise")                                                \

@@ -8,8 +8,11 @@
 
 unsigned watched_file_count;
 CacheModel *watching_caches;
+_Thread_local unsigned unwatched_depth;
 
 ALWAYS_INLINE void watch(const volatile void *address, size_t bytes) {
+    if (unwatched_depth)
+        return;
     schedule_work(ACCESS_WORK * (Picoseconds)(1 + bytes / BYTES_PER_ACCESS_OF_BLOCK));
     watch_for_caches((const void *)address, bytes);
 }

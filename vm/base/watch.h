@@ -42,3 +42,11 @@ ALWAYS_INLINE void watched_fill(void *to, int byte, size_t bytes) {
     watch_bytes(to, bytes);
     memset(to, byte, bytes);
 }
+
+/* An instrument's own calls of the collector take no time and miss no cache. */
+extern _Thread_local unsigned unwatched_depth __attribute__((visibility("hidden"), tls_model("initial-exec")));
+
+static inline void watch_again(const unsigned *depth) { unwatched_depth = *depth; }
+
+/* For the rest of the enclosing block. */
+#define UNWATCHED __attribute__((cleanup(watch_again), unused)) const unsigned outer_depth = unwatched_depth++

@@ -4,6 +4,7 @@
 #include "kit/side_table.h"
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
+#include "vm/base/watch.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/ledger.h"
 #include "vm/heap/pause.h"
@@ -42,6 +43,7 @@ static const char *field_name(const Object *holder, size_t offset) {
 
 /* Returns the reachable bytes. */
 static size_t verify(const char *moment, uint64_t id) {
+    UNWATCHED;
     Verdict verdict;
     if (!heap_verify(collector, class_space(), field_name, &verdict))
         fatal("heap verification failed %s GC(%" PRIu64 ") of %s: %s", moment, id, collector->type->name,

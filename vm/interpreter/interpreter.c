@@ -21,8 +21,9 @@
     X(__VA_ARGS__, wide_card, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)                     \
     X(__VA_ARGS__, wide_region, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_SNAPSHOT, POST_STORE_REGION)
 
-/* A sanitizer would take minutes to compile the variants, and they have no code of their own to check. */
-#ifdef GENERAL_HANDLERS_ONLY
+/* A sanitizer would take minutes to compile the variants, and they have no code of their own to check. Without
+ * optimisation, each would have variables of its own in a frame larger than a thread's stack. */
+#if defined(GENERAL_HANDLERS_ONLY) || !defined(__OPTIMIZE__)
 #undef INLINED_MODES
 #undef PLAIN_PAIRS
 #define INLINED_MODES(X, ...)

@@ -3,6 +3,7 @@
  */
 
 #include "vm/base/options.h"
+#include "vm/base/watch.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/verifier.h"
 #include "vm/observe/trace.h"
@@ -33,6 +34,7 @@ static Pools pools;
 static VECTOR(HeapMap) unwritten; /* of the pause under way */
 
 static void add_range(Layer layer, Range range) {
+    UNWATCHED;
     size_t pool = heap_pool_of((const Object *)range.start);
     size_t from = range.start - collector->heap.start, end = from + range_bytes(range);
     for (size_t to; from < end; from = to) {
@@ -65,6 +67,7 @@ static DrawnCell draw(Cell *cell) {
 }
 
 static void take_map(uint64_t id, Moment moment) {
+    UNWATCHED;
     heap_visit_reachable(collector, &(ObjectVisitor){add_live_object, .skips_weak = true, .peeks = true});
     HeapMap map = {id, uptime_ns(), moment, native_allocate(MEMORY_RUNTIME, cell_count * sizeof(DrawnCell))};
     for (size_t i = 0; i < cell_count; i++)

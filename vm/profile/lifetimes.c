@@ -3,6 +3,7 @@
  * mark word. So a census sees how many of each cohort have died since the last, whatever the collector has done with
  * them. */
 #include "vm/base/options.h"
+#include "vm/base/watch.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/verifier.h"
 #include "vm/interpreter/probes.h"
@@ -97,6 +98,7 @@ static uint64_t interval_for(uint64_t live_bytes) {
 }
 
 static void take_census(void) {
+    UNWATCHED;
     heap_visit_reachable(collector, &(ObjectVisitor){note_survivor, .skips_weak = true});
     Census census = {uptime_ns(), allocated_bytes};
     FOR_EACH(number, &living) {

@@ -12,7 +12,10 @@ static void tally(Tally which) { own_tallies->counts[which]++; }
 
 static bool pool_is_young[MOST_HEAP_POOLS];
 
-static bool is_young(const Object *object) { return pool_is_young[heap_pool_of(object)]; }
+static bool is_young(const Object *object) {
+    UNWATCHED;
+    return pool_is_young[heap_pool_of(object)];
+}
 
 /* What a barrier's fast path reads or writes beside the slot. */
 static void watch_barrier_tables(const char *address) {
