@@ -20,6 +20,9 @@ ALWAYS_INLINE void watch(const volatile void *address, size_t bytes) {
 void watch_block(const void *address, size_t bytes) { watch(address, bytes); }
 
 #pragma GCC visibility push(default)
+#ifndef __clang__ /* under any sanitizer, GCC has declarations of its own, with vaguer types */
+#pragma GCC diagnostic ignored "-Wbuiltin-declaration-mismatch"
+#endif
 
 void *watched_memset(void *to, int byte, size_t bytes) {
     watch(to, bytes);

@@ -7,7 +7,7 @@ final class Counted {
 
     private Counted() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
         Counted old = new Counted();
         Object[] from = new Object[10], to = new Object[10];
         int[][] roundsBySpan = new int[SPANS][SPANS];
@@ -16,6 +16,7 @@ final class Counted {
         for (int pass = 0; pass < 2; pass++) {
             String mark = pass == 0 ? "warm" : "mark";
             System.gc();
+            Thread.sleep(1000); // in virtual time, so by its end the other threads have done all that they can
             for (int[] rounds : roundsBySpan) {
                 System.out.println(mark);
                 loop(rounds[1]);

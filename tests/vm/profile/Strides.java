@@ -4,8 +4,10 @@ final class Strides {
 
     private Strides() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
         long[] array = new long[1 << 17];
+        System.gc();
+        Thread.sleep(1000); // in virtual time, so by its end the other threads have done all that they can
         for (int pass = 0; pass < 2; pass++) {
             String mark = pass == 0 ? "warm" : "mark";
             for (int span = 0; span <= 4; span++) {
