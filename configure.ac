@@ -63,7 +63,8 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM()],
   [WATCHED_CFLAGS="-Xclang -fsanitize=thread -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write"])
 CFLAGS=$saved_CFLAGS
 AC_MSG_RESULT([$WATCHED_CFLAGS])
-WATCHED_CFLAGS="$WATCHED_CFLAGS -U_FORTIFY_SOURCE -Dmemset=watched_memset -Dmemcpy=watched_memcpy -Dmemmove=watched_memmove"
+WATCHED_CFLAGS="$WATCHED_CFLAGS -DMIDDEN_WATCHED -U_FORTIFY_SOURCE"
+WATCHED_CFLAGS="$WATCHED_CFLAGS -Dmemset=watched_memset -Dmemcpy=watched_memcpy -Dmemmove=watched_memmove"
 AC_SUBST([WATCHED_CFLAGS])
 
 AC_CONFIG_FILES([Makefile collectors/midden.pc])

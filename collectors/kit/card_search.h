@@ -16,14 +16,20 @@
 typedef uint32_t __attribute__((vector_size(16))) Lanes;
 #define LANE_COUNT (sizeof(Lanes) / sizeof(uint32_t))
 
-/* Other threads may be storing to these words. Each is read whole, and a suspect is read again. */
+/* Other threads may be storing to these words. Each is read whole, and a suspect is read again. ThreadSanitizer is not
+ * to see that, but the cache model is. Volatile keeps a compiler from moving the read into the caller. */
+#ifdef MIDDEN_WATCHED
+#define READS_RACILY
+#else
 #define READS_RACILY __attribute__((no_sanitize("thread")))
+#endif
 
-READS_RACILY static inline uint64_t racy_word(const uint64_t *word) { return *word; }
-READS_RACILY static inline int32_t racy_length(const Object *object) { return object->length; }
+READS_RACILY static inline uint64_t racy_word(const volatile uint64_t *word) { return *word; }
+READS_RACILY static inline int32_t racy_length(const volatile Object *object) { return object->length; }
 READS_RACILY static inline Object *racy_target(Slot slot) {
-    return slot.encoding == ENCODING_NARROW ? (Object *)((uintptr_t) * (uint32_t *)slot.address << NARROW_SHIFT)
-                                            : *(Object **)slot.address;
+    return slot.encoding == ENCODING_NARROW
+               ? (Object *)((uintptr_t) * (volatile uint32_t *)slot.address << NARROW_SHIFT)
+               : *(Object *volatile *)slot.address;
 }
 
 READS_RACILY static inline uint32_t narrow_suspects_among_32(const Lanes *words, Range targets) {
