@@ -1,5 +1,7 @@
 #include "vm/observe/events.h"
 
+#include "vm/base/watch.h"
+
 /* A stalled mutator has been held up enough, so its event waits for the next of any other kind, or for this many. */
 #define MOST_HELD_STALLS 256
 
@@ -21,6 +23,7 @@ void events_add_sink(const Sink *sink) { VECTOR_PUSH(&sinks, sink); }
 
 #define DELIVER(kind, ...)                   \
     do {                                     \
+        UNWATCHED;                           \
         FOR_EACH(sink, &sinks)               \
             if ((*sink)->kind && !has_ended) \
                 (*sink)->kind(__VA_ARGS__);  \
