@@ -27,11 +27,13 @@ const PeerCollector *peer_find_collector(const char *name, GError **error) {
     return NULL;
 }
 
+/* The launcher answers this without starting a VM. Not every JDK has a `release` file. */
 unsigned peer_version(const char *java) {
-    static const char key[] = "JAVA_VERSION=\"";
-    g_autofree char *real = realpath(java, NULL), *text = NULL;
-    g_autofree char *release = real ? g_canonicalize_filename("../../release", real) : NULL;
-    const char *line = release && g_file_get_contents(release, &text, NULL, NULL) ? strstr(text, key) : NULL;
+    static const char key[] = "full version \"";
+    g_autofree char *text = NULL;
+    bool ran = g_spawn_sync(NULL, (char *[]){(char *)java, "-fullversion", NULL}, NULL, G_SPAWN_STDOUT_TO_DEV_NULL,
+                            NULL, NULL, NULL, &text, NULL, NULL);
+    const char *line = ran ? strstr(text, key) : NULL;
     return line ? strtoul(line + strlen(key), NULL, 10) : 0;
 }
 

@@ -167,7 +167,7 @@ static bool learn_from_trace(Configuration *configuration, const char *path, GPt
 static bool learn_from_banner(Configuration *configuration, const char *answer, GError **error) {
     if (configuration->version)
         return true;
-    configuration->version = find_first("^((?:OpenJDK|Java HotSpot).* VM .*)$", answer);
+    configuration->version = find_first("^((?:OpenJDK|Java HotSpot).* VM .*\\(build .*)$", answer);
     configuration->collector = g_strdup(configuration->peer->name);
     configuration->launcher = g_strdup(configuration->executable);
     return configuration->version ||
