@@ -19,8 +19,7 @@ static void add_recording(GPtrArray *command, const Invocation *invocation, cons
     if (invocation->configuration->peer) {
         command_add(command, "-showversion");
         command_add(command, "-Xlog:gc*,safepoint:file=\"%s/" LOG_FILE "\":uptimenanos,level,tags:filecount=0", folder);
-        command_add(command, "-Xlog:arguments,gc+init:file=\"%s/" CLOCK_FILE "\":timenanos,uptimenanos:filecount=0",
-                    folder);
+        command_add(command, "-Xlog:startuptime:file=\"%s/" CLOCK_FILE "\":timenanos,uptimenanos:filecount=0", folder);
         return;
     }
     command_add(command, "-XX:GCTrace=%s/" TRACE_FILE, folder);
