@@ -118,6 +118,7 @@ ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
     size_t lanes = sizeof(SlotVector) >> encoding_shift(to.encoding), vectors = count / lanes;
     volatile SlotVector *to_vectors = (SlotVector *)to.address, *from_vectors = (SlotVector *)from.address;
     if ((uintptr_t)to.address - (uintptr_t)from.address >= count << encoding_shift(to.encoding)) {
+#pragma GCC unroll 4
         for (size_t i = 0; i < vectors; i++)
             to_vectors[i] = from_vectors[i];
         for (size_t i = vectors * lanes; i < count; i++)
@@ -125,19 +126,31 @@ ALWAYS_INLINE void move_slots(Slot to, Slot from, size_t count) {
     } else {
         for (size_t i = count; i-- > vectors * lanes;)
             slot_store_bits(slot_advance(to, i), slot_load_bits(slot_advance(from, i)));
+#pragma GCC unroll 4
         for (size_t i = vectors; i--;)
             to_vectors[i] = from_vectors[i];
     }
 }
 
+#define WIDE_SLOTS_PER_LINE (CACHE_LINE_BYTES / sizeof(uint64_t))
+
+ALWAYS_INLINE bool line_has_bad_colour(Slot first) {
+    uint64_t bits = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < WIDE_SLOTS_PER_LINE; i++)
+        bits |= slot_load_bits(slot_advance(first, i));
+    return bits & reference_colours.bad;
+}
+
 /* Afterwards the slots' bits are fit to be copied as they are. */
-static void heal_slots(Slot from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (access_mode.load == LOAD_BARRIER_COLOUR)
-            load_barrier(&own_barriers, LOAD_BARRIER_COLOUR, NULL,
-                         slot_advance((Slot){from.address, ENCODING_COLOURED}, i));
-        else
-            load_barrier(&own_barriers, LOAD_BARRIER_FORWARDING, NULL, slot_advance(from, i));
+ALWAYS_INLINE void heal_slots(LoadBarrier kind, Slot from, size_t count) {
+    for (size_t i = 0; i < count;) {
+        size_t end = size_min(i + WIDE_SLOTS_PER_LINE, count);
+        if (kind == LOAD_BARRIER_COLOUR && end - i == WIDE_SLOTS_PER_LINE &&
+            !line_has_bad_colour(slot_advance(from, i)))
+            i = end;
+        for (; i < end; i++)
+            load_barrier(&own_barriers, kind, NULL, slot_advance(from, i));
     }
 }
 
@@ -146,15 +159,15 @@ static void keep_overwritten(Slot to, size_t count) {
         snapshot_barrier(&own_barriers, slot_load(slot_advance(to, i)));
 }
 
-/* Skips the slots of a byte that is clear, as all of a young array's are. */
+/* Skips the slots of a word of the table that is clear, as all of a young array's are. */
 static void log_fields(Slot to, size_t count) {
-    for (const char *end = slot_advance(to, count).address; to.address < end;) {
-        if (__atomic_load_n(unlogged_byte(own_barriers.unlogged_base, to.address), __ATOMIC_ACQUIRE)) {
+    const size_t span = (size_t)64 * FIELD_LOG_UNIT;
+    for (char *end = slot_advance(to, count).address; to.address < end;) {
+        char *first = (char *)align_down((uintptr_t)to.address, span);
+        if (!__atomic_load_n((uint64_t *)unlogged_byte(own_barriers.unlogged_base, first), __ATOMIC_ACQUIRE))
+            to.address = first + span;
+        for (; to.address < address_min(first + span, end); to = slot_advance(to, 1))
             field_log_barrier(&own_barriers, to);
-            to = slot_advance(to, 1);
-        } else {
-            to.address = (char *)align_up((uintptr_t)to.address + 1, (size_t)8 * FIELD_LOG_UNIT);
-        }
     }
 }
 
@@ -169,9 +182,10 @@ static void dirty_cards(Slot to, size_t count) {
 }
 
 static void copy_in_bulk(Object *holder, Slot to, Slot from, size_t count) {
-    if (access_mode.load == LOAD_BARRIER_COLOUR ||
-        (access_mode.load == LOAD_BARRIER_FORWARDING && *own_barriers.is_forwarding))
-        heal_slots(from, count);
+    if (access_mode.load == LOAD_BARRIER_COLOUR)
+        heal_slots(LOAD_BARRIER_COLOUR, (Slot){from.address, ENCODING_COLOURED}, count);
+    if (access_mode.load == LOAD_BARRIER_FORWARDING && *own_barriers.is_forwarding)
+        heal_slots(LOAD_BARRIER_FORWARDING, from, count);
     if (access_mode.pre_store == PRE_STORE_SNAPSHOT && *own_barriers.is_marking)
         keep_overwritten(to, count);
     if (access_mode.pre_store == PRE_STORE_FIELD_LOG)
