@@ -4,13 +4,13 @@
 
 /* Chunks grow with the arena, so that a loader of one small class stays small. */
 #define LEAST_CHUNK_BYTES (2 * KIB)
-#define MOST_CHUNK_BYTES (64 * KIB)
+#define MOST_CHUNK_BYTES (256 * KIB)
 
 /* AddressSanitizer sees an overrun only if each allocation is a chunk of its own. */
 #ifdef FUZZING
 #define MOST_SHARED_BYTES(chunk_bytes) 0
 #else
-#define MOST_SHARED_BYTES(chunk_bytes) ((chunk_bytes) / 4)
+#define MOST_SHARED_BYTES(chunk_bytes) size_min((chunk_bytes) / 4, 16 * KIB)
 #endif
 
 typedef struct ArenaChunk {

@@ -7,6 +7,7 @@
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #pragma weak mallctl
@@ -34,8 +35,13 @@ static void *require_memory(void *memory, size_t bytes) {
     return memory;
 }
 
+/* jemalloc zeroes large blocks by giving their pages back, which interrupts every processor. That pays only for a
+ * table so large that much of it may never be touched. */
+#define LEAST_LAZILY_ZEROED_BYTES (256 * KIB)
+
 void *native_allocate(MemoryPurpose purpose, size_t bytes) {
-    bytes = size_max(bytes, 1);
+    if (bytes < LEAST_LAZILY_ZEROED_BYTES)
+        return memset(native_resize(purpose, NULL, bytes), 0, bytes);
     return require_memory(mallocx ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ZERO) : calloc(1, bytes),
                           bytes);
 }

@@ -1,4 +1,4 @@
-/* classfile.h: a parsed class file (JVMS 4). It points into the file's bytes, which must outlive it.
+/* classfile.h: a parsed class file (JVMS 4). It lies in an arena, with a copy of the bytes that it points into.
  * Only what running code needs is decoded; other attributes are found by name when reflection asks. */
 #pragma once
 

@@ -179,8 +179,11 @@ bool classfile_parse(ClassFile *file, Bytes bytes, Arena *arena, const char *sou
     *file = (ClassFile){0};
     error->failure = PARSE_MALFORMED;
     Parser parser = {file, arena, reader_of(bytes), source_name, trusted, error};
-    if (!read_version(&parser) || !read_constants(&parser) || !read_supertypes(&parser) ||
-        !read_members(&parser, &file->fields, &file->field_count) ||
+    if (!read_version(&parser) || !read_constants(&parser))
+        return false;
+    Bytes *rest = &parser.reader.rest; /* the constants, which are over half of most files, need no copy */
+    rest->data = arena_copy(arena, rest->data, rest->length);
+    if (!read_supertypes(&parser) || !read_members(&parser, &file->fields, &file->field_count) ||
         !read_members(&parser, &file->methods, &file->method_count))
         return false;
     file->attributes = read_attributes(&parser.reader);

@@ -70,7 +70,7 @@ ClassFile *metaspace_parse(Metaspace *metaspace, Bytes bytes, const char *source
     size_t before = metaspace->arena.bytes;
     ClassFile *file = ARENA_NEW(&metaspace->arena, ClassFile, 1);
     VECTOR_PUSH(&metaspace->files, file);
-    bytes.data = arena_copy(&metaspace->arena, bytes.data, bytes.length);
+
     bool parsed = classfile_parse(file, bytes, &metaspace->arena, source_name, trusted, error);
     unlock_and_count(metaspace, before);
     return parsed ? file : NULL;

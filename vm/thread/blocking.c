@@ -1,16 +1,32 @@
 #include "vm/thread/blocking.h"
 
+#include "vm/base/machine.h"
+#include "vm/base/schedule.h"
 #include "vm/thread/safepoint.h"
+
+/* Threads that hand work to and fro are woken sooner than the system can put them to sleep and wake them. So a thread
+ * whose last wait was brief first watches for a while. */
+#define SPIN_NS 20000
+#define BRIEF_WAIT_NS 100000
+
+static void watch_for_wake(const struct Sleeper *sleeper, uint64_t deadline_ns) {
+    while (!sleeper->woken && clock_now_ns() < deadline_ns)
+        spin_pause();
+}
 
 bool thread_block(Thread *thread, uint64_t deadline_ns) {
     struct Sleeper *sleeper = &thread->sleeper;
     bool in_time = true;
     thread_enter_safe(thread);
+    uint64_t start_ns = clock_now_ns();
+    if (sleeper->waits_briefly && !schedule_is_on && machine_processor_count() > 1)
+        watch_for_wake(sleeper, size_min(start_ns + SPIN_NS, deadline_ns));
     mutex_lock(&sleeper->lock);
     while (!sleeper->woken && in_time)
         in_time = condition_wait_until(&sleeper->condition, &sleeper->lock, deadline_ns);
     sleeper->woken = false;
     mutex_unlock(&sleeper->lock);
+    sleeper->waits_briefly = in_time && clock_now_ns() - start_ns < BRIEF_WAIT_NS;
     thread->state = THREAD_RUNNING;
     thread_stop_while(thread, POLL_PAUSE);
     return in_time;

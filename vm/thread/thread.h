@@ -94,7 +94,8 @@ typedef struct Thread {
     struct Sleeper {
         Mutex lock;
         Condition condition;
-        bool woken;
+        atomic_bool woken;
+        bool waits_briefly;
         atomic_bool permit;
     } sleeper;
     struct DeferredRoots {
