@@ -54,7 +54,7 @@ ALWAYS_INLINE bool mark_bitmap_claim(MarkBitmap *bitmap, const void *address) {
 ALWAYS_INLINE uint64_t mark_bitmap_set_bits(MarkBitmap *bitmap, const void *address, uint64_t bits, Sharing sharing) {
     uint64_t *word = mark_bitmap_word(bitmap, address), before = mark_bitmap_bits(bitmap, address);
     if (sharing == EXCLUSIVE)
-        *word = before | bits;
+        __atomic_store_n(word, before | bits, __ATOMIC_RELAXED);
     while (sharing == SHARED && UNLIKELY(!__atomic_compare_exchange_n(word, &before, before | bits, true,
                                                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED)))
         continue;

@@ -1,7 +1,7 @@
 /* marker.c: see marker.h.
  * A lone worker sets an object's first bit when it finds it, which takes no look at the object and keeps it from being
- * queued twice, and the rest when it scans it. In a team, that would be two atomic operations: there the filter only
- * tests, and whoever sets all the bits first scans the object. */
+ * queued twice, and the rest when it scans it. In a team the filter only tests, and a worker gathers the marks of
+ * neighbours to set them with one atomic operation. Two workers may then both scan an object, which does no harm. */
 #include "kit/marker.h"
 
 #include "kit/metrics.h"
@@ -11,6 +11,8 @@ typedef struct MarkWorker {
     MarkBitmap bitmap;
     Marker *marker;
     size_t marked_bytes;
+    const char *block; /* in a team: these marks of this block are not in the bitmap yet */
+    uint64_t gathered;
 } MarkWorker;
 
 ALWAYS_INLINE MarkWorker *worker_of(Tracer *tracer) { return CONTAINER_OF(tracer, MarkWorker, tracer); }
@@ -61,12 +63,33 @@ ALWAYS_INLINE bool is_unmarked(void *tracer, Object *target) {
     return target && !mark_bitmap_test(&worker_of(tracer)->bitmap, target);
 }
 
-ALWAYS_INLINE Object *mark_in_team(Tracer *tracer, Slot slot, Object *target) {
-    return is_unmarked(tracer, target) ? mark(tracer, target, SHARED) : NULL;
+ALWAYS_INLINE void set_gathered(MarkWorker *self) {
+    if (!self->gathered)
+        return;
+    uint64_t before = mark_bitmap_set_bits(&self->bitmap, self->block, self->gathered, SHARED);
+    self->marked_bytes += (size_t)__builtin_popcountll(self->gathered & ~before) * OBJECT_ALIGNMENT;
+    self->gathered = 0;
 }
 
-static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
+ALWAYS_INLINE Object *mark_in_team(Tracer *tracer, Slot slot, Object *target) {
+    MarkWorker *self = worker_of(tracer);
+    if (self->block != block_start((char *)target)) {
+        set_gathered(self);
+        self->block = block_start((char *)target);
+    }
+    unsigned first = mark_bitmap_bit(target);
+    if ((mark_bitmap_bits(&self->bitmap, target) | self->gathered) >> first & 1)
+        return NULL;
+    size_t end = first + object_bytes(target) / OBJECT_ALIGNMENT;
+    if (UNLIKELY(end > 64))
+        return mark(tracer, target, SHARED);
+    self->gathered |= UINT64_MAX << first & UINT64_MAX >> (64 - end);
+    return target;
+}
+
+COUNTS_BITS static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
     tracer_loop(tracer, roots, count, (TraceLoop){is_unmarked, mark_in_team, FOLLOW_ANCHORS, SHARED});
+    set_gathered(worker_of(tracer));
 }
 
 static const TracePolicy in_team = {.wants = is_unmarked, .trace = trace_in_team, .survivor = survivor};

@@ -50,17 +50,26 @@ static bool can_offer_pieces(const Tracer *tracer) {
     return !work_stack_is_empty(&tracer->pieces.own) && work_deque_can_offer(&tracer->pieces);
 }
 
+/* A worker that was just leaving when a parcel was offered did not count as idle, and has to be called back. */
+static bool has_unclaimed_offer(const Tracer *tracer) {
+    return !work_deque_can_offer(&tracer->edges) || !work_deque_can_offer(&tracer->pieces);
+}
+
 /* A deep stack keeps its parcel full, so that the next worker to run dry need not wait for a checkpoint. */
 bool tracer_should_share(const Tracer *tracer, size_t queued_edges) {
     size_t edges = work_deque_can_offer(&tracer->edges) ? work_stack_depth(&tracer->edges.own) + queued_edges : 0;
     if (tracer->gang && edges >= 2 * PARCEL_CAPACITY)
         return true;
-    return (edges >= LEAST_EDGES_TO_SHARE || can_offer_pieces(tracer)) && gang_has_idle_workers(tracer->gang);
+    return (edges >= LEAST_EDGES_TO_SHARE || can_offer_pieces(tracer) || has_unclaimed_offer(tracer)) &&
+           gang_has_idle_workers(tracer->gang);
 }
 
 void tracer_share(Tracer *tracer) {
-    bool is_deep = work_stack_depth(&tracer->edges.own) >= 2 * PARCEL_CAPACITY && work_deque_can_offer(&tracer->edges);
-    work_deque_offer(!is_deep && can_offer_pieces(tracer) ? &tracer->pieces : &tracer->edges);
+    size_t edges = work_deque_can_offer(&tracer->edges) ? work_stack_depth(&tracer->edges.own) : 0;
+    if (edges < 2 * PARCEL_CAPACITY && can_offer_pieces(tracer))
+        work_deque_offer(&tracer->pieces);
+    else if (edges >= LEAST_EDGES_TO_SHARE)
+        work_deque_offer(&tracer->edges);
     gang_recruit(tracer->gang);
 }
 

@@ -98,8 +98,9 @@ static inline bool tracer_is_interrupted(Tracer *tracer) {
 #define TRACER_PIECE_BYTES ((size_t)1024)
 
 /* A target this close to the previous one is in the cache, or the processor is fetching it already. Queueing it would
- * cost time, and would shuffle objects that are in good order. */
-#define TRACER_NEAR_BYTES 256
+ * cost time, and would shuffle objects that are in good order. One that is further off often lies before its parent,
+ * where nothing has been fetched. */
+#define TRACER_NEAR_BYTES ((size_t)CACHE_LINE_BYTES)
 
 /* How often a SHARED loop looks up from its work. */
 #define TRACER_TURNS_PER_CHECKPOINT 256

@@ -124,6 +124,34 @@ static void test_work_from_one_root_is_stolen_and_done_once(void) {
     stop_counting(&team);
 }
 
+static bool has_offered_quietly;
+
+/* Worker 0's first offer calls nobody, as if each thief had been about to leave. It then waits, but not for ever. */
+static bool offer_quietly(Tracer *tracer) {
+    if (tracer->worker != 0) {
+        thief_has_worked = true;
+    } else if (!has_offered_quietly) {
+        work_deque_offer(&tracer->edges);
+        has_offered_quietly = true;
+    } else {
+        static uint64_t deadline_ns;
+        deadline_ns = deadline_ns ?: clock_now_ns() + 60 * NS_PER_SECOND;
+        while (!thief_has_worked && clock_now_ns() < deadline_ns)
+            yield_processor();
+    }
+    return false;
+}
+
+static void test_idle_workers_are_called_to_an_offer_that_they_missed(void) {
+    static const TracePolicy policy = {is_node, trace_counting, .is_interrupted = offer_quietly};
+    thief_has_worked = has_offered_quietly = false;
+    TraceTeam team = start_counting(&policy);
+    CU_ASSERT_TRUE(trace_team_trace(&team, NULL));
+    CU_ASSERT_EQUAL(nodes_counted(&team), TREE_NODES - 1);
+    CU_ASSERT_TRUE(thief_has_worked);
+    stop_counting(&team);
+}
+
 static const TracePolicy interruptible = {is_node, trace_counting, .is_interrupted = count_down};
 
 static void test_interrupted_trace_resumes_where_it_stopped(void) {
@@ -208,6 +236,7 @@ const CU_TestInfo team_tests[] = {
     TEST(each_task_of_many_short_jobs_is_done_once),
     TEST(worker_counts_follow_the_processors_unless_they_are_given),
     TEST(work_from_one_root_is_stolen_and_done_once),
+    TEST(idle_workers_are_called_to_an_offer_that_they_missed),
     TEST(interrupted_trace_resumes_where_it_stopped),
     TEST(abandoned_trace_leaves_no_work),
     TEST(regions_are_compacted_within_their_groups_and_around_a_pinned_one),
