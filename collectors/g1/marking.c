@@ -24,7 +24,10 @@ ALWAYS_INLINE Object *mark(Tracer *tracer, Slot slot, Object *target) {
     if (!is_missed(tracer, target))
         return NULL;
     size_t bytes = object_bytes(target);
-    if (!mark_bitmap_set_range(&self->regions->marks, (Range){(char *)target, (char *)target + bytes}, SHARED))
+    Range extent = {(char *)target, (char *)target + bytes};
+    if (!tracer->gang)
+        mark_bitmap_set_range(&self->regions->marks, extent, EXCLUSIVE);
+    else if (!mark_bitmap_set_range(&self->regions->marks, extent, SHARED))
         return NULL;
     self->marked_bytes[region_map_index(&self->regions->map, target)] += bytes;
     return target;

@@ -124,13 +124,26 @@ static int by_efficiency(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static size_t most_old_per_pause(const Policy *self) {
+    return size_max(percent_of(self->regions->capacity, MOST_OLD_PERCENT_PER_PAUSE), self->least_per_pause);
+}
+
+/* The regions that the next pause would fill with copies, if it took all the candidates that it may. */
+static size_t room_for_candidates(const Policy *self) {
+    size_t count = self->stage == STAGE_MIXED ? size_min(most_old_per_pause(self), self->candidates.count) : 0,
+           bytes = 0;
+    for (size_t i = self->candidates.count - count; i < self->candidates.count; i++)
+        bytes += self->candidates.items[i]->live_bytes;
+    return regions_to_hold(self->regions, bytes);
+}
+
 /* The least number is taken even if it overruns the goal, so that the cycle's garbage goes before more piles up. */
 size_t policy_condemn_old(Policy *self, Evacuation *evacuation) {
     if (self->stage != STAGE_MIXED)
         return 0;
     Regions *regions = self->regions;
     size_t young = regions_young_count(regions), count = 0;
-    size_t most = size_max(percent_of(regions->capacity, MOST_OLD_PERCENT_PER_PAUSE), self->least_per_pause);
+    size_t most = most_old_per_pause(self);
     double work = spare_work(self, young);
     double room = (double)regions_bytes(regions, regions_free_count(regions)) - surviving_bytes(self, young + 1);
     for (; count < most && self->candidates.count > 0; count++) {
@@ -191,6 +204,7 @@ static void plan(Policy *self, size_t waiting_regions) {
     const Regions *regions = self->regions;
     size_t tenured = tenured_count(regions) + waiting_regions, survivors = regions_young_count(regions);
     size_t available = regions->map.count - size_min(tenured, regions->map.count);
+    available -= size_min(room_for_candidates(self), available / 2);
     size_t reserve = size_min(percent_of(regions->map.count, g1_reserve_percent.number), available);
     size_t young = size_min(young_within_goal(self), young_within(self, available - reserve));
     young = size_min(young, regions->capacity - size_min(tenured, regions->capacity));
@@ -210,6 +224,7 @@ void policy_observe_evacuation(Policy *self, const EvacuationReport *report, uin
         self->stage = STAGE_MIXED;
     else if (self->stage == STAGE_MIXED && !are_worth_collecting(self))
         drop_candidates(self);
+
     size_t waiting_regions = humongous_count(self->regions, waiting_bytes);
     resize_heap(self, waiting_regions, false);
     plan(self, waiting_regions);
@@ -242,7 +257,9 @@ void policy_end_cycle(Policy *self) {
     size_t count = self->candidates.count, tenured = tenured_count(self->regions);
     qsort(self->candidates.items, count, sizeof(Region *), by_efficiency);
     self->least_per_pause = (count + g1_mixed_count_target.number - 1) / g1_mixed_count_target.number;
-    self->stage = count > 0 ? STAGE_PREPARE_MIXED : STAGE_YOUNG_ONLY;
+    bool is_short_of_room =
+        regions_free_count(self->regions) < percent_of(self->regions->map.count, g1_reserve_percent.number);
+    self->stage = count == 0 ? STAGE_YOUNG_ONLY : is_short_of_room ? STAGE_MIXED : STAGE_PREPARE_MIXED;
     resize_heap(self, 0, true);
     set_marking_threshold(self, tenured - size_min(self->tenured_at_start, tenured) +
                                     2 * (self->expected_survivor_regions + self->expected_old_regions));
