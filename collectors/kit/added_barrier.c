@@ -11,7 +11,8 @@
 #define REGION_SHIFT 20
 
 Option option_add_barrier = {
-    "AddBarrier", "a barrier to run for its cost alone: card, region, snapshot, field-log, load-reference or colour",
+    "AddBarrier",
+    "a barrier to run for its cost alone: card, region, snapshot, g1, field-log, load-reference or colour",
     .kind = OPTION_TEXT};
 
 static const char has_own_pre_store[] = "AddBarrier cannot be combined with this collector's own pre-store barrier";
@@ -113,20 +114,24 @@ static const char *add_load(Collector *collector, LoadBarrier kind) {
     return NULL;
 }
 
-const char *added_barrier_install(Collector *collector) {
-    if (!option_add_barrier.given)
-        return NULL;
-    if (strcmp(option_add_barrier.text, "card") == 0)
+static const char *add(Collector *collector, const char *name) {
+    if (strcmp(name, "card") == 0)
         return add_post_store(collector, POST_STORE_CARD);
-    if (strcmp(option_add_barrier.text, "region") == 0)
+    if (strcmp(name, "region") == 0)
         return add_post_store(collector, POST_STORE_REGION);
-    if (strcmp(option_add_barrier.text, "snapshot") == 0)
+    if (strcmp(name, "snapshot") == 0)
         return add_snapshot(&collector->barriers);
-    if (strcmp(option_add_barrier.text, "field-log") == 0)
+    if (strcmp(name, "g1") == 0)
+        return add_snapshot(&collector->barriers) ?: add_post_store(collector, POST_STORE_REGION);
+    if (strcmp(name, "field-log") == 0)
         return add_field_log(collector);
-    if (strcmp(option_add_barrier.text, "load-reference") == 0)
+    if (strcmp(name, "load-reference") == 0)
         return add_load(collector, LOAD_BARRIER_FORWARDING);
-    if (strcmp(option_add_barrier.text, "colour") == 0)
+    if (strcmp(name, "colour") == 0)
         return add_load(collector, LOAD_BARRIER_COLOUR);
-    return "Unknown AddBarrier: the choices are card, region, snapshot, field-log, load-reference and colour";
+    return "Unknown AddBarrier: the choices are card, region, snapshot, g1, field-log, load-reference and colour";
+}
+
+const char *added_barrier_install(Collector *collector) {
+    return option_add_barrier.given ? add(collector, option_add_barrier.text) : NULL;
 }

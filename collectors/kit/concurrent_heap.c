@@ -69,6 +69,15 @@ void concurrent_heap_request_cycle(Collector *collector, const CycleRequest *req
 
 /* ---- Allocation ---- */
 
+void concurrent_heap_pace(Collector *collector) {
+    Range pages = segments_claim_untouched(&concurrent_heap_of(collector)->segments);
+    if (!pages.start)
+        return;
+    host_block_begin();
+    pages_touch(pages);
+    host_block_end();
+}
+
 static Range take(ConcurrentHeap *self, Mutator *mutator, size_t least, size_t wanted) {
     Range memory = segments_take(&self->segments, mutator, least, wanted);
     bool has_opened = memory.start && memory.start == segment_at(&self->segments, memory.start)->start;
@@ -188,7 +197,8 @@ void concurrent_heap_resize(ConcurrentHeap *self, size_t surviving_count) {
  * they would have allocated. */
 static void learn_from_cycle(ConcurrentHeap *self) {
     size_t opened = self->segments.opened_count - self->opened_at_start, used = self->segments.used_count;
-    double ratio = (double)(opened + 1) / (double)(self->used_at_start + 1);
+    size_t rise = self->segments.peak_count - size_min(self->used_at_start, self->segments.peak_count);
+    double ratio = (double)(rise + 1) / (double)(self->used_at_start + 1);
     double remembered = self->allocation_ratio * (self->is_degenerated ? 1 + RATIO_DECAY : 1 - RATIO_DECAY);
     if (!self->cycle.is_awaited)
         self->allocation_ratio = ratio > remembered ? ratio : remembered < 1 ? remembered : 1;
@@ -209,7 +219,7 @@ static bool begin_cycle(ConcurrentHeap *self) {
         return false;
     host_condemn_soft_references(self->cycle.effort == EFFORT_LAST_RESORT);
     self->stage = self->plan.stages;
-    self->used_at_start = self->segments.used_count;
+    self->segments.peak_count = self->used_at_start = self->segments.used_count;
     self->opened_at_start = self->segments.opened_count;
     return true;
 }

@@ -51,7 +51,7 @@ struct ConcurrentHeap {
     /* In granules. */
     _Atomic size_t target_count, trigger_count;
     size_t initial_count;
-    double allocation_ratio; /* what is allocated during a cycle, over what is in use as it starts; 0 if unknown */
+    double allocation_ratio; /* how far use rises in a cycle before it falls, over what it starts at; 0 if unknown */
     const char *_Atomic trigger_cause;
 
     Mutex lock; /* guards the rest */
@@ -92,6 +92,10 @@ void concurrent_heap_detach(Collector *collector, Mutator *mutator);
     .request_cycle = concurrent_heap_request_cycle, .usage = concurrent_heap_usage, .pools = concurrent_heap_pools, \
     .holds = concurrent_heap_holds, .attach = concurrent_heap_attach, .flush = concurrent_heap_flush,               \
     .detach = concurrent_heap_detach
+
+/* A mutator takes the heap's first page faults here, where it counts as stopped. A huge page can take milliseconds to
+ * come, and a pause would wait that long for it. */
+void concurrent_heap_pace(Collector *collector);
 
 /* Stalled mutators take turns, and the others get no new segment meanwhile. One gives up only when a cycle of the last
  * resort has left it no room. */

@@ -154,9 +154,15 @@ ALWAYS_INLINE Object *marking_step(Tracer *tracer, Slot slot, Object *target) {
     return UNLIKELY(self->has_finalizable) && marking_promote(self->marker, target) ? target : NULL;
 }
 
-/* `load` is optional. */
-ALWAYS_INLINE void marking_loop(Encoding encoding, Tracer *tracer, SlotLoader *load) {
-    tracer_close(
-        encoding, tracer,
-        (TraceLoop){marking_wants, marking_step, FOLLOW_ANCHORS, SHARED, .load = load, .prefetches_all = true});
+/* In place of marking_wants: fetches the mark along with its object, and leaves the test to the step. It does not pay
+ * where each load is an atomic operation, which waits for the fetches. */
+ALWAYS_INLINE bool marking_may_want(void *tracer, Object *target) {
+    __builtin_prefetch(mark_bitmap_word(&marking_worker_of(tracer)->marks, target));
+    return target;
+}
+
+/* `wants` is either of those two. `load` is optional. */
+ALWAYS_INLINE void marking_loop(Encoding encoding, Tracer *tracer, TargetFilter *wants, SlotLoader *load) {
+    tracer_close(encoding, tracer,
+                 (TraceLoop){wants, marking_step, FOLLOW_ANCHORS, SHARED, .load = load, .prefetches_all = true});
 }

@@ -182,18 +182,7 @@ static void destroy(MatureSpace *space) {
 }
 
 MatureSpace *immix_space_create(const HeapConfig *config, const char **error) {
-    static const MatureSpaceType type = {
-        destroy,
-        take,
-        give_back,
-        collect,
-        paged_space_holds,
-        paged_space_prepare,
-        room,
-        paged_space_lend,
-        paged_space_take_back,
-        paged_space_adopt,
-    };
+    static const MatureSpaceType type = {destroy, take, give_back, collect, .room = room, PAGED_SPACE_FUNCTIONS};
     MatureSpace *space = mature_space_create(&type, sizeof(ImmixSpace), parallel_worker_count(), config, error);
     if (!space)
         return NULL;

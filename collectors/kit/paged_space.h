@@ -30,6 +30,11 @@ Range paged_space_lend(MatureSpace *space, size_t least, size_t wanted);
 void paged_space_take_back(MatureSpace *space, Range loan);
 void paged_space_adopt(MatureSpace *space, Range loan, bool is_large_object);
 
+/* All but the first, for its initializer. */
+#define PAGED_SPACE_FUNCTIONS                                                             \
+    .holds = paged_space_holds, .prepare = paged_space_prepare, .lend = paged_space_lend, \
+    .take_back = paged_space_take_back, .adopt = paged_space_adopt
+
 /* For any thread: room for one object on pages of its own, or an empty range. */
 Range paged_space_take_large(PagedSpace *self, size_t bytes);
 

@@ -38,6 +38,7 @@ bool segments_create(Segments *self, const HeapConfig *config, SegmentSizes size
     self->granule_count = (size_t)(self->reservation.range.end - start) >> self->shift;
     self->most_used = size_min(self->most_used, self->granule_count);
     self->range = (Range){start, start + granules_bytes(self, self->granule_count)};
+    self->touched = start;
     self->all = native_allocate(MEMORY_COLLECTOR, self->granule_count * sizeof(Segment));
     reservation_pretouch_start(&self->reservation, config->initial_bytes);
     return true;
@@ -89,6 +90,7 @@ static Segment *open_run(Segments *self, size_t first, size_t count, SizeClass s
         granule->is_resident = true;
     }
     self->used_count += count;
+    self->peak_count = size_max(self->peak_count, self->used_count);
     self->opened_count += filling == FOR_MUTATORS ? count : 0;
     self->high_water = size_max(self->high_water, first + count);
     return segment;
@@ -178,14 +180,12 @@ Range segments_take_for_copies(Segments *self, size_t least, size_t wanted) {
     return memory;
 }
 
-void segments_touch_next(Segments *self) {
-    mutex_lock(&self->lock);
-    size_t index = first_free(self);
-    bool is_absent = segments_free_count(self) > 0 && !self->all[index].is_resident;
-    mutex_unlock(&self->lock);
-    char *start = granule_range(self, index).start;
-    if (is_absent)
-        pages_touch((Range){start, start + SPACE_ALIGNMENT});
+Range segments_claim_untouched(Segments *self) {
+    char *start = self->touched;
+    size_t ahead = size_min(self->high_water + 2, self->most_used);
+    Range page = {start, address_min(start + HUGE_PAGE_BYTES, self->range.end)};
+    bool is_due = start < granule_range(self, ahead).start;
+    return is_due && atomic_compare_exchange_strong(&self->touched, &start, page.end) ? page : (Range){0};
 }
 
 /* ---- Freeing ---- */

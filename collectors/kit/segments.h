@@ -56,10 +56,13 @@ typedef struct Segments {
 
     Mutex lock;                      /* guards opening and freeing. The atomics below may be read without it */
     _Atomic size_t used_count;       /* of granules */
+    _Atomic size_t peak_count;       /* the most that it has been, since the cycle reset this */
     _Atomic size_t opened_count;     /* all that mutators have ever been given */
     _Atomic size_t reserved_count;   /* what mutators must leave free */
     const Mutator *_Atomic claimant; /* if set, no other mutator may open a segment */
-    size_t resident_count, lowest_free, high_water;
+    _Atomic size_t high_water;       /* no granule from here on has been opened */
+    size_t resident_count, lowest_free;
+    char *_Atomic touched;
 } Segments;
 
 /* On failure, returns false and points `error` at a message for the user. `self` starts as zeroed memory. */
@@ -98,8 +101,9 @@ void segment_free(Segments *self, Segment *segment);
 /* The segment has been compacted, and now ends at `top`. It joins the present epoch, and is the next to be filled. */
 void segment_reopen(Segments *self, Segment *segment, char *top, Filling filling);
 
-/* Takes the first page faults of the granule that is likely to be opened next, so that a pause need not. */
-void segments_touch_next(Segments *self);
+/* The next pages for the caller to touch, or usually none. They stay two granules ahead of any that has been opened,
+ * so that a pause can open one while a mutator is still touching the next. */
+Range segments_claim_untouched(Segments *self);
 
 /* Returns free granules' memory to the system, until no more than `count` are resident. */
 void segments_give_back(Segments *self, size_t count);

@@ -111,9 +111,9 @@ void shenandoah_install_barriers(Shenandoah *self) {
 
 void shenandoah_trace(Tracer *tracer, Object **const roots[], size_t count) {
     if (tracer->encoding == ENCODING_NARROW)
-        marking_loop(ENCODING_NARROW, tracer, NULL);
+        marking_loop(ENCODING_NARROW, tracer, marking_may_want, NULL);
     else
-        marking_loop(ENCODING_WIDE, tracer, NULL);
+        marking_loop(ENCODING_WIDE, tracer, marking_may_want, NULL);
 }
 
 static Progress init_mark(ConcurrentHeap *heap) {
@@ -125,13 +125,6 @@ static Progress init_mark(ConcurrentHeap *heap) {
         segments_free_count(segments) - size_min(segments->reserved_count, segments_free_count(segments));
     concurrent_marker_begin(&heap->marker);
     return STAGE_DONE;
-}
-
-/* Final Mark copies the host's few own roots. */
-static Progress mark_concurrently(ConcurrentHeap *heap) {
-    Progress progress = stage_mark(heap);
-    segments_touch_next(&heap->segments);
-    return progress;
 }
 
 static size_t regions_for_copies(const Segments *segments, size_t live_bytes) {
@@ -312,7 +305,7 @@ const Stage shenandoah_stages[] = {
     {CONCURRENTLY, "Concurrent reset", stage_reset_marks},
     {IN_PAUSE, "Init Mark", init_mark},
     {CONCURRENTLY, "Concurrent marking roots", stage_visit_roots},
-    {CONCURRENTLY, "Concurrent marking", mark_concurrently},
+    {CONCURRENTLY, "Concurrent marking", stage_mark},
     {IN_PAUSE, "Final Mark", final_mark},
     {CONCURRENTLY, "Concurrent weak references", process_references},
     {CONCURRENTLY, "Concurrent weak roots", stage_visit_roots},

@@ -60,6 +60,7 @@ static bool is_ahead_of_cycle(const Shenandoah *self) {
 
 static void pace(Collector *collector) {
     ConcurrentHeap *heap = concurrent_heap_of(collector);
+    concurrent_heap_pace(collector);
     if (!shenandoah_pacing.flag || !is_ahead_of_cycle(shenandoah_of(heap)))
         return;
     uint64_t start_ns = clock_now_ns();

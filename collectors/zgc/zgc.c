@@ -90,7 +90,7 @@ static Object *load_weakly(void *tracer, Slot slot) {
 }
 
 static void trace(Tracer *tracer, Object **const roots[], size_t count) {
-    marking_loop(ENCODING_COLOURED, tracer, load_strongly);
+    marking_loop(ENCODING_COLOURED, tracer, marking_wants, load_strongly);
 }
 
 static void clear_dead_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
@@ -140,7 +140,7 @@ static Progress select_relocation_set(ConcurrentHeap *heap) {
     concurrent_heap_choose(heap, (unsigned)zgc_fragmentation_limit.number, SIZE_MAX);
     stage_free_empty_segments(heap);
     relocation_install(&zgc_of(heap)->relocation);
-    segments_touch_next(&heap->segments);
+
     return STAGE_DONE;
 }
 
@@ -274,6 +274,7 @@ const CollectorType zgc_type = {
     .options = options,
     .create = create,
     .destroy = destroy,
+    .pace = concurrent_heap_pace,
     .stall = concurrent_heap_stall,
     .check_slot = check_slot,
     .peek = peek,
