@@ -101,6 +101,7 @@ static void judge(const Study *study, const Claim *claim) {
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
+    g_set_prgname("midden-claims");
     if (argc < 2) {
         fprintf(stderr, "Usage: midden-claims INPUT... < CLAIMS\n");
         return EXIT_USAGE;

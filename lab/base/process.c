@@ -78,7 +78,7 @@ static gpointer await_end(gpointer data) {
 
 /* Copies what is in the stream's pipe to its file, and tells the listener. */
 static void relay(Child *child, Stream *stream) {
-    HeardLine heard = {.time = read_clock(CLOCK_MONOTONIC)};
+    HeardLine heard = {.time = read_clock(CLOCK_MONOTONIC), .process = child->pid};
     clockid_t clock;
     heard.cpu_time = clock_getcpuclockid(child->pid, &clock) == 0 ? read_clock(clock) : -1;
     char bytes[LONGEST_HEARD_LINE];

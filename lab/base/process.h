@@ -9,6 +9,7 @@ typedef struct HeardLine {
     const char *text;
     Nanoseconds time;     /* by CLOCK_MONOTONIC, like System.nanoTime() */
     Nanoseconds cpu_time; /* of all the program's threads; -1 if it could not be read */
+    GPid process;
 } HeardLine;
 
 typedef struct ProcessRequest {

@@ -326,8 +326,11 @@ static void take_pause(LogRun *run, LogLine *line) {
         collection->label = recording_intern(run->recording, line->generation);
     collection->start = start_of(run, line->duration);
     collection->duration = line->duration;
-    if (!g_str_equal(collection->kind, "Young"))
+    bool is_young = g_str_equal(collection->kind, "Young");
+    if (!is_young)
         collection->promoted = is_known(collection->promoted) ? 0 : UNKNOWN;
+    bool shows_copies = is_young && is_known(collection->copied) && is_known(collection->promoted);
+    collection->copied = shows_copies ? add_known(collection->copied, collection->promoted) : UNKNOWN;
     take_sizes(line, collection);
     estimate_allocation(run, collection);
     stops_close(run->stops, event, cause);
@@ -379,6 +382,20 @@ static void take_space(LogRun *run, LogLine *line) {
     collection_event_add_space(event, run->recording, space);
     if (g_strv_contains((const char *const[]){"Tenured", "ParOldGen", "CMS", NULL}, space.name))
         event->summary.promoted = MAX(change.after - change.before, 0);
+    else if (g_strv_contains((const char *const[]){"DefNew", "PSYoungGen", "ParNew", NULL}, space.name))
+        event->summary.copied = change.after; /* the survivors; take_pause adds what was promoted */
+}
+
+/* G1's `Old PLAB allocation: ... used: 5160000B, ...` and `Young other allocation: ... direct allocated: 0B, ...`.
+ * Its regions do not show what a mixed pause promoted. */
+static void take_copy_buffers(LogRun *run, const LogLine *line) {
+    const char *label = strstr(line->text, " PLAB ") ? ", used: " : "direct allocated: ";
+    Bytes bytes = labelled(line->text, label, "B", 1);
+    if (!is_known(bytes) || !collector_is(run, "g1"))
+        return;
+    Collection *collection = &details_of(run, line->id)->summary;
+    Bytes *total = starts(line, "Old ") ? &collection->promoted : &collection->copied;
+    *total = add_known(*total, bytes);
 }
 
 static void take_note(LogRun *run, LogLine *line) {
@@ -523,6 +540,8 @@ static void take_other(LogRun *run, LogLine *line) {
         take_zgc_cycle(run, line);
     else if (is_known(line->id) && starts(line, "User="))
         take_cpu(run, line);
+    else if (is_known(line->id) && strstr(line->text, " allocation: "))
+        take_copy_buffers(run, line);
     else if (is_known(line->id) && is_known(line->duration))
         take_pause_phase(run, line);
     else if (is_known(line->id))
@@ -596,8 +615,11 @@ void log_run_finish(LogRun *run, bool torn) {
     describe_pauses(run);
     recording_add_limit(recording,
                         "A log rounds the heap's sizes down to MiB, and allocation is estimated from those.");
-    recording_add_limit(recording, run->has_cpu ? "A log gives the CPU time of pauses only, to 10 ms each."
-                                                : "The log shows no CPU time.");
-    recording_add_limit(recording, "A log shows no bytes copied, workers' time, counters or resident memory.");
+    recording_add_limit(recording, run->has_cpu
+                                       ? "A log gives the CPU time of pauses only, to 10 ms each. Only for an "
+                                         "iteration that the lab timed is it that of all the collector's threads."
+                                       : "The log shows no CPU time.");
+    recording_add_limit(
+        recording, "A log shows no workers' time, counters or resident memory, nor what a full collection copied.");
     TELL(run->listener, end, recording);
 }

@@ -79,7 +79,7 @@ static void measure_cpu(const Observation *observation, Sample *sample) {
     }
     double counted =
         GROWTH(observation, totals->costs.pause.cpu) + fmax(0, GROWTH(observation, totals->costs.concurrent.cpu));
-    double collector = either(counted, logged);
+    double collector = either(counted, either(known(outcome->timed_gc_cpu), logged));
     double total = outcome_is_timed(outcome) ? known(outcome->timed_cpu) : known(outcome->cpu);
     total = either(total, GROWTH(observation, totals->costs.process.cpu));
     sample_set(sample, METRIC_CPU, total / 1e9);
@@ -123,14 +123,17 @@ static void measure_survival(const Observation *observation, Sample *sample) {
 
 static void measure_work(const Observation *observation, Sample *sample) {
     const Recording *recording = observation->recording;
-    double allocated = NAN, copied = NAN, promoted = NAN;
+    double allocated = NAN, copied = 0, young_copied = 0, promoted = NAN;
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(Nanoseconds));
     for (guint i = 0; i < recording->collections->len; i++) {
         const Collection *collection = &g_array_index(recording->collections, Collection, i);
         if (!observation_holds(observation, collection->start))
             continue;
         add_known(&allocated, collection->allocated);
-        add_known(&copied, collection->copied);
+        copied += known(collection->copied);
+        bool gave_up = !is_known(collection->copied) && collection->used_after == collection->used_before;
+        if (g_strcmp0(collection->kind, "Young") == 0 && !gave_up) /* as HotSpot's Serial does before a full one */
+            young_copied += known(collection->copied);
         add_known(&promoted, collection->promoted);
         g_array_append_vals(ids, &(int64_t){collection->id}, 1);
     }
@@ -142,7 +145,8 @@ static void measure_work(const Observation *observation, Sample *sample) {
     sample_set(sample, METRIC_COLLECTIONS, distinct);
     sample_set(sample, METRIC_ALLOCATED, allocated);
     sample_set(sample, METRIC_ALLOCATION_RATE, allocated / sample_value(sample, METRIC_TIME));
-    sample_set(sample, METRIC_COPIED, distinct ? copied / MIB : 0);
+    sample_set(sample, METRIC_COPIED, copied / MIB);
+    sample_set(sample, METRIC_YOUNG_COPIED, young_copied / MIB);
     sample_set(sample, METRIC_PROMOTED, distinct ? promoted / MIB : 0);
 }
 

@@ -36,6 +36,7 @@
     X(ALLOCATED, "allocated_mib", "Allocated", "MiB", "from a log, the heap's growth between collections")             \
     X(ALLOCATION_RATE, "allocation_mib_per_s", "Allocation rate", "MiB/s", "over total time")                          \
     X(COPIED, "copied_mib", "Copied", "MiB", "all that collections moved")                                             \
+    X(YOUNG_COPIED, "young_copied_mib", "Copied when young", "MiB", "the part that young collections moved")           \
     X(PROMOTED, "promoted_mib", "Promoted", "MiB", "moved from young to old")                                          \
     X(SURVIVAL, "survival_percent", "Survival", "%",                                                                   \
       "of what young collections examined; with none, of the whole heap")                                              \

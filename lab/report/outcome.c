@@ -9,7 +9,8 @@ Outcome outcome_unknown(void) {
     Outcome outcome = {.heap_multiple = NAN};
     outcome.invocation = outcome.workload_index = outcome.configuration_index = UNKNOWN;
     outcome.heap = outcome.minimum_heap = outcome.peak_rss = UNKNOWN;
-    outcome.wall = outcome.cpu = outcome.timed_start = outcome.timed_end = outcome.timed_cpu = UNKNOWN;
+    outcome.wall = outcome.cpu = outcome.timed_start = outcome.timed_end = UNKNOWN;
+    outcome.timed_cpu = outcome.timed_gc_cpu = UNKNOWN;
     return outcome;
 }
 
@@ -45,7 +46,8 @@ static bool read_numbers(GKeyFile *keys, Outcome *outcome, GError **error) {
                    {"cpu_ns", &outcome->cpu},
                    {"timed_start_ns", &outcome->timed_start},
                    {"timed_end_ns", &outcome->timed_end},
-                   {"timed_cpu_ns", &outcome->timed_cpu}};
+                   {"timed_cpu_ns", &outcome->timed_cpu},
+                   {"timed_gc_cpu_ns", &outcome->timed_gc_cpu}};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         g_autofree char *text = g_key_file_get_value(keys, "run", numbers[i].key, NULL);
         if (text && !g_ascii_string_to_signed(g_strstrip(text), 10, 0, INT64_MAX / 4, numbers[i].value, NULL))

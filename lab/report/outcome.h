@@ -13,7 +13,7 @@ typedef struct Outcome {
     int64_t invocation, workload_index, configuration_index;
     Bytes heap, minimum_heap, peak_rss;
     double heap_multiple;
-    Nanoseconds wall, cpu, timed_start, timed_end, timed_cpu;
+    Nanoseconds wall, cpu, timed_start, timed_end, timed_cpu, timed_gc_cpu;
 } Outcome;
 
 /* For a trace or log that comes by itself: nothing is known. */

@@ -6,6 +6,7 @@
 #include "lab/run/judge.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
 static void add_options(GPtrArray *command, const Entries *options) {
@@ -18,7 +19,9 @@ static void add_recording(GPtrArray *command, const Invocation *invocation, cons
     const Workload *workload = invocation->workload;
     if (invocation->configuration->peer) {
         command_add(command, "-showversion");
-        command_add(command, "-Xlog:gc*,safepoint:file=\"%s/" LOG_FILE "\":uptimenanos,level,tags:filecount=0", folder);
+        command_add(command,
+                    "-Xlog:gc*,gc+plab=debug,safepoint:file=\"%s/" LOG_FILE "\":uptimenanos,level,tags:filecount=0",
+                    folder);
         command_add(command, "-Xlog:startuptime:file=\"%s/" CLOCK_FILE "\":timenanos,uptimenanos:filecount=0", folder);
         return;
     }
@@ -53,8 +56,21 @@ char *invocation_describe(const Invocation *invocation) {
     return g_strdup_printf("%s && %s\n", change, start);
 }
 
-static void hear(const HeardLine *line, void *marks) {
-    marks_take(marks, line->text, (Instant){line->time, line->cpu_time});
+/* After its last iteration a VM may exit at once, and its threads take their times with them. So it is held. */
+static CollectorThreads read_collector_threads(const HeardLine *line, bool may_exit) {
+    if (may_exit)
+        kill(line->process, SIGSTOP);
+    CollectorThreads threads = peer_collector_threads(line->process);
+    if (may_exit)
+        kill(line->process, SIGCONT);
+    return threads;
+}
+
+static void hear(const HeardLine *line, void *context) {
+    Marks *marks = context;
+    bool starts = g_regex_match(marks->start_line, line->text, 0, NULL);
+    if (starts || g_regex_match(marks->end_line, line->text, 0, NULL))
+        marks_take(marks, line->text, (Instant){line->time, line->cpu_time, read_collector_threads(line, !starts)});
 }
 
 /* An attempt that was interrupted may have left files, which must not pass for this one's. */

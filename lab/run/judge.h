@@ -16,6 +16,7 @@ typedef struct Marks {
 } Marks;
 
 Marks marks_begin(const Workload *workload);
+
 void marks_take(Marks *marks, const char *line, Instant instant);
 void marks_clear(Marks *marks);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Marks, marks_clear)

@@ -37,37 +37,85 @@ unsigned peer_version(const char *java) {
     return line ? strtoul(line + strlen(key), NULL, 10) : 0;
 }
 
-static void consider(GPtrArray *found, const char *java) {
+typedef struct Jdks {
+    GPtrArray *javas;
+    GArray *versions; /* of each */
+} Jdks;
+
+static void jdks_clear(Jdks *jdks) {
+    g_clear_pointer(&jdks->javas, g_ptr_array_unref);
+    g_array_unref(jdks->versions);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Jdks, jdks_clear)
+
+static void consider(Jdks *jdks, const char *java) {
     unsigned version = peer_version(java);
-    for (guint i = 0; i < found->len; i++)
-        if (peer_version(found->pdata[i]) == version)
+    for (guint i = 0; i < jdks->versions->len; i++)
+        if (g_array_index(jdks->versions, unsigned, i) == version)
             return;
-    if (version >= OLDEST_PEER)
-        g_ptr_array_add(found, g_strdup(java));
+    if (version < OLDEST_PEER)
+        return;
+    g_ptr_array_add(jdks->javas, g_strdup(java));
+    g_array_append_val(jdks->versions, version);
 }
 
-GStrv peer_installed(void) {
-    GPtrArray *found = g_ptr_array_new_null_terminated(1, NULL, true);
-    consider(found, HOTSPOT_JAVA);
+static Jdks find_jdks(void) {
+    Jdks jdks = {g_ptr_array_new_null_terminated(1, g_free, true), g_array_new(false, false, sizeof(unsigned))};
+    consider(&jdks, HOTSPOT_JAVA);
     g_autofree char *chosen = g_build_filename(g_getenv("JAVA_HOME") ?: "/", "bin/java", NULL);
-    consider(found, chosen);
+    consider(&jdks, chosen);
     glob_t matches = {0};
     glob("/usr/lib/jvm/*/bin/java", 0, NULL, &matches);
     for (size_t i = 0; i < matches.gl_pathc; i++)
-        consider(found, matches.gl_pathv[i]);
+        consider(&jdks, matches.gl_pathv[i]);
     globfree(&matches);
-    return (GStrv)g_ptr_array_free(found, false);
+    return jdks;
+}
+
+GStrv peer_installed(void) {
+    g_auto(Jdks) jdks = find_jdks();
+    return (GStrv)g_ptr_array_free(g_steal_pointer(&jdks.javas), false);
 }
 
 char *peer_find_java(unsigned version, GError **error) {
-    g_auto(GStrv) installed = peer_installed();
+    g_auto(Jdks) jdks = find_jdks();
     g_autoptr(GString) versions = g_string_new(NULL);
-    for (char **java = installed; *java; java++) {
-        if (version == 0 || peer_version(*java) == version)
-            return g_strdup(*java);
-        g_string_append_printf(versions, " %u", peer_version(*java));
+    for (guint i = 0; i < jdks.javas->len; i++) {
+        unsigned found = g_array_index(jdks.versions, unsigned, i);
+        if (version == 0 || found == version)
+            return g_strdup(jdks.javas->pdata[i]);
+        g_string_append_printf(versions, " %u", found);
     }
     fail(error, "JDK %u is not installed (found:%s): install openjdk-%u-jdk-headless, or set JAVA_HOME to it", version,
          versions->str, version);
     return NULL;
+}
+
+/* As the kernel has them, cut to 15 characters. The VM thread leads each pause. */
+#define COLLECTOR_THREAD_NAMES                                                                                 \
+    "^(VM Thread$|GC Thread#|G1 (Main|Conc|Refine|Service|Young)|CMS (Main )?Thread|Shenandoah (GC|Co|Re|Un)|" \
+    "Safepoint Clean|RuntimeWorker#|[XZ](Worker|Driver|Director|Stat$|Unmapper|Uncommitter))"
+
+static char *read_thread_file(const char *thread_folder, const char *name) {
+    g_autofree char *path = g_build_filename(thread_folder, name, NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+CollectorThreads peer_collector_threads(GPid process) {
+    g_autofree char *pattern = g_strdup_printf("/proc/%d/task/*", process);
+    g_autoptr(GRegex) names = g_regex_new(COLLECTOR_THREAD_NAMES, G_REGEX_RAW, 0, NULL);
+    CollectorThreads total = {0};
+    glob_t threads = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &threads);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        g_autofree char *name = read_thread_file(threads.gl_pathv[i], "comm");
+        g_autofree char *times =
+            name && g_regex_match(names, name, 0, NULL) ? read_thread_file(threads.gl_pathv[i], "schedstat") : NULL;
+        if (times)
+            total = (CollectorThreads){total.count + 1, total.cpu_time + strtoll(times, NULL, 10)};
+    }
+    globfree(&threads);
+    return total;
 }

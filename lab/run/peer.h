@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lab/base/error.h"
+#include "lab/base/units.h"
 
 typedef struct PeerCollector {
     const char *name;
@@ -24,3 +25,11 @@ GStrv peer_installed(void);
 
 /* The `java` of that version, or of Midden's own JDK if `version` is 0. */
 char *peer_find_java(unsigned version, GError **error);
+
+/* The CPU time that a running peer's collector has used, in pauses and beside them. Its log has only the first. */
+typedef struct CollectorThreads {
+    unsigned count;
+    Nanoseconds cpu_time;
+} CollectorThreads;
+
+CollectorThreads peer_collector_threads(GPid process);

@@ -191,6 +191,9 @@ static void put_result(GKeyFile *keys, RunStart start, const RunResult *result) 
     put_number(keys, "timed_end_ns", result->timed_end.time);
     if (result->timed_start.cpu_time >= 0)
         put_number(keys, "timed_cpu_ns", result->timed_end.cpu_time - result->timed_start.cpu_time);
+    CollectorThreads before = result->timed_start.collector, after = result->timed_end.collector;
+    if (before.count > 0 && after.count >= before.count) /* or some had ended, and taken their times with them */
+        put_number(keys, "timed_gc_cpu_ns", after.cpu_time - before.cpu_time);
     put_number(keys, "clock_origin_ns", result->clock_origin);
 }
 

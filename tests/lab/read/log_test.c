@@ -146,6 +146,23 @@ static void test_details_belong_to_their_pause(void) {
     "Allocation Stall (pool (1)) 9.000ms\n" AT(0.051) "GC(0) y: Relocation Stall (ZWorkerYoung#0) 0.7ms\n" AT( \
         0.060) "GC(0) Garbage Collection (Warmup) 78M(81%)->96M(100%)\n"
 
+static void test_a_young_collection_copies_its_survivors_and_what_it_promotes(void) {
+    g_autoptr(Recording) serial =
+        run_in(START "[0.1s][info][gc,heap] GC(0) DefNew: 900K(990K)->100K(990K)\n"
+                     "[0.1s][info][gc,heap] GC(0) Tenured: 50K(2000K)->350K(2000K)\n" AT(0.1) YOUNG(0));
+    CU_ASSERT_TRUE(COLLECTION_AT(serial, 0).copied == 400 * KIB && COLLECTION_AT(serial, 0).promoted == 300 * KIB);
+    g_autoptr(Recording) g1 = run_in(AT(0.003) "Using G1\n"
+                                               "[0.1s][debug][gc,plab] GC(0) Young PLAB allocation: allocated: 99B, "
+                                               "wasted: 1B, unused: 8B, used: 90B, undo waste: 0B, \n"
+                                               "[0.1s][debug][gc,plab] GC(0) Young other allocation: region end waste: "
+                                               "0B, direct allocated: 10B, failure used: 7B\n"
+                                               "[0.1s][debug][gc,plab] GC(0) Old PLAB allocation: allocated: 600B, "
+                                               "wasted: 0B, unused: 100B, used: 500B, undo waste: 0B, \n"
+                                               "[0.1s][debug][gc,plab] GC(0) Old other allocation: region end waste: "
+                                               "0B, direct allocated: 20B, failure used: 0B\n" AT(0.1) YOUNG(0));
+    CU_ASSERT_TRUE(COLLECTION_AT(g1, 0).copied == 620 && COLLECTION_AT(g1, 0).promoted == 520);
+}
+
 static void test_zgcs_plain_log_has_stalls_but_no_pauses(void) {
     g_autoptr(Recording) plain = run_in(ZGC), with_safepoints = run_in(ZGC SAFEPOINT("ZMarkStart", 900));
     CU_ASSERT_TRUE_FATAL(plain->stalls->len == 1 && plain->collections->len == 1);
@@ -212,6 +229,7 @@ SUITE(log, TEST(test_a_pause_ends_at_its_line), TEST(test_every_clock_gives_the_
       TEST(test_a_programs_output_is_passed_over), TEST(test_appended_runs_are_told_apart),
       TEST(test_nested_pauses_count_once), TEST(test_a_safepoint_is_the_whole_pause),
       TEST(test_rounded_times_do_not_make_pauses_overlap), TEST(test_details_belong_to_their_pause),
+      TEST(test_a_young_collection_copies_its_survivors_and_what_it_promotes),
       TEST(test_zgcs_plain_log_has_stalls_but_no_pauses), TEST(test_a_cut_off_log_is_read_and_flagged),
       TEST(test_no_events_is_an_error_except_in_a_run_known_to_have_been_made),
       TEST(test_rotated_files_are_read_in_the_order_of_their_content),

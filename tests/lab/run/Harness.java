@@ -4,6 +4,7 @@ import java.nio.file.Path;
 /**
  * Behaves like a foreign harness: it takes {@code -n ITERATIONS}, and marks them on stderr as DaCapo does. Each
  * iteration collects once. It also writes down by its own clock two moments that lie within the last iteration.
+ * A further argument is how many milliseconds it lingers.
  */
 final class Harness {
     private static byte[][] kept;
@@ -21,6 +22,8 @@ final class Harness {
             mark(i < iterations ? "completed warmup " + i + " in 1 msec" : "PASSED in 1 msec");
         }
         Files.writeString(Path.of(args[2]), "thread,start_ns,end_ns\n0," + before + "," + after + "\n");
+        if (args.length > 3)
+            Thread.sleep(Long.parseLong(args[3]));
     }
 
     private static void mark(String news) {
