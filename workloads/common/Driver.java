@@ -55,7 +55,7 @@ abstract class Driver {
         System.out.println("checksum: " + Long.toHexString(checksum));
     }
 
-        final String text(String name) {
+    final String text(String name) {
         String value = unread.remove(name);
         if (value == null)
             refuse("the parameter " + name + " is missing");
@@ -66,6 +66,10 @@ abstract class Driver {
         return number(name, text(name), least, most);
     }
 
+    /** A parameter that is 0 unless it is given. */
+    final int optionalParameter(String name, int most) {
+        return unread.containsKey(name) ? parameter(name, 0, most) : 0;
+    }
 
     /** A parameter that counts something. */
     final int parameter(String name) {

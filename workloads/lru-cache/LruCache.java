@@ -6,6 +6,7 @@ import java.util.Map;
 /**
  * A steady load of requests on a shared cache of {@code live} MB. A request looks up some records and makes a response
  * of them. About {@code misses} percent of the look-ups are for a new record, which evicts the least recently used.
+ * Each response also has a buffer of {@code scratch} kB.
  *
  * <p>So what dies is either very young or the oldest of all, and each hit relinks old objects. The low half of a key
  * decides the record's contents, which keeps the results the same whether it hits or not. The high half is 0 for the
@@ -35,6 +36,7 @@ final class LruCache extends Driver {
     private final Clients clients = clients();
     private final int entries = (int) (liveBytesParameter() / MEAN_ENTRY_BYTES), popularKeys = entries / 2;
     private final int missPercent = parameter("misses", 0, 100);
+    private final int scratchBytes = optionalParameter("scratch", 1 << 10) << 10;
     private final Stripe[] stripes = new Stripe[STRIPES];
     private long epoch = 1;
 
@@ -64,6 +66,8 @@ final class LruCache extends Driver {
 
     private void answer(int thread, Input input, Checksum checksum) {
         List<byte[]> response = new ArrayList<>();
+        if (scratchBytes > 0)
+            response.add(new byte[scratchBytes]);
         for (int i = 0; i < LOOKUPS_PER_REQUEST; i++) {
             boolean rare = input.below(100) < missPercent;
             byte[][] record = lookUp(rare ? epoch << 32 | input.below(Integer.MAX_VALUE) : input.below(popularKeys));
