@@ -64,21 +64,44 @@ static const Contender *most_complete(const Study *study) {
     return best;
 }
 
-/* By its whole name, or by its name in its own result folder; exactly, or failing that, in any case. */
+/* Adds to `found` the contender with just that name; failing that, all that have it in any case, or in their own result
+ * folders. `role` is what an error calls it. */
+static bool find_contenders(const Study *study, const char *role, const char *name, GPtrArray *found, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true), matches = g_ptr_array_new();
+    FOR_EACH(Contender, contender, study->contenders) {
+        if (g_str_equal(contender->name, name)) {
+            g_ptr_array_set_size(matches, 0);
+            g_ptr_array_add(matches, contender);
+            break;
+        }
+        if (g_ascii_strcasecmp(contender->name, name) == 0 || g_ascii_strcasecmp(contender->own_name, name) == 0)
+            g_ptr_array_add(matches, contender);
+        phrases_add(names, contender->name);
+        if (study->folders->len > 1)
+            phrases_add(names, contender->own_name);
+    }
+    FOR_EACH(Contender, match, matches)
+        if (!g_ptr_array_find(found, match, NULL))
+            g_ptr_array_add(found, match);
+    return matches->len > 0 || fail_unknown(error, role, name, (const char *const *)names->pdata);
+}
+
+static bool choose_contenders(Study *study, char *const *names, GError **error) {
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (char *const *name = names; name && *name; name++)
+        if (!find_contenders(study, "configuration", *name, chosen, error))
+            return false;
+    if (chosen->len > 0)
+        study_narrow(study, chosen);
+    return true;
+}
+
 static bool choose_baseline(Study *study, const char *name, GError **error) {
-    if (!name) {
-        study->baseline = most_complete(study);
-        return true;
-    }
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
-    FOR_EACH(const Contender, contender, study->contenders) {
-        bool alike =
-            g_ascii_strcasecmp(contender->name, name) == 0 || g_ascii_strcasecmp(contender->own_name, name) == 0;
-        if (g_str_equal(contender->name, name) || (alike && !study->baseline))
-            study->baseline = contender;
-        g_ptr_array_add(names, (char *)contender->name);
-    }
-    return study->baseline || fail_unknown(error, "baseline", name, (const char *const *)names->pdata);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    if (name && !find_contenders(study, "baseline", name, found, error))
+        return false;
+    study->baseline = name ? found->pdata[0] : most_complete(study);
+    return true;
 }
 
 static void note_weaknesses(Study *study) {
@@ -104,7 +127,7 @@ static void note_weaknesses(Study *study) {
         study_caveat(study, NULL, phrase("Metrics past the first %d were left out.", MOST_METRICS));
 }
 
-Study *study_load(char *const *inputs, const char *baseline, GError **error) {
+Study *study_load(char *const *inputs, char *const *chosen, const char *baseline, GError **error) {
     g_autoptr(Study) study = study_new();
     g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(0, NULL, true);
     g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(0, NULL, true);
@@ -113,12 +136,13 @@ Study *study_load(char *const *inputs, const char *baseline, GError **error) {
         if (g_hash_table_add(seen, g_canonicalize_filename(*input, NULL)))
             g_ptr_array_add(g_file_test(*input, G_FILE_TEST_IS_DIR) ? folders : files, *input);
     if ((folders->len && !load_folders(study, (const char *const *)folders->pdata, error)) ||
-        (files->len && !load_files(study, (const char *const *)files->pdata, error)) ||
-        !choose_baseline(study, baseline, error))
+        (files->len && !load_files(study, (const char *const *)files->pdata, error)))
+        return NULL;
+    overheads_add(study); /* of all the runs, so that a few configurations have the bounds that they have among all */
+    if (!choose_contenders(study, chosen, error) || !choose_baseline(study, baseline, error))
         return NULL;
     settle_clocks(study);
     choose_labels(study);
-    overheads_add(study);
     note_weaknesses(study);
     return g_steal_pointer(&study);
 }

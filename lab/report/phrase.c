@@ -64,12 +64,6 @@ const char *phrase_printable(const char *text) {
     return phrase_take(printable);
 }
 
-const char *phrase_shortlist(const char *lead, const GPtrArray *phrases) {
-    const char *whole = phrase("%s: %s", lead, phrase_list(phrases, phrases->len));
-    return g_utf8_strlen(whole, -1) <= 48 || phrases->len == 1 ? whole
-                                                               : phrase("%s: %u configurations", lead, phrases->len);
-}
-
 const char *phrase_join(const char *first, const char *separator, const char *second) {
     return phrase("%s%s%s", first, *first && *second ? separator : "", second);
 }

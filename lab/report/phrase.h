@@ -27,8 +27,5 @@ const char *phrase_ratio(Estimate ratio);
 /* For a terminal: `text` with a space for each control character. */
 const char *phrase_printable(const char *text);
 
-/* "lead: a and b", if that is short enough for a figure; else "lead: 7 configurations". */
-const char *phrase_shortlist(const char *lead, const GPtrArray *phrases);
-
 /* Both with `separator` between them, or whichever is not empty. */
 const char *phrase_join(const char *first, const char *separator, const char *second);

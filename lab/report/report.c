@@ -134,7 +134,7 @@ static bool write_from_draft(const Study *study, const ReportRequest *request, c
 bool report_write(const ReportRequest *request, GError **error) {
     if (!report_check_tools(error))
         return false;
-    g_autoptr(Study) study = study_load(request->inputs, request->baseline, error);
+    g_autoptr(Study) study = study_load(request->inputs, request->chosen, request->baseline, error);
     g_autofree char *draft = study ? g_dir_make_tmp("midden-report-XXXXXX", error) : NULL;
     if (!draft)
         return false;
@@ -143,8 +143,8 @@ bool report_write(const ReportRequest *request, GError **error) {
     return written;
 }
 
-bool report_list_metrics(char *const *inputs, GError **error) {
-    g_autoptr(Study) study = study_load(inputs, NULL, error);
+bool report_list_metrics(const ReportRequest *request, GError **error) {
+    g_autoptr(Study) study = study_load(request->inputs, request->chosen, NULL, error);
     if (!study)
         return false;
     g_autoptr(Sheet) sheet = metrics_table.make(study);

@@ -9,7 +9,8 @@ typedef struct ReportRequest {
     const char *out;      /* the folder to write into, which may be one of the inputs */
     char *const *plots;   /* further figures, each "Y:X" */
     char *const *bars;    /* further metrics to draw as bars */
-    const char *baseline; /* the configuration that ratios are taken to; by default the first that never failed */
+    const char *baseline; /* the configuration that ratios are taken to; by default the first that failed least */
+    char *const *chosen;  /* the only configurations to show, in order */
 } ReportRequest;
 
 /* Fails, naming the package, if figures could not be drawn. Ask before a long experiment. */
@@ -19,5 +20,5 @@ bool report_check_tools(GError **error);
  * in `out`, and no other file. A failed run is a result, and does not make this fail. */
 bool report_write(const ReportRequest *request, GError **error);
 
-/* Prints the metrics that `inputs` measured. */
-bool report_list_metrics(char *const *inputs, GError **error);
+/* Prints the metrics that the request's inputs measured. It needs no `out`. */
+bool report_list_metrics(const ReportRequest *request, GError **error);

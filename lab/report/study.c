@@ -3,6 +3,29 @@
 
 #include "lab/base/scratch.h"
 
+static void row_free(gpointer data) {
+    Row *row = data;
+    FOR_EACH(Sample, sample, row->samples) {
+        g_array_unref(sample->values);
+        g_datalist_clear(&sample->kept);
+        g_free(sample);
+    }
+    g_ptr_array_unref(row->samples);
+    distribution_clear(&row->pauses);
+    distribution_clear(&row->stalls);
+    g_free(row);
+}
+
+static void comparison_free(gpointer comparison) {
+    g_ptr_array_unref(((Comparison *)comparison)->rows);
+    g_free(comparison);
+}
+
+static void caveat_free(gpointer caveat) {
+    g_ptr_array_unref(((Caveat *)caveat)->subjects);
+    g_free(caveat);
+}
+
 Study *study_new(void) {
     Study *study = g_new(Study, 1);
     *study = (Study){.metrics = metrics_begin(),
@@ -10,9 +33,9 @@ Study *study_new(void) {
                      .workloads = g_ptr_array_new(),
                      .contenders = g_ptr_array_new_with_free_func(g_free),
                      .conditions = g_ptr_array_new_with_free_func(g_free),
-                     .comparisons = g_ptr_array_new_with_free_func(g_free),
-                     .rows = g_ptr_array_new_with_free_func(g_free),
-                     .caveats = g_ptr_array_new_with_free_func(g_free)};
+                     .comparisons = g_ptr_array_new_with_free_func(comparison_free),
+                     .rows = g_ptr_array_new_with_free_func(row_free),
+                     .caveats = g_ptr_array_new_with_free_func(caveat_free)};
     return study;
 }
 
@@ -31,6 +54,71 @@ Comparison *study_add_comparison(Study *study, const char *workload, const Condi
                                phrase_join(title, ", ", condition_sweep_name(condition)), g_ptr_array_new()};
     g_ptr_array_add(study->comparisons, comparison);
     return comparison;
+}
+
+/* Makes `array` hold just `kept`, which are some of its elements, in their order. It frees the rest. */
+static void keep_only(GPtrArray *array, const GPtrArray *kept) {
+    guint index;
+    FOR_EACH(void, element, kept)
+        if (g_ptr_array_find(array, element, &index))
+            g_ptr_array_steal_index(array, index);
+    g_ptr_array_set_size(array, 0);
+    g_ptr_array_extend(array, (GPtrArray *)kept, NULL, NULL);
+}
+
+static void narrow_rows(Study *study, const GPtrArray *chosen) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new(), comparisons = g_ptr_array_new();
+    FOR_EACH(Comparison, comparison, study->comparisons) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        FOR_EACH(const Contender, contender, chosen)
+            if (comparison_row(comparison, contender))
+                g_ptr_array_add(own, (Row *)comparison_row(comparison, contender));
+        keep_only(comparison->rows, own);
+        g_ptr_array_extend(rows, own, NULL, NULL);
+        if (own->len > 0)
+            g_ptr_array_add(comparisons, comparison);
+    }
+    keep_only(study->rows, rows);
+    keep_only(study->comparisons, comparisons);
+}
+
+/* Drops those of the study's workloads, or of its conditions, that no comparison has. */
+static void drop_uncompared(const Study *study, GPtrArray *array) {
+    for (guint i = array->len; i-- > 0;) {
+        bool compared = false;
+        FOR_EACH(const Comparison, comparison, study->comparisons)
+            compared |= comparison->workload == array->pdata[i] || comparison->condition == array->pdata[i];
+        if (!compared)
+            g_ptr_array_remove_index(array, i);
+    }
+}
+
+static void narrow_caveats(Study *study, const GPtrArray *chosen) {
+    for (guint i = study->caveats->len; i-- > 0;) {
+        GPtrArray *subjects = ((Caveat *)study->caveats->pdata[i])->subjects;
+        g_autoptr(GPtrArray) remaining = g_ptr_array_new();
+        FOR_EACH(Contender, contender, chosen)
+            if (g_ptr_array_find(subjects, contender, NULL))
+                g_ptr_array_add(remaining, contender);
+        if (subjects->len > 0 && remaining->len == 0)
+            g_ptr_array_remove_index(study->caveats, i);
+        else
+            keep_only(subjects, remaining);
+    }
+}
+
+void study_narrow(Study *study, GPtrArray *chosen) {
+    narrow_rows(study, chosen);
+    drop_uncompared(study, study->workloads);
+    drop_uncompared(study, study->conditions);
+    narrow_caveats(study, chosen);
+    for (guint i = 0; i < chosen->len; i++) {
+        Contender *contender = chosen->pdata[i];
+        contender->index = i;
+        if (!g_ptr_array_find(chosen, contender->earlier, NULL))
+            contender->earlier = NULL;
+    }
+    keep_only(study->contenders, chosen);
 }
 
 static Caveat *caveat_worded(Study *study, const char *wording, const char *text) {
@@ -86,7 +174,7 @@ const char *comparison_failures(const Comparison *comparison) {
     FOR_EACH(const Row, row, comparison->rows)
         if (row->failures)
             phrases_add(failed, row->contender->label);
-    return failed->len ? phrase_shortlist("failed", failed) : NULL;
+    return failed->len ? phrase("failed: %s", phrase_list(failed, MOST_NAMED_FAILURES)) : NULL;
 }
 
 const char *condition_heap_name(const Condition *condition) {
@@ -174,24 +262,7 @@ GArray *sample_array(Sample *sample, const char *name, guint element_size) {
     return array;
 }
 
-static void row_clear(Row *row) {
-    FOR_EACH(Sample, sample, row->samples) {
-        g_array_unref(sample->values);
-        g_datalist_clear(&sample->kept);
-        g_free(sample);
-    }
-    g_ptr_array_unref(row->samples);
-    distribution_clear(&row->pauses);
-    distribution_clear(&row->stalls);
-}
-
 void study_free(Study *study) {
-    FOR_EACH(Row, row, study->rows)
-        row_clear(row);
-    FOR_EACH(Comparison, comparison, study->comparisons)
-        g_ptr_array_unref(comparison->rows);
-    FOR_EACH(Caveat, caveat, study->caveats)
-        g_ptr_array_unref(caveat->subjects);
     GPtrArray *arrays[] = {study->folders,     study->workloads, study->contenders, study->conditions,
                            study->comparisons, study->rows,      study->caveats};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)

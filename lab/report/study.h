@@ -87,6 +87,10 @@ Study *study_new(void);
 Contender *study_add_contender(Study *study, const char *name);
 Comparison *study_add_comparison(Study *study, const char *workload, const Condition *condition, const char *heap_name);
 
+/* Keeps only these contenders, in this order, and forgets whatever concerned only the others. Requires: there is at
+ * least one, and no baseline yet. */
+void study_narrow(Study *study, GPtrArray *chosen);
+
 /* `subject` may be NULL. Caveats with subjects are one if only their numbers differ, as they will from run to run. */
 void study_caveat(Study *study, const Contender *subject, const char *text);
 
@@ -96,6 +100,8 @@ const char *caveat_sentence(const Study *study, const Caveat *caveat);
 /* These two return NULL for what was not run. The second takes NULL too. */
 const Comparison *study_comparison(const Study *study, const char *workload, const Condition *condition);
 const Row *comparison_row(const Comparison *comparison, const Contender *contender);
+
+enum { MOST_NAMED_FAILURES = 8 }; /* in a remark on a figure */
 
 /* "failed: a and b", or NULL. */
 const char *comparison_failures(const Comparison *comparison);

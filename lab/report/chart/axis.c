@@ -100,8 +100,10 @@ Ruler axis_rule(const Axis *axis, char name, Extent extent, double length) {
         double margin = pow(fmax(2, extent.most / extent.least), 0.03);
         ruler = (Ruler){.low = extent.least / margin, .high = extent.most * margin};
     } else {
-        ruler.low = round_down(fmax(extent.low, extent.least / 2) / 1.05);
-        ruler.high = round_up(fmin(extent.high, extent.most * 2) * 1.05);
+        double low = fmax(extent.low, extent.least / 2), high = fmin(extent.high, extent.most * 2);
+        double margin = pow(high / low, 0.04);
+        ruler = high >= WIDE_RATIO * low ? (Ruler){.low = low / margin, .high = high * margin}
+                                         : (Ruler){.low = round_down(low / 1.05), .high = round_up(high * 1.05)};
     }
     const char *ticks = axis->ticks   ? listed_ticks(&ruler, name, axis, length)
                         : logarithmic ? round_logarithmic_ticks(&ruler, name, length)

@@ -10,6 +10,9 @@ typedef enum Scale {
     SCALE_LOGARITHMIC
 } Scale;
 
+/* Values that differ by this factor span two round ticks of a logarithmic axis. */
+enum { WIDE_RATIO = 5 };
+
 typedef struct Tick {
     double at;
     const char *label;

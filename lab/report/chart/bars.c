@@ -4,6 +4,10 @@
 #include "lab/base/scratch.h"
 #include "lab/report/chart/axis.h"
 
+#include <gsl/gsl_statistics_double.h>
+
+enum { FEWEST_BARS_TO_BREAK = 8 };
+
 static const double axis_height = 0.42, widest_side_label = 1.45, most_rows = 56;
 
 /* Light and dark by turns, so that neighbours differ in greyscale too. None is so dark as to hide an error bar. */
@@ -166,13 +170,43 @@ static void plot_lines(Script *script, const BarChart *chart, Page page) {
     script_element(script, "data index %zu using 2:($1 - 0.5):(0):(1) with vectors nohead lc '#444444' lw 0.5", block);
 }
 
+/* A bar that would dwarf the rest runs off the axis instead: one over WIDE_RATIO times the upper quartile. Stacks are
+ * always whole, since their parts have no numbers beside them. */
+static double longest_whole_bar(const BarChart *chart, const Bar *bars, size_t count) {
+    SCRATCH(double, lengths, count);
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (bars[i].total.value > 0)
+            lengths[known++] = bars[i].total.value;
+    if (chart->key->len > 0 || known < FEWEST_BARS_TO_BREAK)
+        return INFINITY;
+    return WIDE_RATIO * gsl_stats_select(lengths, 1, known, known * 3 / 4);
+}
+
+static void plot_breaks(Script *script, Page page, Ruler x) {
+    size_t block = SIZE_MAX;
+    for (size_t i = 0; i < page.count; i++) {
+        if (!(page.bars[i].total.value > x.high))
+            continue;
+        if (block == SIZE_MAX)
+            block = script_block(script, "bars that run off the axis", "row");
+        g_string_append_printf(script->data, "%g\n", page.rows[i]);
+    }
+    double slant = (x.high - x.low) / 50;
+    for (int stroke = 3; block != SIZE_MAX && stroke <= 4; stroke++)
+        script_element(script,
+                       "data index %zu using (%g):($1 + 0.45):(%g):(-0.9) with vectors nohead lc 'white' lw 1.4", block,
+                       x.high - 1.5 * stroke * slant, slant);
+}
+
 static void write_figure(const BarChart *chart, const Bar *bars, size_t count, Gallery *gallery, const char *name) {
     SCRATCH(double, rows, count);
-    double row = 0;
+    double row = 0, longest = longest_whole_bar(chart, bars, count);
     Extent extent = EXTENT_EMPTY;
     for (size_t i = 0; i < count; i++) {
         rows[i] = row += rows_of(chart, &bars[i]);
-        extent_add(&extent, bars[i].total);
+        if (bars[i].total.value <= longest)
+            extent_add(&extent, bars[i].total);
     }
     if (!(extent.most > 0 || extent.least < 0))
         return;
@@ -191,6 +225,7 @@ static void write_figure(const BarChart *chart, const Bar *bars, size_t count, G
                 label_quote(label_fit(chart->label, FIGURE_WIDTH - 0.1)),
                 label_width(chart->label) > FIGURE_WIDTH - left - right ? (right - left) / 2 / FIGURE_WIDTH : 0);
     plot_bars(&script, chart, page);
+    plot_breaks(&script, page, x);
     plot_lines(&script, chart, page);
     plot_intervals(&script, page);
     plot_texts(&script, chart, page, x, left);

@@ -1,6 +1,6 @@
 /* bars.h: a chart of horizontal bars in groups. Each bar has its name on its left and its value on its right, so none
  * depends on colour, and a failure is a word where its bar would be. A chart that is taller than a page goes on in
- * further figures. It keeps the strings that it is given. */
+ * further figures. A bar that would dwarf the rest is drawn broken. It keeps the strings that it is given. */
 #pragma once
 
 #include "lab/report/chart/script.h"

@@ -40,6 +40,18 @@ const char *label_fit(const char *text, double width) {
     }
 }
 
+const char *label_wrap(const char *text, double width) {
+    g_auto(GStrv) words = g_strsplit(text, " ", 0);
+    const char *lines = "", *line = "";
+    for (char **word = words; *word; word++) {
+        const char *longer = phrase_join(line, " ", *word);
+        bool fits = label_width(longer) <= width;
+        lines = fits ? lines : phrase_join(lines, "\n", line);
+        line = fits ? longer : label_fit(*word, width);
+    }
+    return phrase_join(lines, "\n", line);
+}
+
 const char *label_quote(const char *text) {
     g_autoptr(GString) drawn = g_string_new(text);
     g_string_replace(drawn, "&#", "&\u200B#", 0); /* the SVG terminal would pass it on as a character reference */

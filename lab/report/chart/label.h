@@ -11,5 +11,8 @@ double label_width(const char *text);
 /* `text`, with as much of its middle left out as is needed to fit `width`. */
 const char *label_fit(const char *text, double width);
 
+/* `text`, broken at spaces into lines that fit `width`. */
+const char *label_wrap(const char *text, double width);
+
 /* `text` as a gnuplot string that every terminal draws as it stands, in a script or in a data file. */
 const char *label_quote(const char *text);

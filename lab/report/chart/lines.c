@@ -3,6 +3,9 @@
 
 static const double x_ticks_height = 0.22, x_label_height = 0.19, y_label_width = 0.33, title_width = 2.7;
 
+/* A chart with more looks than CROWD has taller panels, and so fewer in a figure. */
+enum { CROWD = 8, PANELS_IN_A_CROWDED_FIGURE = 3, FEWEST_SERIES_TO_SPREAD = 4 };
+
 typedef struct Datum {
     Estimate x, y; /* y is NAN for a gap */
 } Datum;
@@ -18,6 +21,7 @@ typedef struct Series {
 
 typedef struct Panel {
     const char *title, *remark;
+    const char *omission; /* what its scale leaves out, or NULL */
     Axis y;
     GArray *series;
     Extent x_extent, y_extent;
@@ -42,8 +46,11 @@ LineChart *lines_new(Axis x) {
 }
 
 void lines_panel(LineChart *chart, const char *title, Axis y) {
-    Panel panel = {*title ? title : NULL, NULL,        y, g_array_new(false, false, sizeof(Series)),
-                   EXTENT_EMPTY,          EXTENT_EMPTY};
+    Panel panel = {.title = *title ? title : NULL,
+                   .y = y,
+                   .series = g_array_new(false, false, sizeof(Series)),
+                   .x_extent = EXTENT_EMPTY,
+                   .y_extent = EXTENT_EMPTY};
     g_array_set_clear_func(panel.series, series_clear);
     g_array_append_val(chart->panels, panel);
 }
@@ -66,16 +73,20 @@ void lines_mean(LineChart *chart, double x, Mean y) {
     lines_point(chart, x, logarithmic ? estimate_ratio(y, mean_exact(1)) : mean_interval(y));
 }
 
+static void add_datum(Panel *panel, Series *series, Datum datum, bool placed) {
+    if (placed) {
+        extent_add(&panel->x_extent, datum.x);
+        extent_add(&panel->y_extent, datum.y);
+        g_array_append_val(series->data, datum);
+    } else if (series->data->len > 0 && !isnan(LAST(series->data, Datum)->y.value)) {
+        g_array_append_vals(series->data, &(Datum){datum.x, estimate_plain(NAN)}, 1);
+    }
+}
+
 void lines_estimates(LineChart *chart, Estimate x, Estimate y) {
     Panel *panel = LAST(chart->panels, Panel);
-    GArray *data = LAST(panel->series, Series)->data;
-    if (has_place(&chart->x, x.value) && has_place(&panel->y, y.value)) {
-        extent_add(&panel->x_extent, x);
-        extent_add(&panel->y_extent, y);
-        g_array_append_vals(data, &(Datum){x, y}, 1);
-    } else if (data->len > 0 && !isnan(LAST(data, Datum)->y.value)) {
-        g_array_append_vals(data, &(Datum){x, estimate_plain(NAN)}, 1);
-    }
+    add_datum(panel, LAST(panel->series, Series), (Datum){x, y},
+              has_place(&chart->x, x.value) && has_place(&panel->y, y.value));
 }
 
 static void extent_join(Extent *extent, Extent other) {
@@ -170,13 +181,24 @@ static GArray *looks_drawn(const Panel *panels, size_t count) {
     return looks;
 }
 
-static double title_height(const Panel *panel) { return 0.07 + LINE_HEIGHT * (!!panel->title + !!panel->remark); }
+/* The lines above a panel. */
+static GStrv heading_of(const Panel *panel) {
+    const char *remarks =
+        phrase_join(label_wrap(panel->remark ?: "", title_width), "\n", label_wrap(panel->omission ?: "", title_width));
+    return g_strsplit(phrase_join(label_fit(panel->title ?: "", title_width), "\n", remarks), "\n", 0);
+}
 
-static const char *quoted_title(const Panel *panel) {
-    const char *title = label_quote(label_fit(panel->title ?: panel->remark ?: "", title_width));
-    if (!panel->title || !panel->remark)
-        return title;
-    return phrase("%s . \"\\n\" . %s", title, label_quote(label_fit(panel->remark, title_width)));
+static double heading_height(const Panel *panel) {
+    g_auto(GStrv) lines = heading_of(panel);
+    return 0.07 + LINE_HEIGHT * g_strv_length(lines);
+}
+
+static const char *quoted_heading(const Panel *panel) {
+    g_auto(GStrv) lines = heading_of(panel);
+    const char *quoted = label_quote(lines[0] ?: "");
+    for (size_t i = 1; lines[0] && lines[i]; i++)
+        quoted = phrase("%s . \"\\n\" . %s", quoted, label_quote(lines[i]));
+    return quoted;
 }
 
 /* Where a y label that is too long for its axis goes on to a second line: at its unit. NULL if it need not. */
@@ -201,7 +223,10 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
         g_array_append_vals(key, &(KeyEntry){look.label, stroke_style(STROKE_MEASURED, look)}, 1);
     }
 
-    double plot_height = count == 1 ? 1.7 : count == 2 ? 1.4 : 1.2;
+    double plot_height = looks->len > CROWD ? (count < PANELS_IN_A_CROWDED_FIGURE ? 2.2 : 1.7)
+                         : count == 1       ? 1.7
+                         : count == 2       ? 1.4
+                                            : 1.2;
     double height = key_height(key) + x_label_height, left = 0, label_room = plot_height + 0.3;
     Extent x_extent = EXTENT_EMPTY;
     Ruler y[PANELS_IN_A_FIGURE];
@@ -209,7 +234,7 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
         y[p] = axis_rule(&panels[p].y, 'y', y_extent(chart, &panels[p]), plot_height);
         left =
             fmax(left, y_label_width + y[p].label_width + LINE_HEIGHT * !!label_break(panels[p].y.label, label_room));
-        height += title_height(&panels[p]) + plot_height + x_ticks_height;
+        height += heading_height(&panels[p]) + plot_height + x_ticks_height;
         extent_join(&x_extent, panels[p].x_extent);
     }
     Ruler x = axis_rule(&chart->x, 'x', x_extent, FIGURE_WIDTH - left - 0.3);
@@ -223,10 +248,10 @@ static void write_figure(const LineChart *chart, const Panel *panels, size_t cou
     double depth = key_height(key);
     for (size_t p = 0; p < count; p++) {
         const Panel *panel = &panels[p];
-        depth += title_height(panel);
+        depth += heading_height(panel);
         script_margins(&script, left, fmax(0.1, x.label_width / 2 + 0.02), depth, depth + plot_height);
         depth += plot_height + x_ticks_height;
-        script_line(&script, "set title %s offset 0, -0.7", quoted_title(panel));
+        script_line(&script, "set title %s offset 0, -0.7", quoted_heading(panel));
         script_line(&script, "set ylabel %s offset %g, 0", quoted_y_label(panel->y.label, label_room),
                     label_break(panel->y.label, label_room) ? -1.6 : 0.1);
         script_line(&script, "%s", y[p].commands);
@@ -257,9 +282,67 @@ static void drop_empty_panels(GArray *panels) {
     }
 }
 
+static double coordinate(const Datum *datum, char axis) {
+    return axis == 'x' && !isnan(datum->y.value) ? datum->x.value : datum->y.value;
+}
+
+/* Whether a few large values would press most of a panel's measurements into the first quarter of a linear axis. */
+static bool is_flattened(const Panel *panel, char axis) {
+    Extent extent = axis == 'x' ? panel->x_extent : panel->y_extent;
+    double least = INFINITY, quarter = extent.least + (extent.most - extent.least) / 4;
+    size_t count = 0, low = 0;
+    for (guint i = 0; i < panel->series->len; i++) {
+        const Series *series = &g_array_index(panel->series, Series, i);
+        for (guint j = 0; series->stroke == STROKE_MEASURED && j < series->data->len; j++) {
+            double value = coordinate(&g_array_index(series->data, Datum, j), axis);
+            least = value > 0 ? fmin(least, value) : least;
+            count += value > 0;
+            low += value > 0 && value < quarter;
+        }
+    }
+    return panel->series->len >= FEWEST_SERIES_TO_SPREAD && extent.least >= 0 && extent.most >= WIDE_RATIO * least &&
+           3 * low >= 2 * count;
+}
+
+/* Makes a flattened axis logarithmic. A value of 0 then becomes a gap, and `vanished` gains its series' label. */
+static void spread_if_flattened(Panel *panel, Axis *axis, char name, GPtrArray *vanished) {
+    if (axis->ticks || axis->scale == SCALE_PERCENT || axis->scale == SCALE_LOGARITHMIC || !is_flattened(panel, name))
+        return;
+    axis->scale = SCALE_LOGARITHMIC;
+    panel->x_extent = panel->y_extent = EXTENT_EMPTY;
+    for (guint i = 0; i < panel->series->len; i++) {
+        Series *series = &g_array_index(panel->series, Series, i);
+        g_autoptr(GArray) data = series->data;
+        series->data = g_array_new(false, false, sizeof(Datum));
+        for (guint j = 0; j < data->len; j++) {
+            const Datum *datum = &g_array_index(data, Datum, j);
+            if (coordinate(datum, name) == 0)
+                phrases_add(vanished, series->look.label);
+            add_datum(panel, series, *datum, coordinate(datum, name) > 0);
+        }
+    }
+}
+
+/* An axis that panels share keeps its scale. */
+static void spread_flattened_axes(LineChart *chart) {
+    for (guint p = 0; p < chart->panels->len && !chart->shared_range; p++) {
+        Panel *panel = &g_array_index(chart->panels, Panel, p);
+        g_autoptr(GPtrArray) vanished = g_ptr_array_new();
+        spread_if_flattened(panel, &panel->y, 'y', vanished);
+        if (chart->panels->len == 1)
+            spread_if_flattened(panel, &chart->x, 'x', vanished);
+        if (vanished->len > 0)
+            panel->omission = phrase("0, and so not drawn: %s", phrase_list(vanished, CROWD));
+    }
+}
+
 void lines_end(LineChart *chart, Gallery *gallery, const char *name) {
+    spread_flattened_axes(chart);
     drop_empty_panels(chart->panels);
-    size_t count = chart->panels->len, figures = (count + PANELS_IN_A_FIGURE - 1) / PANELS_IN_A_FIGURE;
+    size_t count = chart->panels->len;
+    g_autoptr(GArray) looks = looks_drawn((const Panel *)chart->panels->data, count);
+    size_t most = looks->len > CROWD ? PANELS_IN_A_CROWDED_FIGURE : PANELS_IN_A_FIGURE;
+    size_t figures = (count + most - 1) / most;
     for (size_t i = 0; i < figures; i++) {
         size_t first = count * i / figures, end = count * (i + 1) / figures;
         Panel *panels = &g_array_index(chart->panels, Panel, first);

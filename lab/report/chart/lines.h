@@ -1,5 +1,6 @@
 /* lines.h: a chart of panels, one above another, that share an x axis and a key. It picks ranges and ticks, leaves out
- * panels that have no points, and goes on in further figures if it is taller than a page.
+ * panels that have no points, and goes on in further figures if it is taller than a page. A linear axis on which a
+ * few large measurements would flatten the rest becomes logarithmic.
  *
  *     LineChart *chart = lines_new((Axis){"Time (s)"});
  *     lines_panel(chart, "h2", (Axis){"Heap (MiB)", SCALE_FROM_ZERO});
@@ -32,7 +33,7 @@ void lines_panel(LineChart *chart, const char *title, Axis y);
 /* Gives all panels whose y axes have the same label the same range. */
 void lines_share_range(LineChart *chart);
 
-/* Puts a line under the panel's title, such as what failed. NULL puts none. */
+/* Puts a few lines under the panel's title, such as what failed. NULL puts none. */
 void lines_remark(LineChart *chart, const char *remark);
 
 void lines_series(LineChart *chart, Look look, Stroke stroke);

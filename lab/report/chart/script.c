@@ -1,12 +1,13 @@
 /* script.c: see script.h. */
 #include "lab/report/chart/script.h"
 
-/* Okabe and Ito's palette for colour-blind readers, then five of Tol's. The counts of dashes and markers have no common
- * factor, so that looks do not repeat when colours do. */
+/* Okabe and Ito's palette for colour-blind readers, five of Tol's, and six that fill the gaps between those. The counts
+ * of colours, dashes and markers have no common factor, so that no two of the three repeat together. */
 static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00",
-                                      "#56B4E9", "#882255", "#999933", "#332288", "#888888", "#44AA99"};
+                                      "#56B4E9", "#882255", "#999933", "#332288", "#888888", "#44AA99",
+                                      "#9B4DFF", "#E4002B", "#7A4A12", "#62C400", "#F01FB0", "#0B4F3A"};
 static const char *const dashes[] = {"solid", "(12, 8)", "(2, 6)", "(18, 7, 2, 7)", "(28, 8)"};
-static const int markers[] = {7, 4, 9, 12, 2, 11, 6, 5, 8, 13, 1, 10};
+static const int markers[] = {7, 4, 9, 12, 2, 11, 6, 5, 8, 13, 1, 10, 3};
 
 static const double key_sample_width = 0.42, key_margin = 0.05;
 

@@ -8,7 +8,7 @@
 #define FIGURE_WIDTH 3.33 /* a column of an ACM proceedings */
 #define LONGEST_KEY_LABEL 2.8
 
-/* How one configuration is drawn in every figure. No two of the first 60 look alike, even in greyscale. */
+/* How one configuration is drawn in every figure. The first 18 differ in colour, and the first 65 even in greyscale. */
 typedef struct Look {
     size_t number; /* from 0 */
     const char *label;

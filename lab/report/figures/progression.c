@@ -91,7 +91,7 @@ const char *gaps_remark(const Study *study, GPtrArray *conditions, const char *w
         if (row->failures && (!workload || row->comparison->workload == workload) &&
             g_ptr_array_find(conditions, row->comparison->condition, NULL))
             phrases_add(failed, row->contender->label);
-    return failed->len ? phrase_shortlist("gaps where runs failed", failed) : NULL;
+    return failed->len ? phrase("gaps where runs failed: %s", phrase_list(failed, MOST_NAMED_FAILURES)) : NULL;
 }
 
 void plot_progression(LineChart *chart, const Study *study, const Progression *progression, const char *workload,
