@@ -107,7 +107,7 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(Study) study = study_load(argv + 1, NULL, &error);
+    g_autoptr(Study) study = study_load(argv + 1, NULL, NULL, &error);
     if (!study)
         return complain(error, EXIT_FAILURE);
     g_autofree char *line = NULL;

@@ -11,9 +11,11 @@ include lab/base/local.mk
 include lab/read/local.mk
 include lab/report/local.mk
 include lab/run/local.mk
+include lab/study/local.mk
 
 bin_PROGRAMS += midden-lab
-midden_lab_SOURCES = lab/main.c lab/commands.h
+midden_lab_SOURCES = lab/main.c lab/commands.h lab/command_export.c lab/command_list.c lab/command_minheap.c \
+    lab/command_report.c lab/command_run.c
 midden_lab_CPPFLAGS = $(liblab_la_CPPFLAGS)
 midden_lab_LDADD = liblab.la
 

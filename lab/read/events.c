@@ -12,7 +12,7 @@ Collection collection_unknown(void) {
 CollectionEvent *collection_event_new(void) {
     CollectionEvent *event = g_new(CollectionEvent, 1);
     *event = (CollectionEvent){collection_unknown(), NEW_ARRAY(Space), NEW_ARRAY(PausePhase), NEW_ARRAY(WorkerSum),
-                               NEW_ARRAY(Sample)};
+                               NEW_ARRAY(Reading)};
     return event;
 }
 
@@ -21,23 +21,23 @@ void collection_event_reset(CollectionEvent *event) {
     g_array_set_size(event->spaces, 0);
     g_array_set_size(event->phases, 0);
     g_array_set_size(event->workers, 0);
-    g_array_set_size(event->samples, 0);
+    g_array_set_size(event->readings, 0);
 }
 
 void collection_event_free(CollectionEvent *event) {
     g_array_unref(event->spaces);
     g_array_unref(event->phases);
     g_array_unref(event->workers);
-    g_array_unref(event->samples);
+    g_array_unref(event->readings);
     g_free(event);
 }
 
-void samples_add(GArray *samples, const Quantity *quantity, double value) {
-    Sample sample = {quantity, value};
-    g_array_append_val(samples, sample);
+void readings_add(GArray *readings, const Quantity *quantity, double value) {
+    Reading reading = {quantity, value};
+    g_array_append_val(readings, reading);
 }
 
-const char *sample_value_text(double value, char text[G_ASCII_DTOSTR_BUF_SIZE]) {
+const char *reading_text(double value, char text[G_ASCII_DTOSTR_BUF_SIZE]) {
     if (fabs(value) >= (double)INT64_MAX || value != (double)(int64_t)value)
         return g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", value);
     sprintf(text, "%" PRId64, (int64_t)value);
@@ -48,9 +48,9 @@ void collection_event_add_space(CollectionEvent *event, Recording *recording, Sp
     static const Quantity family = {"used_after_bytes", "bytes", .is_gauge = true};
     g_array_append_val(event->spaces, space);
     if (is_known(space.used_after))
-        samples_add(event->samples, recording_member_quantity(recording, family, space.name), space.used_after);
+        readings_add(event->readings, recording_member_quantity(recording, family, space.name), space.used_after);
 }
 
 void collection_event_add_note(CollectionEvent *event, Recording *recording, const char *note) {
-    samples_add(event->samples, recording_member_quantity(recording, (Quantity){"notes", "collections"}, note), 1);
+    readings_add(event->readings, recording_member_quantity(recording, (Quantity){"notes", "collections"}, note), 1);
 }

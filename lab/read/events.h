@@ -7,10 +7,10 @@
 #define FOR_EACH_IN(Type, item, array) \
     for (Type *item = (Type *)(array)->data; item && item < (Type *)(array)->data + (array)->len; item++)
 
-typedef struct Sample {
+typedef struct Reading {
     const Quantity *quantity;
     double value;
-} Sample;
+} Reading;
 
 typedef struct Space {
     const char *name;
@@ -27,15 +27,15 @@ typedef struct PausePhase {
 } PausePhase;
 
 typedef struct CollectionEvent {
-    Collection summary;                          /* without its `pause` */
-    GArray *spaces, *phases, *workers, *samples; /* of Space, PausePhase, WorkerSum and Sample */
+    Collection summary;                           /* without its `pause` */
+    GArray *spaces, *phases, *workers, *readings; /* of Space, PausePhase, WorkerSum and Reading */
 } CollectionEvent;
 
 typedef struct PauseEvent {
     Pause summary;
     int64_t thread;
     Cost cost;
-    GArray *samples;
+    GArray *readings;
     CollectionEvent *const *collections;
     size_t collection_count;
 } PauseEvent;
@@ -45,7 +45,7 @@ typedef struct PhaseEvent {
     int64_t id, thread;
     const char *generation; /* in a log, where two generations' phases may overlap */
     Cost cost;
-    GArray *samples;
+    GArray *readings;
     const GArray *workers; /* of WorkerSum, or NULL */
 } PhaseEvent;
 
@@ -70,7 +70,7 @@ struct Listener {
     void (*stall)(Listener *self, Recording *recording, const Stall *stall);
     void (*thread)(Listener *self, Recording *recording, const RecordedThread *thread);
     void (*mark)(Listener *self, Recording *recording, const Totals *mark);
-    void (*last_samples)(Listener *self, Recording *recording, const GArray *samples); /* at the VM's exit */
+    void (*last_readings)(Listener *self, Recording *recording, const GArray *readings); /* at the VM's exit */
     void (*end)(Listener *self, Recording *recording);
     void (*census)(Listener *self, Recording *recording, const Census *census);
     void (*site)(Listener *self, Recording *recording, const SiteEvent *site);
@@ -89,11 +89,11 @@ void collection_event_reset(CollectionEvent *event);
 
 void collection_event_free(CollectionEvent *event);
 
-void samples_add(GArray *samples, const Quantity *quantity, double value);
+void readings_add(GArray *readings, const Quantity *quantity, double value);
 
 /* Writes `value` into `text` as JSON and CSV spell it, and returns `text`. */
-const char *sample_value_text(double value, char text[G_ASCII_DTOSTR_BUF_SIZE]);
+const char *reading_text(double value, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 
-/* These two also add a sample, so that the space or the note has a Measure. */
+/* These two also add a reading, so that the space or the note has a Measure. */
 void collection_event_add_space(CollectionEvent *event, Recording *recording, Space space);
 void collection_event_add_note(CollectionEvent *event, Recording *recording, const char *note);

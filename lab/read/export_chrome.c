@@ -47,10 +47,10 @@ static void put_number(Timeline *timeline, const char *key, int64_t number) {
     }
 }
 
-static void put_sample(Timeline *timeline, const char *key, double value) {
+static void put_reading(Timeline *timeline, const char *key, double value) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     put_string(timeline, key);
-    yajl_gen_number(timeline->json, text, strlen(sample_value_text(value, text)));
+    yajl_gen_number(timeline->json, text, strlen(reading_text(value, text)));
 }
 
 /* The format counts microseconds. */
@@ -105,7 +105,7 @@ static void write_name(Timeline *timeline, const char *type, int64_t track, cons
 
 static void write_counter(Timeline *timeline, const char *name, const char *unit, Nanoseconds time, double value) {
     begin_event(timeline, "C", name, UNKNOWN, time, UNKNOWN);
-    put_sample(timeline, unit, value);
+    put_reading(timeline, unit, value);
     end_event(timeline);
 }
 
@@ -121,16 +121,16 @@ static void put_cost(Timeline *timeline, const Recording *recording, Cost cost) 
 }
 
 /* The collector's own are counter tracks instead. */
-static void put_samples(Timeline *timeline, const GArray *samples) {
-    FOR_EACH_IN(const Sample, sample, samples)
-        if (!sample->quantity->is_collectors_own)
-            put_sample(timeline, sample->quantity->name, sample->value);
+static void put_readings(Timeline *timeline, const GArray *readings) {
+    FOR_EACH_IN(const Reading, reading, readings)
+        if (!reading->quantity->is_collectors_own)
+            put_reading(timeline, reading->quantity->name, reading->value);
 }
 
-static void write_metrics(Timeline *timeline, const GArray *samples, Nanoseconds time) {
-    FOR_EACH_IN(const Sample, sample, samples)
-        if (sample->quantity->is_collectors_own)
-            write_counter(timeline, sample->quantity->name, sample->quantity->unit, time, sample->value);
+static void write_metrics(Timeline *timeline, const GArray *readings, Nanoseconds time) {
+    FOR_EACH_IN(const Reading, reading, readings)
+        if (reading->quantity->is_collectors_own)
+            write_counter(timeline, reading->quantity->name, reading->quantity->unit, time, reading->value);
 }
 
 /* ---- Tracks ---- */
@@ -221,7 +221,7 @@ static void write_collection(Timeline *timeline, Recording *recording, const Col
     put_number(timeline, "allocated_bytes", collection->allocated);
     put_number(timeline, "copied_bytes", collection->copied);
     put_number(timeline, "promoted_bytes", collection->promoted);
-    put_samples(timeline, event->samples);
+    put_readings(timeline, event->readings);
     end_event(timeline);
 
     write_pause_phases(timeline, recording, event, track);
@@ -232,7 +232,7 @@ static void write_collection(Timeline *timeline, Recording *recording, const Col
         write_size(timeline, name, collection->start, space->used_before);
         write_size(timeline, name, end, space->used_after);
     }
-    write_metrics(timeline, event->samples, end);
+    write_metrics(timeline, event->readings, end);
 }
 
 static void write_pause(Listener *self, Recording *recording, const PauseEvent *event) {
@@ -245,7 +245,7 @@ static void write_pause(Listener *self, Recording *recording, const PauseEvent *
     put_text(timeline, "cause", pause->cause);
     put_number(timeline, "thread", event->thread);
     put_cost(timeline, recording, event->cost);
-    put_samples(timeline, event->samples);
+    put_readings(timeline, event->readings);
     end_event(timeline);
     if (is_known(pause->time_to_safepoint)) {
         begin_slice(timeline, "Time to safepoint", track->id, pause->start, pause->time_to_safepoint);
@@ -270,10 +270,10 @@ static void write_phase(Listener *self, Recording *recording, const PhaseEvent *
     }
     put_number(timeline, "id", event->id);
     put_cost(timeline, recording, event->cost);
-    put_samples(timeline, event->samples);
+    put_readings(timeline, event->readings);
     end_event(timeline);
     write_workers(timeline, event->workers, "Concurrent", phase->start);
-    write_metrics(timeline, event->samples, phase->start + phase->duration);
+    write_metrics(timeline, event->readings, phase->start + phase->duration);
 }
 
 static void write_stall(Listener *self, Recording *recording, const Stall *stall) {
@@ -319,8 +319,8 @@ static void write_mark(Listener *self, Recording *recording, const Totals *mark)
     write_levels(timeline, mark);
 }
 
-static void write_last_samples(Listener *self, Recording *recording, const GArray *samples) {
-    write_metrics((Timeline *)self, samples, recording->totals.time);
+static void write_last_readings(Listener *self, Recording *recording, const GArray *readings) {
+    write_metrics((Timeline *)self, readings, recording->totals.time);
 }
 
 static void write_census(Listener *self, Recording *recording, const Census *census) {
@@ -344,7 +344,7 @@ GPtrArray *export_chrome(const char *const *paths, FILE *out, GError **error) {
     g_autoptr(GHashTable) tracks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) named_threads = g_hash_table_new(NULL, NULL);
     Timeline timeline = {{write_pause, write_occupancy, write_phase, write_stall, write_thread, write_mark,
-                          write_last_samples, end_process, write_census},
+                          write_last_readings, end_process, write_census},
                          out,
                          yajl_gen_alloc(NULL),
                          FIRST_PROCESS,

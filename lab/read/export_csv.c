@@ -44,12 +44,12 @@ static double *cell(Spreadsheet *sheet, const void *source, const char *name, co
 }
 
 /* Over a pause's collections, a counter adds up and a gauge has its last value. */
-static void take_samples(Spreadsheet *sheet, const GArray *samples) {
-    FOR_EACH_IN(const Sample, sample, samples) {
-        const Quantity *quantity = sample->quantity;
+static void take_readings(Spreadsheet *sheet, const GArray *readings) {
+    FOR_EACH_IN(const Reading, reading, readings) {
+        const Quantity *quantity = reading->quantity;
         bool needs_unit = quantity->is_collectors_own || !strstr(quantity->name, quantity->unit);
         double *value = cell(sheet, quantity, quantity->name, needs_unit ? quantity->unit : NULL);
-        *value = quantity->is_gauge || isnan(*value) ? sample->value : *value + sample->value;
+        *value = quantity->is_gauge || isnan(*value) ? reading->value : *value + reading->value;
     }
 }
 
@@ -102,11 +102,11 @@ static void put_further_columns(Spreadsheet *sheet, const Recording *recording, 
         *cell(sheet, counter, counter->name, NULL) = is_known(count) ? (double)count : NAN;
     }
     for (size_t i = 0; i < pause->collection_count; i++)
-        take_samples(sheet, pause->collections[i]->samples);
-    take_samples(sheet, pause->samples);
+        take_readings(sheet, pause->collections[i]->readings);
+    take_readings(sheet, pause->readings);
     FOR_EACH_IN(double, value, sheet->cells) {
         char text[G_ASCII_DTOSTR_BUF_SIZE];
-        g_string_append(g_string_append_c(sheet->row, ','), isnan(*value) ? "" : sample_value_text(*value, text));
+        g_string_append(g_string_append_c(sheet->row, ','), isnan(*value) ? "" : reading_text(*value, text));
         *value = NAN;
     }
 }

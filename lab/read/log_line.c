@@ -5,7 +5,6 @@
 
 enum { LONGEST_DECORATOR = 255 };
 
-#define LARGEST_NUMBER ((int64_t)1 << 60)     /* so that adding a few cannot overflow */
 #define YEAR_2001_MS ((int64_t)1000000000000) /* no VM has been up for as long */
 
 /* ---- Numbers ---- */
@@ -199,38 +198,44 @@ LogLine log_line_parse(char *text) {
     return line;
 }
 
-/* ---- The start of a run ---- */
-
-static const char *const hotspot_collectors[][2] = {
-    {"Serial", "serial"},         {"Parallel", "parallel"}, {"Concurrent Mark Sweep", "cms"},   {"G1", "g1"},
-    {"Shenandoah", "shenandoah"}, {"Epsilon", "epsilon"},   {"The Z Garbage Collector", "zgc"},
-};
-
-static const char *hotspot_option_name(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(hotspot_collectors); i++)
-        if (g_str_equal(name, hotspot_collectors[i][0]))
-            return hotspot_collectors[i][1];
-    return NULL;
+const char *text_after(const char *text, const char *label) {
+    const char *found = strstr(text, label);
+    return found ? found + strlen(label) : "";
 }
 
-char *collector_option_name(const char *name) {
-    if (hotspot_option_name(name))
-        return g_strdup(hotspot_option_name(name));
-    g_autoptr(GString) joined = g_string_new(name);
-    g_string_replace(joined, " ", "", 0);
-    return g_ascii_strdown(joined->str, -1);
+int64_t number_between(const char *text, const char *label, const char *suffix, int64_t unit) {
+    text = text_after(text, label);
+    int64_t number = scan_number(&text, unit);
+    return scan_literal(&text, suffix) ? number : UNKNOWN;
 }
 
-/* Midden's collectors choose their own names. Those are believed only under the `gc` tag, and not as in Epsilon's
- * `Using TLAB allocation; max: 4096K`. */
-const char *log_line_collector(const LogLine *line) {
-    const char *name = line->text;
-    if (is_known(line->id) || line->is_detail || !log_line_may_be(line, "gc") || !scan_literal(&name, "Using "))
+bool log_line_starts(const LogLine *line, const char *prefix) {
+    const char *text = line->text;
+    return scan_literal(&text, prefix);
+}
+
+const char *cut_next_group(char **text) {
+    char *open = *text, *c = open;
+    for (int depth = 0; *c; c++) {
+        depth += (*c == '(') - (*c == ')');
+        if (depth == 0)
+            break;
+    }
+    if (*open != '(' || !*c)
         return NULL;
-    return hotspot_option_name(name) || (line->tags && !strpbrk(name, ":;") && !strstr(name, " mode")) ? name : NULL;
+    *c++ = '\0';
+    *text = c + strspn(c, " ");
+    return open + 1;
 }
 
-bool log_line_starts_run(const LogLine *line) {
-    return log_line_collector(line) || g_str_equal(line->text, "Initializing The Z Garbage Collector") ||
-           g_str_has_prefix(line->text, "Heap region size: ");
+char *cut_groups(char *title) {
+    char *groups = strstr(title, " (");
+    if (!groups)
+        return title + strlen(title);
+    *groups = '\0';
+    return groups + 1;
+}
+
+bool names_generation(const char *word) {
+    return g_strv_contains((const char *const[]){"Young", "Old", "Global", NULL}, word);
 }

@@ -40,14 +40,23 @@ static inline bool log_line_may_be(const LogLine *line, const char *tags) {
     return !line->tags || g_str_equal(line->tags, tags);
 }
 
-/* What follows `Using`, in the line that names the collector. Otherwise NULL. */
-const char *log_line_collector(const LogLine *line);
+bool log_line_starts(const LogLine *line, const char *prefix);
 
-/* Whether a VM logs this only as it starts, and perhaps first. */
-bool log_line_starts_run(const LogLine *line);
+/* ---- Parts of a line's text ---- */
 
-/* The name by which `--gc` knows the collector that logs `Using NAME`. The caller frees it. */
-char *collector_option_name(const char *name);
+/* The text after the first `label`, or "". */
+const char *text_after(const char *text, const char *label);
+
+/* The number between `label` and `suffix`, times `unit`; or UNKNOWN. */
+int64_t number_between(const char *text, const char *label, const char *suffix, int64_t unit);
+
+/* Ends `title` before its (groups), and returns them. */
+char *cut_groups(char *title);
+
+/* Cuts the next (group) out of `*text`, or gives NULL. Groups may nest, as in (System.gc()). */
+const char *cut_next_group(char **text);
+
+bool names_generation(const char *word);
 
 /* ---- Each of these moves `*text` past what it has read. If that is not there, it gives false or UNKNOWN. ---- */
 

@@ -1,7 +1,9 @@
 /* log_reader.c: see log_reader.h. */
 #include "lab/read/log_reader.h"
 
+#include "lab/read/log_kind.h"
 #include "lab/read/log_run.h"
+#include "lab/read/log_vm.h"
 
 struct LogReader {
     const char *path;

@@ -1,4 +1,4 @@
-/* log_run.h: what the lines of one VM's log mean. */
+/* log_run.h: puts the lines of one VM's log on one clock, and tells the listener of their events. */
 #pragma once
 
 #include "lab/read/events.h"
@@ -8,9 +8,6 @@ typedef struct LogRun LogRun;
 
 /* It fills in `recording`, which must outlive it. */
 LogRun *log_run_new(Recording *recording, Listener *listener);
-
-/* Whether the line reports a pause, a concurrent phase or cycle, a stall, a safepoint, or Epsilon's heap. */
-bool log_line_is_event(const LogLine *line);
 
 /* Takes the run's next line, and may cut its text up. */
 void log_run_take(LogRun *run, LogLine *line);

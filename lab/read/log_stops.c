@@ -13,7 +13,7 @@ typedef struct Held {
     bool shares_stop; /* with the one before */
 } Held;
 
-struct Stops {
+struct LogStops {
     Recording *recording;
     Listener *listener;
     Held held[MOST_HELD];
@@ -21,26 +21,26 @@ struct Stops {
     int64_t opened_last, opened_before; /* the ids of the last two opening lines */
     bool is_open, has_pause_lines;
     Nanoseconds released; /* when the last pause ended */
-    GArray *no_samples;
+    GArray *no_readings;
 };
 
-Stops *stops_new(Recording *recording, Listener *listener) {
-    Stops *stops = g_new(Stops, 1);
-    *stops =
-        (Stops){recording, listener, .opened_last = UNKNOWN, .opened_before = UNKNOWN, .no_samples = NEW_ARRAY(Sample)};
+LogStops *log_stops_new(Recording *recording, Listener *listener) {
+    LogStops *stops = g_new(LogStops, 1);
+    *stops = (LogStops){recording, listener, .opened_last = UNKNOWN, .opened_before = UNKNOWN,
+                        .no_readings = NEW_ARRAY(Reading)};
     return stops;
 }
 
-void stops_free(Stops *stops) {
+void log_stops_free(LogStops *stops) {
     for (size_t i = 0; i < stops->count; i++)
         collection_event_free(stops->held[i].event);
-    g_array_unref(stops->no_samples);
+    g_array_unref(stops->no_readings);
     g_free(stops);
 }
 
 /* ---- Letting go ---- */
 
-static Nanoseconds duration_of_first(const Stops *stops, size_t count) {
+static Nanoseconds duration_of_first(const LogStops *stops, size_t count) {
     Nanoseconds total = 0;
     for (size_t i = 0; i < count; i++)
         total = add_known(total, stops->held[i].event->summary.duration);
@@ -49,7 +49,7 @@ static Nanoseconds duration_of_first(const Stops *stops, size_t count) {
 
 /* Times are rounded, often to a millisecond, and durations are not. So it is starts that give way, to keep pauses from
  * overlapping and each collection within its pause. */
-static void place(Stops *stops, Pause *pause, size_t count) {
+static void place(LogStops *stops, Pause *pause, size_t count) {
     if (!is_known(pause->start))
         return;
     Recording *recording = stops->recording;
@@ -69,7 +69,7 @@ static void place(Stops *stops, Pause *pause, size_t count) {
 }
 
 /* Makes one pause of the first `count` held. */
-static void release(Stops *stops, size_t count, Pause summary) {
+static void release(LogStops *stops, size_t count, Pause summary) {
     CollectionEvent *collections[MOST_HELD];
     for (size_t i = 0; i < count; i++) {
         collections[i] = stops->held[i].event;
@@ -79,7 +79,7 @@ static void release(Stops *stops, size_t count, Pause summary) {
         summary.cause = stops->held[0].cause;
     place(stops, &summary, count);
     stops->recording->shows_pauses = true;
-    PauseEvent pause = {summary, UNKNOWN, {summary.cpu, NULL}, stops->no_samples, collections, count};
+    PauseEvent pause = {summary, UNKNOWN, {summary.cpu, NULL}, stops->no_readings, collections, count};
     TELL(stops->listener, pause, stops->recording, &pause);
     for (size_t i = 0; i < count; i++)
         collection_event_free(collections[i]);
@@ -87,7 +87,7 @@ static void release(Stops *stops, size_t count, Pause summary) {
     memmove(stops->held, stops->held + count, stops->count * sizeof(Held));
 }
 
-static void release_oldest(Stops *stops) {
+static void release_oldest(LogStops *stops) {
     size_t count = 1;
     while (count < stops->count && stops->held[count].shares_stop)
         count++;
@@ -95,24 +95,24 @@ static void release_oldest(Stops *stops) {
             (Pause){stops->held[0].event->summary.start, duration_of_first(stops, count), UNKNOWN, UNKNOWN, UNKNOWN});
 }
 
-void stops_flush(Stops *stops) {
+void log_stops_flush(LogStops *stops) {
     while (stops->count > 0)
         release_oldest(stops);
 }
 
 /* ---- Pause lines ---- */
 
-void stops_open(Stops *stops, int64_t id) {
+void log_stops_open(LogStops *stops, int64_t id) {
     stops->opened_before = stops->opened_last;
     stops->opened_last = id;
     stops->is_open = true;
 }
 
-bool stops_are_open(const Stops *stops) { return stops->is_open; }
+bool log_stops_are_open(const LogStops *stops) { return stops->is_open; }
 
 /* In JDK 11, Serial and CMS log a full collection within the young one that gave up, and CMS may log a young one
  * within its remark. The inner one closes first, and has the later id. */
-static bool encloses(const Stops *stops, const Collection *outer, const Held *last) {
+static bool encloses(const LogStops *stops, const Collection *outer, const Held *last) {
     const Collection *inner = &last->event->summary;
     if (outer->id >= inner->id || outer->duration < inner->duration)
         return false;
@@ -143,7 +143,7 @@ static void unnest(Held *inner, Held *outer) {
     outer->shares_stop = true;
 }
 
-void stops_close(Stops *stops, CollectionEvent *collection, const char *cause) {
+void log_stops_close(LogStops *stops, CollectionEvent *collection, const char *cause) {
     if (stops->count == MOST_HELD)
         release_oldest(stops);
     Held *held = &stops->held[stops->count++];
@@ -155,7 +155,7 @@ void stops_close(Stops *stops, CollectionEvent *collection, const char *cause) {
 }
 
 /* A concurrent phase's line has its cycle's id too, but comes later. */
-void stops_add_cpu(Stops *stops, int64_t id, Nanoseconds cpu) {
+void log_stops_add_cpu(LogStops *stops, int64_t id, Nanoseconds cpu) {
     for (size_t i = stops->count; i-- > 0;) {
         if (stops->held[i].event->summary.id == id) {
             if (!is_known(stops->held[i].cpu))
@@ -177,7 +177,7 @@ static bool is_collectors_operation(const char *name) {
     return false;
 }
 
-bool stops_add_safepoint(Stops *stops, Pause safepoint) {
+bool log_stops_add_safepoint(LogStops *stops, Pause safepoint) {
     while (duration_of_first(stops, stops->count) > safepoint.duration + ROUNDING * (Nanoseconds)stops->count)
         release_oldest(stops);
     /* Without pause lines, as in ZGC's plain log, only the name tells. */

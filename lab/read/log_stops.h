@@ -6,26 +6,26 @@
 
 #include "lab/read/events.h"
 
-typedef struct Stops Stops;
+typedef struct LogStops LogStops;
 
-Stops *stops_new(Recording *recording, Listener *listener);
+LogStops *log_stops_new(Recording *recording, Listener *listener);
 
 /* A line that opens the pause `id`, which only gc* has. */
-void stops_open(Stops *stops, int64_t id);
+void log_stops_open(LogStops *stops, int64_t id);
 
 /* A line that closes a pause. Takes over `collection`. */
-void stops_close(Stops *stops, CollectionEvent *collection, const char *cause);
+void log_stops_close(LogStops *stops, CollectionEvent *collection, const char *cause);
 
 /* A gc,cpu line, which follows its pause's. */
-void stops_add_cpu(Stops *stops, int64_t id, Nanoseconds cpu);
+void log_stops_add_cpu(LogStops *stops, int64_t id, Nanoseconds cpu);
 
 /* A safepoint's line. Returns false if it was not the collector's, and so is no pause. */
-bool stops_add_safepoint(Stops *stops, Pause safepoint);
+bool log_stops_add_safepoint(LogStops *stops, Pause safepoint);
 
 /* Tells the listener of all that is held back. */
-void stops_flush(Stops *stops);
+void log_stops_flush(LogStops *stops);
 
 /* Whether a pause was opened and not closed. */
-bool stops_are_open(const Stops *stops);
+bool log_stops_are_open(const LogStops *stops);
 
-void stops_free(Stops *stops);
+void log_stops_free(LogStops *stops);

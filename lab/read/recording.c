@@ -79,22 +79,22 @@ static void add_workers(GArray *sums, const GArray *workers) {
     }
 }
 
-static void add_samples(Recorder *recorder, GArray *measures, const GArray *samples) {
-    FOR_EACH_IN(const Sample, sample, samples) {
-        const Quantity *quantity = sample->quantity;
+static void add_readings(Recorder *recorder, GArray *measures, const GArray *readings) {
+    FOR_EACH_IN(const Reading, reading, readings) {
+        const Quantity *quantity = reading->quantity;
         if (quantity->index >= recorder->measures->len)
             g_array_set_size(recorder->measures, quantity->index + 1);
         guint *place = &g_array_index(recorder->measures, guint, quantity->index);
         if (!*place) {
             Measure none = {quantity->name, quantity->unit, quantity->is_gauge, quantity->is_collectors_own,
-                            .max = sample->value};
+                            .max = reading->value};
             *place = g_array_append_val(measures, none)->len;
         }
         Measure *measure = &g_array_index(measures, Measure, *place - 1);
-        measure->samples++;
-        measure->sum += sample->value;
-        measure->max = MAX(measure->max, sample->value);
-        measure->last = sample->value;
+        measure->readings++;
+        measure->sum += reading->value;
+        measure->max = MAX(measure->max, reading->value);
+        measure->last = reading->value;
     }
 }
 
@@ -114,13 +114,13 @@ static void keep_pause(Listener *self, Recording *recording, const PauseEvent *p
         if (counts) {
             add_pause_phases(recorder, recording, event->phases);
             add_workers(sums->workers, event->workers);
-            add_samples(recorder, sums->measures, event->samples);
+            add_readings(recorder, sums->measures, event->readings);
         }
     }
     g_array_append_val(recording->pauses, pause->summary);
     if (counts) {
         add_cost(recording, &sums->pause_cost, pause->cost);
-        add_samples(recorder, sums->measures, pause->samples);
+        add_readings(recorder, sums->measures, pause->readings);
     }
 }
 
@@ -131,16 +131,16 @@ static void keep_phase(Listener *self, Recording *recording, const PhaseEvent *e
     if (is_in_span(recorder, phase->start)) {
         add_phase(recorder, recording, recording->sums.concurrent_phases,
                   (PhaseSum){phase->name, -1, phase->whole_cycle, .duration = phase->duration, .cost = event->cost});
-        add_samples(recorder, recording->sums.measures, event->samples);
+        add_readings(recorder, recording->sums.measures, event->readings);
         if (event->workers)
             add_workers(recording->sums.concurrent_workers, event->workers);
     }
 }
 
-static void keep_last_samples(Listener *self, Recording *recording, const GArray *samples) {
+static void keep_last_readings(Listener *self, Recording *recording, const GArray *readings) {
     Recorder *recorder = (Recorder *)self;
     if (is_in_span(recorder, recording->totals.time))
-        add_samples(recorder, recording->sums.measures, samples);
+        add_readings(recorder, recording->sums.measures, readings);
 }
 
 static void keep_occupancy(Listener *self, Recording *recording, const Collection *collection) {
@@ -218,8 +218,8 @@ static GPtrArray *record(const char *const *paths, IdleLogs idle, Nanoseconds fr
     g_autoptr(GHashTable) phase_sums =
         g_hash_table_new_full((GHashFunc)phase_key_hash, (GEqualFunc)phase_key_equal, g_free, NULL);
     g_autoptr(GArray) measures = g_array_new(false, true, sizeof(guint));
-    Recorder recorder = {{keep_pause, keep_occupancy, keep_phase, keep_stall, keep_thread, keep_mark, keep_last_samples,
-                          forget_indexes, keep_census, keep_site, keep_map},
+    Recorder recorder = {{keep_pause, keep_occupancy, keep_phase, keep_stall, keep_thread, keep_mark,
+                          keep_last_readings, forget_indexes, keep_census, keep_site, keep_map},
                          from,
                          to,
                          phase_sums,

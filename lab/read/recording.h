@@ -8,6 +8,7 @@
 #include "lab/base/units.h"
 
 #define UNKNOWN INT64_MIN
+#define LARGEST_NUMBER ((int64_t)1 << 60) /* that a source may give, so that adding a few cannot overflow */
 
 static inline bool is_known(int64_t value) { return value != UNKNOWN; }
 
@@ -150,12 +151,12 @@ typedef struct WorkerSum {
     Nanoseconds busy, idle;
 } WorkerSum;
 
-/* Every value of one quantity. A counter's figure is its `sum`; a gauge's is sum / samples, `max` or `last`. */
+/* Every value of one quantity. A counter's figure is its `sum`; a gauge's is sum / readings, `max` or `last`. */
 typedef struct Measure {
     const char *name, *unit; /* sizes are in `bytes`, times in `ns` */
     bool is_gauge;
     bool is_collectors_own; /* otherwise it is a field of the trace, such as `classes_unloaded` */
-    int64_t samples;        /* at least 1 */
+    int64_t readings;       /* at least 1 */
     double sum, max, last;
 } Measure;
 

@@ -1,7 +1,7 @@
 /* rotation.c: see rotation.h. */
 #include "lab/read/rotation.h"
 
-#include "lab/read/log_line.h"
+#include "lab/read/log_vm.h"
 #include "lab/read/trace_reader.h"
 
 #include <sys/stat.h>

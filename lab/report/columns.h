@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/report/sheet.h"
-#include "lab/report/study.h"
+#include "lab/study/study.h"
 
 /* The workload, heap and sweep; with the configuration, if `contender` is not NULL. */
 void comparison_columns(Sheet *sheet, bool with_contender);

@@ -3,7 +3,7 @@
 
 #include "lab/base/scratch.h"
 #include "lab/report/columns.h"
-#include "lab/report/demographics.h"
+#include "lab/study/demographics.h"
 
 enum { CLASSES_LISTED = 20, SITES_LISTED = 15 };
 

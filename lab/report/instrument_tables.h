@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "lab/report/observation.h"
 #include "lab/report/tables.h"
+#include "lab/study/observation.h"
 
 extern const TableKind operations_table, simulated_misses_table, simulated_caches_table, classes_table,
     pretenuring_table;

@@ -3,7 +3,7 @@
 
 #include "lab/base/spelling.h"
 #include "lab/report/chart/script.h"
-#include "lab/report/overhead.h"
+#include "lab/study/overhead.h"
 
 /* A name that would be shortened to the same as another's is shown from the word in which they part. */
 static const char *telling_label(const Study *study, const Contender *contender) {

@@ -1,7 +1,7 @@
 /* load.h: makes a study of what the user named. */
 #pragma once
 
-#include "lab/report/study.h"
+#include "lab/study/study.h"
 
 /* Each input is a result folder, a trace or a log, or NAME=FILE. `chosen` names the configurations to keep, in order,
  * or is NULL for all. Both end with NULL. `baseline` names one, or is NULL for the first of those that failed least. */

@@ -1,31 +1,16 @@
 liblab_la_SOURCES += \
     lab/report/columns.c lab/report/columns.h \
-    lab/report/command_report.c \
-    lab/report/demographics.c lab/report/demographics.h \
-    lab/report/distribution.c lab/report/distribution.h \
     lab/report/instrument_tables.c lab/report/instrument_tables.h \
-    lab/report/latency.c lab/report/latency.h \
     lab/report/load.c lab/report/load.h \
     lab/report/load_files.c \
     lab/report/load_folders.c \
-    lab/report/measure.c lab/report/measure.h \
-    lab/report/metric.c lab/report/metric.h \
-    lab/report/observation.c lab/report/observation.h \
-    lab/report/outcome.c lab/report/outcome.h \
-    lab/report/overhead.c lab/report/overhead.h \
     lab/report/page.c lab/report/page.h \
     lab/report/page_style.c \
-    lab/report/phrase.c lab/report/phrase.h \
     lab/report/publish.c lab/report/publish.h \
     lab/report/report.c lab/report/report.h \
     lab/report/row.c lab/report/row.h \
     lab/report/sheet.c lab/report/sheet.h \
-    lab/report/statistics.c lab/report/statistics.h \
-    lab/report/stops.c lab/report/stops.h \
-    lab/report/study.c lab/report/study.h \
     lab/report/tables.c lab/report/tables.h \
-    lab/report/utilisation.c lab/report/utilisation.h \
-    lab/report/verdict.c lab/report/verdict.h \
     lab/report/chart/axis.c lab/report/chart/axis.h \
     lab/report/chart/bars.c lab/report/chart/bars.h \
     lab/report/chart/gallery.c lab/report/chart/gallery.h \

@@ -4,7 +4,7 @@
 #include "lab/base/files.h"
 #include "lab/report/chart/script.h"
 #include "lab/report/tables.h"
-#include "lab/report/verdict.h"
+#include "lab/study/verdict.h"
 
 /* Past its share of the page, a section only links to its figures: a browser is slow with more. */
 enum { FIGURES_SHOWN_AT_FIRST = 6, MOST_BYTES_IN_A_SECTION = 4 * MIB };

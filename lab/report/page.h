@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/report/chart/gallery.h"
-#include "lab/report/study.h"
+#include "lab/study/study.h"
 
 /* Writes it into `folder`. Requires: the gallery has been drawn. */
 bool page_write(const Study *study, const Gallery *gallery, const char *folder, GError **error);

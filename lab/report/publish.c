@@ -2,13 +2,14 @@
 #include "lab/report/publish.h"
 
 #include "lab/base/files.h"
-#include "lab/report/phrase.h"
+#include "lab/base/phrase.h"
 
 #include <errno.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 
 #define LEDGER ".report-files"
+#define DRAFT ".report-draft"
 
 /* The names in a folder and in its subfolders, each folder after its contents. */
 static void list_tree(const char *root, const char *subfolder, GPtrArray *names) {
@@ -21,14 +22,25 @@ static void list_tree(const char *root, const char *subfolder, GPtrArray *names)
     }
 }
 
-void draft_discard(const char *draft) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    list_tree(draft, "", names);
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(draft, names->pdata[i], NULL);
-        g_remove(path);
-    }
-    g_remove(draft);
+static bool exists(const char *path) { return g_lstat(path, &(GStatBuf){0}) == 0; }
+
+bool draft_begin(Draft *draft, const char *folder, GError **error) {
+    *draft = (Draft){folder, g_build_filename(folder, DRAFT, NULL), 0};
+    g_autofree char *outer = g_canonicalize_filename(folder, NULL);
+    for (; *outer && !exists(outer); draft->new_folders++)
+        *strrchr(outer, '/') = '\0';
+    remove_folder(draft->path); /* that of a report which was killed */
+    return make_folder(folder, error) && make_folder(draft->path, error);
+}
+
+void draft_clear(Draft *draft) {
+    if (!draft->path)
+        return;
+    remove_folder(draft->path);
+    g_autofree char *folder = g_canonicalize_filename(draft->folder, NULL);
+    for (unsigned i = 0; i < draft->new_folders && g_rmdir(folder) == 0; i++)
+        *strrchr(folder, '/') = '\0';
+    g_free(draft->path);
 }
 
 /* NULL unless `path` is a file that can be read. */
@@ -40,13 +52,11 @@ static char *checksum_of(const char *path) {
     return g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)contents, length);
 }
 
-static bool exists(const char *path) { return g_lstat(path, &(GStatBuf){0}) == 0; }
-
 /* Names to checksums. A line is as sha1sum prints it. Names that no report would write are ignored. */
 static GHashTable *read_ledger(const char *folder) {
     GHashTable *ledger = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autofree char *path = g_build_filename(folder, LEDGER, NULL), *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
+    g_autofree char *text = read_file(folder, LEDGER);
+    if (!text)
         return ledger;
     g_autoptr(GRegex) line =
         g_regex_new("^(\\w{40})  ((figures/|tables/)?[\\w+][-\\w+.]*)\r?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -94,15 +104,16 @@ static bool copy_in(const char *draft, const char *folder, const char *name, GEr
 
 /* The new ledger is written after the old files have gone and before the new ones come, so that wherever this is
  * killed, every file of a report is in the ledger. */
-bool publish(const char *draft, const char *folder, GPtrArray *kept, GError **error) {
+bool draft_publish(const Draft *draft, GPtrArray *kept, GError **error) {
+    const char *folder = draft->folder;
     g_autoptr(GHashTable) old_ledger = read_ledger(folder);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GString) ledger = g_string_new(NULL);
-    list_tree(draft, "", names);
+    list_tree(draft->path, "", names);
     for (guint i = 0; i < names->len; i++) {
         char *name = names->pdata[i];
-        g_autofree char *from = g_build_filename(draft, name, NULL), *to = g_build_filename(folder, name, NULL);
+        g_autofree char *from = g_build_filename(draft->path, name, NULL), *to = g_build_filename(folder, name, NULL);
         g_autofree char *checksum = checksum_of(from);
         if (exists(to) && (checksum ? !g_hash_table_contains(old_ledger, name) : !g_file_test(to, G_FILE_TEST_IS_DIR)))
             return fail(error, "%s is in the way, and no report wrote it: move it, or report into another folder", to);
@@ -111,9 +122,8 @@ bool publish(const char *draft, const char *folder, GPtrArray *kept, GError **er
             g_ptr_array_add(files, name);
         }
     }
-    bool ok = make_folder(folder, error) && withdraw(folder, old_ledger, kept, error) &&
-              write_file(folder, LEDGER, ledger->str, error);
+    bool ok = withdraw(folder, old_ledger, kept, error) && write_file(folder, LEDGER, ledger->str, error);
     for (guint i = 0; ok && i < files->len; i++)
-        ok = copy_in(draft, folder, files->pdata[i], error);
+        ok = copy_in(draft->path, folder, files->pdata[i], error);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "lab/report/page.h"
 #include "lab/report/publish.h"
 #include "lab/report/tables.h"
-#include "lab/report/verdict.h"
+#include "lab/study/verdict.h"
 
 #include <stdio.h>
 
@@ -115,8 +115,8 @@ static void print_paths(const Gallery *gallery, const char *out, const GPtrArray
     }
 }
 
-static bool write_from_draft(const Study *study, const ReportRequest *request, const char *draft, GError **error) {
-    g_autofree char *figures = g_build_filename(draft, "figures", NULL);
+static bool write_from_draft(const Study *study, const ReportRequest *request, const Draft *draft, GError **error) {
+    g_autofree char *figures = g_build_filename(draft->path, "figures", NULL);
     g_autoptr(Gallery) gallery = gallery_new(figures);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     if (!draw_requested(study, request, gallery, error))
@@ -124,8 +124,8 @@ static bool write_from_draft(const Study *study, const ReportRequest *request, c
     print_findings(study);
     fflush(stdout);
     figures_draw(study, gallery);
-    if (!tables_write(study, draft, error) || !gallery_draw(gallery, error) ||
-        !page_write(study, gallery, draft, error) || !publish(draft, request->out, kept, error))
+    if (!tables_write(study, draft->path, error) || !gallery_draw(gallery, error) ||
+        !page_write(study, gallery, draft->path, error) || !draft_publish(draft, kept, error))
         return false;
     print_paths(gallery, request->out, kept);
     return true;
@@ -135,12 +135,8 @@ bool report_write(const ReportRequest *request, GError **error) {
     if (!report_check_tools(error))
         return false;
     g_autoptr(Study) study = study_load(request->inputs, request->chosen, request->baseline, error);
-    g_autofree char *draft = study ? g_dir_make_tmp("midden-report-XXXXXX", error) : NULL;
-    if (!draft)
-        return false;
-    bool written = write_from_draft(study, request, draft, error);
-    draft_discard(draft);
-    return written;
+    g_auto(Draft) draft = {0};
+    return study && draft_begin(&draft, request->out, error) && write_from_draft(study, request, &draft, error);
 }
 
 bool report_list_metrics(const ReportRequest *request, GError **error) {

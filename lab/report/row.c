@@ -3,7 +3,7 @@
 
 #include "lab/report/figures/figure.h"
 #include "lab/report/instrument_tables.h"
-#include "lab/report/measure.h"
+#include "lab/study/measure.h"
 
 RowBuilder row_begin(Study *study, Comparison *comparison, const Contender *contender) {
     Row *row = g_new(Row, 1);

@@ -2,8 +2,8 @@
  * pauses are kept only until it is finished, so memory does not grow with the number of rows. */
 #pragma once
 
-#include "lab/report/observation.h"
-#include "lab/report/study.h"
+#include "lab/study/observation.h"
+#include "lab/study/study.h"
 
 typedef struct RowBuilder {
     Study *study;

@@ -3,7 +3,7 @@
  * The sheet keeps the strings that it is given. */
 #pragma once
 
-#include "lab/report/phrase.h"
+#include "lab/base/phrase.h"
 
 typedef enum ColumnKind {
     COLUMN_TEXT,

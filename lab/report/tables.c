@@ -4,7 +4,7 @@
 #include "lab/base/files.h"
 #include "lab/report/columns.h"
 #include "lab/report/instrument_tables.h"
-#include "lab/report/verdict.h"
+#include "lab/study/verdict.h"
 
 #define METRICS(...) ((const MetricId[]){__VA_ARGS__, METRIC_NONE})
 

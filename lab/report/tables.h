@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/report/sheet.h"
-#include "lab/report/study.h"
+#include "lab/study/study.h"
 
 typedef struct TableKind {
     const char *name; /* of its files */

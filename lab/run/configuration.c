@@ -93,16 +93,15 @@ void command_add(GPtrArray *command, const char *format, ...) {
 }
 
 GPtrArray *configuration_command(const Configuration *configuration) {
-    GPtrArray *command = g_ptr_array_new_null_terminated(1, g_free, true);
-    command_add(command, "%s", configuration->executable);
-    if (!configuration->peer) {
-        command_add(command, "-XX:GC=%s", configuration->gc);
+    if (configuration->peer) {
+        GPtrArray *command = peer_command(configuration->executable, configuration->peer);
+        if (configuration->kind == VM_HOTSPOT_XINT)
+            command_add(command, "-Xint");
         return command;
     }
-    if (configuration->kind == VM_HOTSPOT_XINT)
-        command_add(command, "-Xint");
-    command_add(command, "-XX:+UnlockExperimentalVMOptions"); /* Epsilon is, and in older JDKs others */
-    command_add(command, "%s", configuration->peer->option);
+    GPtrArray *command = g_ptr_array_new_null_terminated(1, g_free, true);
+    command_add(command, "%s", configuration->executable);
+    command_add(command, "-XX:GC=%s", configuration->gc);
     return command;
 }
 

@@ -7,17 +7,8 @@
 /* An experiment file that means the same in any folder, and whatever the defaults become. */
 char *describe_experiment(const Experiment *experiment);
 
-/* The folder's format, this machine, and the versions. */
-char *describe_environment(const Experiment *experiment);
-
 /* Lines of "WHAT = VALUE". Runs may be compared as one experiment's exactly if these are equal. */
 char *describe_identity(const Experiment *experiment);
 
 /* One line for all that decides how a configuration behaves: its build, collector and options. */
 char *describe_configuration(const Configuration *configuration);
-
-/* This machine's name; in a Slurm job, the one that Slurm knows it by. Not to be freed. */
-const char *describe_host(void);
-
-/* The load average over the last minute. */
-double describe_load(void);

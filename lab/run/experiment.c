@@ -16,6 +16,8 @@ enum { MOST_REPEATS = 100000, LONGEST_TIMEOUT = 1000000, MOST_RUNS = 1000000 };
 /* An interpreter is warm once it has loaded and translated the code. A compiler takes longer. */
 enum { INTERPRETED_ITERATIONS = 2, COMPILED_ITERATIONS = 5 };
 
+const char *const backend_names[] = {[BACKEND_LOCAL] = "local", [BACKEND_SLURM] = "slurm", NULL};
+
 const Entry *experiment_entry(const Experiment *experiment, const char *key) {
     return entries_find(experiment->entries, EXPERIMENT_SECTION, key);
 }
@@ -207,10 +209,9 @@ static bool take_counts(Experiment *experiment, GError **error) {
 }
 
 static bool take_backend(Experiment *experiment, GError **error) {
-    static const char *const backends[] = {"local", "slurm", NULL};
     g_autofree char *text = text_of(experiment, "backend"), *name = g_ascii_strdown(text ?: "local", -1);
-    if (!g_strv_contains(backends, name))
-        return fail_unknown(error, "backend", name, backends) ||
+    if (!g_strv_contains(backend_names, name))
+        return fail_unknown(error, "backend", name, backend_names) ||
                entry_blame(experiment_entry(experiment, "backend"), error);
     experiment->backend = g_str_equal(name, "slurm") ? BACKEND_SLURM : BACKEND_LOCAL;
     for (guint i = 0; i < experiment->entries->len; i++) {

@@ -13,6 +13,8 @@ typedef struct Heap {
 
 typedef enum Backend { BACKEND_LOCAL, BACKEND_SLURM } Backend;
 
+extern const char *const backend_names[]; /* by Backend; ends with NULL */
+
 typedef struct Experiment {
     Entries *entries;          /* that it was made from */
     GPtrArray *workloads;      /* of Workload, with distinct names; never empty */

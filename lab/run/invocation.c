@@ -23,6 +23,8 @@ static void add_recording(GPtrArray *command, const Invocation *invocation, cons
                     "-Xlog:gc*,gc+plab=debug,safepoint:file=\"%s/" LOG_FILE "\":uptimenanos,level,tags:filecount=0",
                     folder);
         command_add(command, "-Xlog:startuptime:file=\"%s/" CLOCK_FILE "\":timenanos,uptimenanos:filecount=0", folder);
+        command_add(command, "-XX:ErrorFile=%s/hs_err.log", folder); /* not in the workload's folder, or /tmp */
+        command_add(command, "-XX:ReplayDataFile=%s/replay.log", folder);
         return;
     }
     command_add(command, "-XX:GCTrace=%s/" TRACE_FILE, folder);

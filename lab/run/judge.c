@@ -1,6 +1,7 @@
 /* judge.c: see judge.h. */
 #include "lab/run/judge.h"
 
+#include "lab/base/files.h"
 #include "lab/read/recording.h"
 #include "lab/run/line_pattern.h"
 
@@ -139,8 +140,8 @@ static void check_peer_heap(const Invocation *invocation, GMappedFile *log, RunR
 /* Each line of the clock file gives one moment by both clocks. The second is read a little later than the first, so
  * the largest difference is the nearest. */
 static Nanoseconds find_clock_origin(const Invocation *invocation) {
-    g_autofree char *path = g_build_filename(invocation->folder, CLOCK_FILE, NULL), *text = NULL;
-    g_auto(GStrv) lines = g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", 0);
+    g_autofree char *text = read_file(invocation->folder, CLOCK_FILE);
+    g_auto(GStrv) lines = g_strsplit(text ?: "", "\n", 0);
     Nanoseconds origin = -1;
     for (char **line = lines; *line; line++) {
         const char *second = strstr(*line, "][");

@@ -1,11 +1,9 @@
 liblab_la_SOURCES += \
-    lab/run/command_list.c \
-    lab/run/command_minheap.c \
-    lab/run/command_run.c \
     lab/run/configuration.c lab/run/configuration.h \
     lab/run/description.c lab/run/description.h \
     lab/run/digest.c lab/run/digest.h \
     lab/run/entry.c lab/run/entry.h \
+    lab/run/environment.c lab/run/environment.h \
     lab/run/experiment.c lab/run/experiment.h \
     lab/run/ini_file.c lab/run/ini_file.h \
     lab/run/instruments.c lab/run/instruments.h \

@@ -6,7 +6,6 @@
 #include "lab/run/digest.h"
 #include "lab/run/invocation.h"
 
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -58,10 +57,6 @@ static bool remember(const Searcher *searcher) {
     return write_file(searcher->folder, searcher->file, text, searcher->error);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    return remove(path);
-}
-
 static unsigned trial_timeout(const Searcher *searcher) {
     guint64 quickest = g_key_file_get_uint64(searcher->memory, "minheap", "first_success_seconds", NULL);
     unsigned asked = searcher->search->timeout_seconds;
@@ -97,7 +92,7 @@ static Trial run_trial(Searcher *searcher, Bytes heap) {
     }
     fprintf(stderr, "minheap: %s, %s, %s: %s (%.1f s)\n", search->workload->name, search->configuration->name, size,
             trial_names[trial], in_seconds(result.process.wall_time));
-    nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
     return trial;
 }
 

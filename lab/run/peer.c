@@ -1,6 +1,7 @@
 /* peer.c: see peer.h. */
 #include "lab/run/peer.h"
 
+#include "lab/base/files.h"
 #include "lab/base/spelling.h"
 
 #include <glob.h>
@@ -25,6 +26,19 @@ const PeerCollector *peer_find_collector(const char *name, GError **error) {
             return &peer_collectors[i];
     fail_unknown(error, "HotSpot collector", name, known);
     return NULL;
+}
+
+GPtrArray *peer_command(const char *java, const PeerCollector *collector) {
+    const char *const words[] = {
+        java,
+        "-XX:+PerfDisableSharedMem",        /* or it keeps its counters in a file under /tmp */
+        "-XX:+UnlockExperimentalVMOptions", /* Epsilon is, and in older JDKs others */
+        collector->option,
+    };
+    GPtrArray *command = g_ptr_array_new_null_terminated(1, g_free, true);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        g_ptr_array_add(command, g_strdup(words[i]));
+    return command;
 }
 
 /* The launcher answers this without starting a VM. Not every JDK has a `release` file. */
@@ -96,13 +110,6 @@ char *peer_find_java(unsigned version, GError **error) {
     "^(VM Thread$|GC Thread#|G1 (Main|Conc|Refine|Service|Young)|CMS (Main )?Thread|Shenandoah (GC|Co|Re|Un)|" \
     "Safepoint Clean|RuntimeWorker#|[XZ](Worker|Driver|Director|Stat$|Unmapper|Uncommitter))"
 
-static char *read_thread_file(const char *thread_folder, const char *name) {
-    g_autofree char *path = g_build_filename(thread_folder, name, NULL);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
-}
-
 CollectorThreads peer_collector_threads(GPid process) {
     g_autofree char *pattern = g_strdup_printf("/proc/%d/task/*", process);
     g_autoptr(GRegex) names = g_regex_new(COLLECTOR_THREAD_NAMES, G_REGEX_RAW, 0, NULL);
@@ -110,9 +117,9 @@ CollectorThreads peer_collector_threads(GPid process) {
     glob_t threads = {0};
     glob(pattern, GLOB_NOSORT, NULL, &threads);
     for (size_t i = 0; i < threads.gl_pathc; i++) {
-        g_autofree char *name = read_thread_file(threads.gl_pathv[i], "comm");
+        g_autofree char *name = read_file(threads.gl_pathv[i], "comm");
         g_autofree char *times =
-            name && g_regex_match(names, name, 0, NULL) ? read_thread_file(threads.gl_pathv[i], "schedstat") : NULL;
+            name && g_regex_match(names, name, 0, NULL) ? read_file(threads.gl_pathv[i], "schedstat") : NULL;
         if (times)
             total = (CollectorThreads){total.count + 1, total.cpu_time + strtoll(times, NULL, 10)};
     }

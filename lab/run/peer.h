@@ -16,6 +16,9 @@ extern const PeerCollector peer_collectors[];
 /* Case does not matter. */
 const PeerCollector *peer_find_collector(const char *name, GError **error);
 
+/* The start of every command line for a peer. It owns its words, and ends with NULL however it grows. */
+GPtrArray *peer_command(const char *java, const PeerCollector *collector);
+
 /* The feature version of the JDK that `java` belongs to, such as 17; 0 if it is in none. */
 unsigned peer_version(const char *java);
 

@@ -6,7 +6,9 @@
 #include "lab/base/spelling.h"
 #include "lab/read/recording.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* Only for suggestions: the VM takes any name that PAPI or libpfm knows. */
@@ -187,18 +189,17 @@ bool probe_configuration(Configuration *configuration, const Entries *extras, GP
     g_ptr_array_extend(options, configuration->options, NULL, NULL);
     if (extras)
         g_ptr_array_extend(options, (GPtrArray *)extras, NULL, NULL);
-    g_autofree char *trace = NULL;
-    int file = g_file_open_tmp("midden-probe-XXXXXX", &trace, error);
+    int file = memfd_create("trace", MFD_CLOEXEC); /* there is no result folder yet to write into */
     if (file < 0)
-        return false;
-    close(file);
+        return fail(error, "cannot make a file in memory: %s", g_strerror(errno));
+    g_autofree char *trace = g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
     g_autofree char *tracing = configuration->peer ? NULL : g_strconcat("-XX:GCTrace=", trace, NULL);
     bool succeeded;
     g_autofree char *answer = ask(configuration, options, options->len, tracing, &succeeded, error);
     bool valid = answer && (!succeeded            ? explain_refusal(configuration, options, answer, error)
                             : configuration->peer ? learn_from_banner(configuration, answer, error)
                                                   : learn_from_trace(configuration, trace, ignored, error));
-    unlink(trace);
+    close(file);
     if (valid)
         pass_on_warnings(answer);
     return valid;

@@ -4,6 +4,7 @@
 #include "lab/base/files.h"
 #include "lab/run/description.h"
 #include "lab/run/digest.h"
+#include "lab/run/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,14 +12,6 @@
 #include <unistd.h>
 
 #define IDENTITY_FILE "identity.ini"
-
-/* NULL if it cannot be read. */
-static char *read_file(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
-}
 
 static bool holds(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -96,7 +89,7 @@ bool result_folder_claim(const ResultFolder *folder, GError **error) {
     if (!make_folder(folder->path, error) || !result_folder_lock(folder, 0, error) || !check_identity(folder, error))
         return false;
     g_autofree char *experiment = describe_experiment(folder->experiment), *order = plan_describe(folder->experiment);
-    g_autofree char *environment = describe_environment(folder->experiment),
+    g_autofree char *environment = environment_describe(folder->experiment),
                     *old_order = read_file(folder->path, "order.csv");
     bool is_shorter = old_order && strlen(old_order) > strlen(order);
     return (holds(folder->path, IDENTITY_FILE) || write_file(folder->path, IDENTITY_FILE, folder->identity, error)) &&
@@ -181,7 +174,7 @@ static void put_result(GKeyFile *keys, RunStart start, const RunResult *result) 
     put_text(keys, "status", result->failure ? "failed" : "ok");
     put_text(keys, "cause", result->failure);
     put_text(keys, "started", started);
-    put_text(keys, "host", describe_host());
+    put_text(keys, "host", environment_host());
     put_text(keys, "load", load);
     put_number(keys, "wall_ns", result->process.wall_time);
     put_number(keys, "cpu_ns", result->process.cpu_time);

@@ -2,7 +2,7 @@
 #include "lab/run/runner.h"
 
 #include "lab/base/scratch.h"
-#include "lab/run/description.h"
+#include "lab/run/environment.h"
 #include "lab/run/minheap.h"
 #include "lab/run/progress.h"
 
@@ -54,7 +54,7 @@ static bool run_once(const ResultFolder *folder, const PlannedRun *run, Progress
     progress_draw(progress, label);
 
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    RunStart start = {now, describe_load()};
+    RunStart start = {now, environment_load()};
     g_auto(RunResult) result = {0};
     do { /* a run that spans a Ctrl-Z has no meaningful time */
         was_suspended = false;

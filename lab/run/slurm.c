@@ -3,8 +3,8 @@
 
 #include "lab/base/files.h"
 #include "lab/base/quote.h"
-#include "lab/run/description.h"
 #include "lab/run/digest.h"
+#include "lab/run/environment.h"
 #include "lab/run/progress.h"
 #include "lab/run/runner.h"
 
@@ -202,7 +202,7 @@ bool slurm_run(const ResultFolder *folder, GError **error) {
 }
 
 static bool compare(const ResultFolder *folder, size_t block, GError **error) {
-    const char *node = describe_host();
+    const char *node = environment_host();
     if (!result_folder_lock(folder, block + 1, error))
         return false;
     g_auto(Survey) survey = survey_take(folder);
@@ -210,7 +210,7 @@ static bool compare(const ResultFolder *folder, size_t block, GError **error) {
         return fail(error, "this comparison was begun on %s, and cannot go on on %s", block_at(&survey, block)->node,
                     node);
     g_autofree char *jobs = job_folder(folder), *part = plan_path_part(node), *name = g_strconcat(part, ".ini", NULL);
-    g_autofree char *environment = describe_environment(folder->experiment);
+    g_autofree char *environment = environment_describe(folder->experiment);
     return write_file(jobs, name, environment, error) && runner_run(folder, block, error);
 }
 

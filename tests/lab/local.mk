@@ -12,3 +12,4 @@ include tests/lab/base/local.mk
 include tests/lab/read/local.mk
 include tests/lab/report/local.mk
 include tests/lab/run/local.mk
+include tests/lab/study/local.mk

@@ -1,7 +1,7 @@
 /* axis.h: chooses an axis's range, and ticks whose labels do not touch. */
 #pragma once
 
-#include "lab/report/statistics.h"
+#include "lab/base/statistics.h"
 
 typedef enum Scale {
     SCALE_LINEAR,

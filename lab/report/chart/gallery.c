@@ -2,7 +2,7 @@
 #include "lab/report/chart/gallery.h"
 
 #include "lab/base/files.h"
-#include "lab/report/phrase.h"
+#include "lab/base/phrase.h"
 
 #include <gio/gio.h>
 

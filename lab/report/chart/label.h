@@ -1,7 +1,7 @@
 /* label.h: text in a figure. Lengths are in inches, for the figures' font. Every result is a phrase. */
 #pragma once
 
-#include "lab/report/phrase.h"
+#include "lab/base/phrase.h"
 
 #define LINE_HEIGHT 0.135
 

@@ -4,8 +4,8 @@
 
 #include "lab/report/chart/bars.h"
 #include "lab/report/chart/lines.h"
-#include "lab/report/observation.h"
-#include "lab/report/study.h"
+#include "lab/study/observation.h"
+#include "lab/study/study.h"
 
 typedef struct FigureKind {
     const char *title, *caption; /* of its section of the page */

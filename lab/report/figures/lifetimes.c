@@ -1,6 +1,6 @@
 /* lifetimes.c: how long objects live, how large they are, and how much is live as the run goes on. */
-#include "lab/report/demographics.h"
 #include "lab/report/figures/figure.h"
+#include "lab/study/demographics.h"
 
 static void keep(const Observation *observation, Sample *sample) {
     const Recording *recording = observation->recording;

@@ -1,9 +1,4 @@
-tests_lab_unit_SOURCES += \
-    tests/lab/report/latency_test.c \
-    tests/lab/report/statistics_test.c \
-    tests/lab/report/utilisation_test.c
-
-REPORT_END_TO_END = tests/lab/report/crowds.test tests/lab/report/figures.test tests/lab/report/inputs.test tests/lab/report/instruments.test \
-    tests/lab/report/numbers.test
+REPORT_END_TO_END = tests/lab/report/crowds.test tests/lab/report/figures.test tests/lab/report/inputs.test \
+    tests/lab/report/instruments.test tests/lab/report/numbers.test
 TESTS += $(REPORT_END_TO_END)
 EXTRA_DIST += $(REPORT_END_TO_END) tests/lab/report/fixtures.sh

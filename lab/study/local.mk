@@ -1,0 +1,14 @@
+liblab_la_SOURCES += \
+    lab/study/demographics.c lab/study/demographics.h \
+    lab/study/distribution.c lab/study/distribution.h \
+    lab/study/latency.c lab/study/latency.h \
+    lab/study/measure.c lab/study/measure.h \
+    lab/study/measure_recorded.c \
+    lab/study/metric.c lab/study/metric.h \
+    lab/study/observation.c lab/study/observation.h \
+    lab/study/outcome.c lab/study/outcome.h \
+    lab/study/overhead.c lab/study/overhead.h \
+    lab/study/stops.c lab/study/stops.h \
+    lab/study/study.c lab/study/study.h \
+    lab/study/utilisation.c lab/study/utilisation.h \
+    lab/study/verdict.c lab/study/verdict.h
