@@ -41,6 +41,7 @@ libcollectors_la_SOURCES = \
     collectors/kit/compactor.c \
     collectors/kit/concurrent_heap.c \
     collectors/kit/concurrent_marker.c \
+    collectors/kit/concurrent_stages.c \
     collectors/kit/copy_space.c \
     collectors/kit/defragmenter.c \
     collectors/kit/evacuator.c \
@@ -76,6 +77,7 @@ libcollectors_la_SOURCES = \
     collectors/kit/tracer.c \
     collectors/kit/work_deque.c \
     collectors/kit/work_list.c \
+    collectors/kit/worker_count.c \
     collectors/markcompact/markcompact.c \
     collectors/marksweep/marksweep.c \
     collectors/parallel/ergonomics.c \
@@ -84,14 +86,17 @@ libcollectors_la_SOURCES = \
     collectors/refcount/refcount.c \
     collectors/semispace/semispace.c \
     collectors/serial/serial.c \
+    collectors/shenandoah/barriers.c \
     collectors/shenandoah/cycle.c \
+    collectors/shenandoah/evacuation.c \
+    collectors/shenandoah/evacuation.h \
     collectors/shenandoah/full.c \
     collectors/shenandoah/shenandoah.c \
     collectors/shenandoah/shenandoah.h \
+    collectors/zgc/colours.h \
     collectors/zgc/relocation.c \
     collectors/zgc/relocation.h \
-    collectors/zgc/zgc.c \
-    collectors/zgc/zgc.h
+    collectors/zgc/zgc.c
 
 # All that a plug-in is built against. `pkg-config --cflags midden` finds it.
 interfacedir = $(pkgincludedir)/midden
@@ -117,6 +122,7 @@ kit_HEADERS = \
     collectors/kit/compactor.h \
     collectors/kit/concurrent_heap.h \
     collectors/kit/concurrent_marker.h \
+    collectors/kit/concurrent_stages.h \
     collectors/kit/copy_space.h \
     collectors/kit/defragmenter.h \
     collectors/kit/evacuator.h \
@@ -145,8 +151,8 @@ kit_HEADERS = \
     collectors/kit/page_pool.h \
     collectors/kit/paged_space.h \
     collectors/kit/pages.h \
-    collectors/kit/relocation_set.h \
     collectors/kit/promoter.h \
+    collectors/kit/relocation_set.h \
     collectors/kit/remembered_set.h \
     collectors/kit/scan.h \
     collectors/kit/scavenger.h \
@@ -157,7 +163,8 @@ kit_HEADERS = \
     collectors/kit/trace_team.h \
     collectors/kit/tracer.h \
     collectors/kit/work_deque.h \
-    collectors/kit/work_list.h
+    collectors/kit/work_list.h \
+    collectors/kit/worker_count.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = collectors/midden.pc

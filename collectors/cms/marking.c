@@ -49,7 +49,7 @@ ALWAYS_INLINE Object *mark(Tracer *tracer, Slot slot, Object *target) {
     }
     if (mark_bitmap_test(&self->marks, target))
         return NULL;
-    Range extent = {(char *)target, (char *)target + object_bytes(target)};
+    Range extent = object_extent(target);
     if (!tracer->gang)
         mark_bitmap_set_range(&self->marks, extent, EXCLUSIVE);
     else if (!mark_bitmap_set_range(&self->marks, extent, SHARED))
@@ -131,7 +131,7 @@ static uint64_t take_dirty_word(Marking *self, const char *address) {
     return dirty | __atomic_load_n((const uint64_t *)cards, __ATOMIC_RELAXED);
 }
 
-/* Skipped memory may be in a mutator's hands.  */
+/* Skipped memory may be in a mutator's hands. */
 ALWAYS_INLINE void rescan_card(Encoding encoding, Tracer *tracer, Range card, Unswept skipped) {
     MarkingWorker *self = worker_of(tracer);
     CardSearch search = {&spaces_of(self->marking)->cards.starts, self->scope, skipped};
@@ -305,11 +305,9 @@ void marking_abandon(Marking *self) {
 }
 
 bool marking_would_miss(const Marking *self, Object *holder, Slot slot) {
-    const Shape *shape = object_shape(holder);
     Object *target = slot_load(slot);
-    bool is_referent = shape->kind == SHAPE_REFERENCE && slot.address == (char *)holder + shape->referent_offset;
-    return !is_referent && mark_bitmap_test(self->marks, holder) && range_contains(old_generation(self), target) &&
-           !mark_bitmap_test(self->marks, target) &&
+    return !slot_is_referent(holder, slot) && mark_bitmap_test(self->marks, holder) &&
+           range_contains(old_generation(self), target) && !mark_bitmap_test(self->marks, target) &&
            *card_table_card(&spaces_of(self)->cards, slot.address) == CARD_CLEAN &&
            *card_for(self->mod_union.base, slot.address) == CARD_CLEAN;
 }

@@ -26,7 +26,7 @@ static Roles *roles_entry(const Worker *self, const Object *object) {
 
 static NEVER_INLINE void note_stranded(Worker *self, Object *object) {
     Evacuation *evacuation = self->evacuation;
-    mark_bitmap_set_range(evacuation->stranded, (Range){(char *)object, (char *)object + object_bytes(object)}, SHARED);
+    mark_bitmap_set_range(evacuation->stranded, object_extent(object), SHARED);
     if (!(roles_at(&self->evacuator.map, object) & ROLE_STRANDED) &&
         !(__atomic_fetch_or(roles_entry(self, object), ROLE_STRANDED, __ATOMIC_RELAXED) & ROLE_STRANDED))
         region_list_add(&evacuation->failed, region_at(evacuation->regions, object));
@@ -50,20 +50,7 @@ ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object, Sharin
     return evacuated.grey;
 }
 
-ALWAYS_INLINE Object *evacuate_alone(Tracer *tracer, Slot slot, Object *object) {
-    return evacuate(tracer, slot, object, EXCLUSIVE);
-}
-ALWAYS_INLINE Object *evacuate_in_team(Tracer *tracer, Slot slot, Object *object) {
-    return evacuate(tracer, slot, object, SHARED);
-}
-
-static void trace_alone(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){has_any_role, evacuate_alone, IGNORE_ANCHORS, EXCLUSIVE});
-}
-
-static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){has_any_role, evacuate_in_team, IGNORE_ANCHORS, SHARED});
-}
+DEFINE_TEAM_TRACE(trace, has_any_role, evacuate, IGNORE_ANCHORS)
 
 static Object *survivor(Tracer *tracer, Object *object) {
     Roles roles = roles_at(&worker_of(tracer)->evacuator.map, object);
@@ -74,8 +61,7 @@ static Object *survivor(Tracer *tracer, Object *object) {
 
 static void stored(Tracer *tracer, Slot slot) { remember(worker_of(tracer), slot, slot_load(slot)); }
 
-static const TracePolicy alone = {has_any_role, trace_alone, survivor, .stored = stored};
-static const TracePolicy in_team = {has_any_role, trace_in_team, survivor, .stored = stored};
+static const TracePolicy evacuating = {.wants = has_any_role, .trace = trace, .survivor = survivor, .stored = stored};
 
 /* ---- Before the trace ---- */
 
@@ -163,7 +149,7 @@ EvacuationReport evacuation_run(Evacuation *self, size_t most_survivor_regions, 
     host_phase_next("Evacuate Collection Set");
     evacuation_begin(team, (EvacuationPlan){&self->survivors.base, &self->old.base, self->regions->cards.starts,
                                             tenuring_threshold});
-    trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->refinement->collector->encoding);
+    trace_team_begin(team, &evacuating, self->refinement->collector->encoding);
     trace_team_trace_roots(team, &self->card_roots.source);
     EvacuationReport report = {.trace_ns = clock_now_ns() - start_ns};
     host_phase_next("Post Evacuate Collection Set");

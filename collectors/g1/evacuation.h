@@ -4,7 +4,6 @@
 #pragma once
 
 #include "g1/card_roots.h"
-#include "kit/evacuator.h"
 
 typedef struct RegionDestination {
     Destination base;

@@ -3,8 +3,9 @@
 
 #include "kit/metrics.h"
 
-Option g1_region_size = {"G1HeapRegionSize", "size of a region, rounded up to a power of two; 0 follows the heap's",
-                         .kind = OPTION_NUMBER, .most = 512 * MIB};
+Option option_g1_region_size = {"G1HeapRegionSize",
+                                "size of a region, rounded up to a power of two; 0 follows the heap's",
+                                .kind = OPTION_NUMBER, .most = 512 * MIB};
 
 extern const CollectorType g1_type;
 
@@ -114,7 +115,6 @@ static EvacuationReport evacuate(G1 *self) {
 
     EvacuationReport report = evacuation_run(&self->evacuation, policy->survivor_regions, policy->tenuring.threshold);
     host_measure(&metric_scanned_cards, report.scanned_cards);
-
     host_measure(&reclaimed_humongous, report.reclaimed_humongous);
     if (report.result.work.promotion_failed)
         host_note("To-space exhausted");
@@ -243,11 +243,11 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 
 /* HotSpot's sizes, except that a heap too small for enough of its least regions gets smaller ones. */
 static size_t choose_region_bytes(size_t heap_bytes) {
-    size_t wanted = g1_region_size.given ? g1_region_size.number : 0, bytes = SPACE_ALIGNMENT;
+    size_t wanted = option_g1_region_size.given ? option_g1_region_size.number : 0, bytes = SPACE_ALIGNMENT;
     size_t usual = size_clamp(heap_bytes / USUAL_REGION_COUNT, MIB, 32 * MIB);
     while (wanted ? bytes < wanted : bytes < usual && 2 * bytes * FEWEST_USUAL_REGIONS <= heap_bytes)
         bytes *= 2;
-    return g1_region_size.number = bytes;
+    return option_g1_region_size.number = bytes;
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
@@ -288,14 +288,14 @@ static void destroy(Collector *collector) {
 }
 
 static Option *const options[] = {
-    &g1_pause_goal_millis,
-    &g1_region_size,
-    &g1_initiating_occupancy,
-    &g1_reserve_percent,
-    &g1_heap_waste_percent,
-    &g1_live_threshold_percent,
-    &g1_mixed_count_target,
-    &g1_refinement_threshold,
+    &option_g1_pause_goal_millis,
+    &option_g1_region_size,
+    &option_g1_initiating_occupancy,
+    &option_g1_reserve_percent,
+    &option_g1_heap_waste_percent,
+    &option_g1_live_threshold_percent,
+    &option_g1_mixed_count_target,
+    &option_g1_refinement_threshold,
     &option_new_size,
     &option_max_new_size,
     &option_survivor_ratio,

@@ -5,7 +5,7 @@
 #include "g1/cycle.h"
 #include "g1/full.h"
 
-extern Option g1_region_size;
+extern Option option_g1_region_size;
 
 typedef struct G1 {
     Collector base;

@@ -23,13 +23,12 @@ ALWAYS_INLINE Object *mark(Tracer *tracer, Slot slot, Object *target) {
     Worker *self = worker_of(tracer);
     if (!is_missed(tracer, target))
         return NULL;
-    size_t bytes = object_bytes(target);
-    Range extent = {(char *)target, (char *)target + bytes};
+    Range extent = object_extent(target);
     if (!tracer->gang)
         mark_bitmap_set_range(&self->regions->marks, extent, EXCLUSIVE);
     else if (!mark_bitmap_set_range(&self->regions->marks, extent, SHARED))
         return NULL;
-    self->marked_bytes[region_map_index(&self->regions->map, target)] += bytes;
+    self->marked_bytes[region_map_index(&self->regions->map, target)] += range_bytes(extent);
     return target;
 }
 
@@ -75,9 +74,10 @@ static void scan_root_part(TraceSource *source, Tracer *tracer, size_t part) {
 
 void g1_marking_begin(Marking *self, const RegionList *survivors) {
     Regions *regions = self->regions;
-    FOR_EACH_REGION(region, regions)
-    if (region_is_tenured(regions, region))
-        region->snapshot_top = region->marked_top = region->space.top;
+    FOR_EACH_REGION(region, regions) {
+        if (region_is_tenured(regions, region))
+            region->snapshot_top = region->marked_top = region->space.top;
+    }
     self->root_region_count = survivors->count;
     for (size_t i = 0; i < survivors->count; i++)
         self->unscanned_roots[i] = space_used(&survivors->items[i]->space);

@@ -1,24 +1,27 @@
 /* policy.c: see policy.h. Options and percentages have HotSpot's names and defaults. */
 #include "g1/policy.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-Option g1_pause_goal_millis = {"MaxGCPauseMillis",    "the goal for young and mixed pauses",
-                               .kind = OPTION_NUMBER, .least = 1,
-                               .most = UINT32_MAX,    .number = 200};
-Option g1_initiating_occupancy = {"InitiatingHeapOccupancyPercent",
-                                  "old occupancy that starts marking; it adapts upwards unless it is given",
-                                  .kind = OPTION_NUMBER, .most = 100, .number = 45};
-Option g1_reserve_percent = {"G1ReservePercent", "percentage of the heap kept free against evacuation failure",
-                             .kind = OPTION_NUMBER, .most = 50, .number = 10};
-Option g1_heap_waste_percent = {"G1HeapWastePercent", "percentage of the heap that mixed pauses may leave as garbage",
-                                .kind = OPTION_NUMBER, .most = 100, .number = 5};
-Option g1_live_threshold_percent = {"G1MixedGCLiveThresholdPercent",
-                                    "percentage live from which an old region is not evacuated", .kind = OPTION_NUMBER,
-                                    .most = 100, .number = 85};
-Option g1_mixed_count_target = {"G1MixedGCCountTarget", "most mixed pauses that a cycle's candidates are spread over",
-                                .kind = OPTION_NUMBER,  .least = 1,
-                                .most = UINT32_MAX,     .number = 8};
+Option option_g1_pause_goal_millis = {"MaxGCPauseMillis",    "the goal for young and mixed pauses",
+                                      .kind = OPTION_NUMBER, .least = 1,
+                                      .most = UINT32_MAX,    .number = 200};
+Option option_g1_initiating_occupancy = {"InitiatingHeapOccupancyPercent",
+                                         "old occupancy that starts marking; it adapts upwards unless it is given",
+                                         .kind = OPTION_NUMBER, .most = 100, .number = 45};
+Option option_g1_reserve_percent = {"G1ReservePercent", "percentage of the heap kept free against evacuation failure",
+                                    .kind = OPTION_NUMBER, .most = 50, .number = 10};
+Option option_g1_heap_waste_percent = {"G1HeapWastePercent",
+                                       "percentage of the heap that mixed pauses may leave as garbage",
+                                       .kind = OPTION_NUMBER, .most = 100, .number = 5};
+Option option_g1_live_threshold_percent = {"G1MixedGCLiveThresholdPercent",
+                                           "percentage live from which an old region is not evacuated",
+                                           .kind = OPTION_NUMBER, .most = 100, .number = 85};
+Option option_g1_mixed_count_target = {
+    "G1MixedGCCountTarget", "most mixed pauses that a cycle's candidates are spread over",
+    .kind = OPTION_NUMBER,  .least = 1,
+    .most = UINT32_MAX,     .number = 8};
 
 #define LEAST_YOUNG_PERCENT 5
 #define MOST_YOUNG_PERCENT 60
@@ -41,12 +44,12 @@ static size_t tenured_count(const Regions *regions) {
 static void observe(Estimate *estimate, double sample) {
     double error = sample - estimate->mean;
     estimate->mean += NEWEST_SAMPLE_WEIGHT * error;
-    estimate->deviation += NEWEST_SAMPLE_WEIGHT * (__builtin_fabs(error) - estimate->deviation);
+    estimate->deviation += NEWEST_SAMPLE_WEIGHT * (fabs(error) - estimate->deviation);
 }
 
 static double predict(Estimate estimate) { return estimate.mean + estimate.deviation; }
 static double predict_survival(const Policy *self) { return predict(self->survival) < 1 ? predict(self->survival) : 1; }
-static double goal_ns(void) { return (double)g1_pause_goal_millis.number * 1e6; }
+static double goal_ns(void) { return (double)option_g1_pause_goal_millis.number * NS_PER_MS; }
 
 /* In the bytes that could be copied in the same time. */
 static double work_of(double copied_bytes, double cards) { return copied_bytes + cards * BYTES_PER_CARD_SCANNED; }
@@ -93,7 +96,8 @@ static bool are_worth_collecting(const Policy *self) {
     size_t bytes = 0;
     for (size_t i = 0; i < self->candidates.count; i++)
         bytes += garbage_bytes(self->candidates.items[i]);
-    return bytes > percent_of(regions_bytes(self->regions, self->regions->capacity), g1_heap_waste_percent.number);
+    return bytes >
+           percent_of(regions_bytes(self->regions, self->regions->capacity), option_g1_heap_waste_percent.number);
 }
 
 static void drop_candidates(Policy *self) {
@@ -104,7 +108,7 @@ static void drop_candidates(Policy *self) {
 
 const RegionList *policy_choose_candidates(Policy *self) {
     Regions *regions = self->regions;
-    size_t most_live = percent_of(regions_bytes(regions, 1), g1_live_threshold_percent.number), garbage = 0;
+    size_t most_live = percent_of(regions_bytes(regions, 1), option_g1_live_threshold_percent.number), garbage = 0;
     FOR_EACH_REGION(region, regions) {
         if (region_kind(regions, region) != REGION_OLD || region->live_bytes >= most_live)
             continue;
@@ -130,8 +134,8 @@ static size_t most_old_per_pause(const Policy *self) {
 
 /* The regions that the next pause would fill with copies, if it took all the candidates that it may. */
 static size_t room_for_candidates(const Policy *self) {
-    size_t count = self->stage == STAGE_MIXED ? size_min(most_old_per_pause(self), self->candidates.count) : 0,
-           bytes = 0;
+    size_t count = self->stage == STAGE_MIXED ? size_min(most_old_per_pause(self), self->candidates.count) : 0;
+    size_t bytes = 0;
     for (size_t i = self->candidates.count - count; i < self->candidates.count; i++)
         bytes += self->candidates.items[i]->live_bytes;
     return regions_to_hold(self->regions, bytes);
@@ -205,7 +209,7 @@ static void plan(Policy *self, size_t waiting_regions) {
     size_t tenured = tenured_count(regions) + waiting_regions, survivors = regions_young_count(regions);
     size_t available = regions->map.count - size_min(tenured, regions->map.count);
     available -= size_min(room_for_candidates(self), available / 2);
-    size_t reserve = size_min(percent_of(regions->map.count, g1_reserve_percent.number), available);
+    size_t reserve = size_min(percent_of(regions->map.count, option_g1_reserve_percent.number), available);
     size_t young = size_min(young_within_goal(self), young_within(self, available - reserve));
     young = size_min(young, regions->capacity - size_min(tenured, regions->capacity));
     young = size_min(size_clamp(young, least_young(self), most_young(self)), young_within(self, available));
@@ -236,14 +240,14 @@ void policy_observe_evacuation(Policy *self, const EvacuationReport *report, uin
 /* With much live data, a fixed threshold would have one cycle follow another. This one lets half of the free room fill
  * first, if that leaves as much as was tenured during the last cycle. */
 static void set_marking_threshold(Policy *self, size_t growth) {
-    size_t usable = percent_of(self->regions->capacity, 100 - g1_reserve_percent.number);
+    size_t usable = percent_of(self->regions->capacity, 100 - option_g1_reserve_percent.number);
     self->marking_threshold = size_min((self->live_regions + usable) / 2, usable - size_min(growth, usable));
 }
 
 bool policy_wants_cycle(const Policy *self, size_t waiting_bytes) {
     const Regions *regions = self->regions;
-    size_t threshold = size_max(percent_of(regions->capacity, g1_initiating_occupancy.number),
-                                g1_initiating_occupancy.given ? 0 : self->marking_threshold);
+    size_t threshold = size_max(percent_of(regions->capacity, option_g1_initiating_occupancy.number),
+                                option_g1_initiating_occupancy.given ? 0 : self->marking_threshold);
     return self->stage == STAGE_YOUNG_ONLY &&
            tenured_count(regions) + humongous_count(regions, waiting_bytes) >= threshold;
 }
@@ -256,9 +260,9 @@ void policy_begin_cycle(Policy *self) {
 void policy_end_cycle(Policy *self) {
     size_t count = self->candidates.count, tenured = tenured_count(self->regions);
     qsort(self->candidates.items, count, sizeof(Region *), by_efficiency);
-    self->least_per_pause = (count + g1_mixed_count_target.number - 1) / g1_mixed_count_target.number;
+    self->least_per_pause = (count + option_g1_mixed_count_target.number - 1) / option_g1_mixed_count_target.number;
     bool is_short_of_room =
-        regions_free_count(self->regions) < percent_of(self->regions->map.count, g1_reserve_percent.number);
+        regions_free_count(self->regions) < percent_of(self->regions->map.count, option_g1_reserve_percent.number);
     self->stage = count == 0 ? STAGE_YOUNG_ONLY : is_short_of_room ? STAGE_MIXED : STAGE_PREPARE_MIXED;
     resize_heap(self, 0, true);
     set_marking_threshold(self, tenured - size_min(self->tenured_at_start, tenured) +

@@ -6,8 +6,8 @@
 #include "g1/evacuation.h"
 #include "kit/forecast.h"
 
-extern Option g1_pause_goal_millis, g1_initiating_occupancy, g1_reserve_percent, g1_heap_waste_percent,
-    g1_live_threshold_percent, g1_mixed_count_target;
+extern Option option_g1_pause_goal_millis, option_g1_initiating_occupancy, option_g1_reserve_percent,
+    option_g1_heap_waste_percent, option_g1_live_threshold_percent, option_g1_mixed_count_target;
 
 /* A quantity's recent mean, and how far it has been straying from that. */
 typedef struct Estimate {

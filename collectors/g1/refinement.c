@@ -2,8 +2,8 @@
 #include "g1/refinement.h"
 
 /* Below the threshold, a card that is stored to again and again stays dirty, and is scanned once. */
-Option g1_refinement_threshold = {"G1ConcRefinementGreenZone", "dirty cards that may wait for a pause unrefined",
-                                  .kind = OPTION_NUMBER, .number = 2048};
+Option option_g1_refinement_threshold = {"G1ConcRefinementGreenZone", "dirty cards that may wait for a pause unrefined",
+                                         .kind = OPTION_NUMBER, .number = 2048};
 
 /* ---- Scanning ---- */
 
@@ -99,7 +99,7 @@ static NEVER_INLINE void refine_as_mutator(Refinement *self, Log *log) {
 }
 
 void refinement_consider(Refinement *self) {
-    if (self->dirty.entry_count > g1_refinement_threshold.number && !self->background.is_busy)
+    if (self->dirty.entry_count > option_g1_refinement_threshold.number && !self->background.is_busy)
         background_request(&self->background);
 }
 
@@ -125,7 +125,7 @@ void refinement_start(Refinement *self, const Collector *collector, Regions *reg
     self->background.prepare = fence_every_thread; /* the first takes milliseconds, which would hold up a pause */
     self->collector = collector;
     self->regions = regions;
-    self->most_cards = size_max(most_cards, g1_refinement_threshold.number);
+    self->most_cards = size_max(most_cards, option_g1_refinement_threshold.number);
 }
 
 void refinement_stop(Refinement *self) {

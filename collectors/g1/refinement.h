@@ -7,7 +7,7 @@
 #include "kit/background.h"
 #include "kit/logging_barriers.h"
 
-extern Option g1_refinement_threshold;
+extern Option option_g1_refinement_threshold;
 
 typedef struct Refinement {
     Background background;
@@ -15,7 +15,6 @@ typedef struct Refinement {
     Regions *regions;
     LogQueue dirty;
     size_t most_cards; /* with more than this waiting, mutators refine their own */
-
 } Refinement;
 
 void refinement_start(Refinement *self, const Collector *collector, Regions *regions, size_t most_cards);

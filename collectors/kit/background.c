@@ -1,3 +1,4 @@
+/* background.c: see background.h. */
 #include "kit/background.h"
 
 #include <string.h>

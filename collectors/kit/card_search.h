@@ -117,7 +117,7 @@ typedef struct CardSearch {
 } CardSearch;
 
 /* Visits the slots in a range that starts on a card, but for those of dead objects. The scanner's filter wants nothing
- * outside `targets`, and bears being asked about any address there.  */
+ * outside `targets`, and bears being asked about any address there. */
 ALWAYS_INLINE void card_search(CardSearch *search, Scanner scanner, Range cards) {
     ObjectCursor *cursor = &search->cursor;
     for (Slot first = {cards.start, scanner.encoding}; first.address < cards.end;

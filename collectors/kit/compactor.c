@@ -30,8 +30,8 @@ typedef struct Chunk {
     _Atomic bool is_vacated;      /* its source may be overwritten */
 } Chunk;
 
-/* All that it takes to find a new address. A worker's copy, which no store to the heap can alias, stays in registers.
- */
+/* All that it takes to find a new address. A worker's copy, which no store to the heap can alias, stays
+ * in registers. */
 typedef struct Forwarding {
     MarkBitmap bitmap;
     SideTable destinations;

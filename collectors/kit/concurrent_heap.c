@@ -1,10 +1,9 @@
 /* concurrent_heap.c: see concurrent_heap.h. Triggering goes by bytes alone, and reads no clock. */
 #include "kit/concurrent_heap.h"
 
-#define BUFFERS_PER_GRANULE 8
+#include "kit/object_starts.h"
 
-/* A cycle of more than the usual effort empties any segment with this much garbage. */
-#define THOROUGH_GARBAGE_PERCENT 3
+#define BUFFERS_PER_GRANULE 8
 
 /* How much of the expected allocation is forgotten with each cycle that sees less. */
 #define RATIO_DECAY 0.25
@@ -38,6 +37,13 @@ static uint64_t want_cycle(ConcurrentHeap *self, CycleRequest request) {
 static void announce(ConcurrentHeap *self) {
     self->news_count++;
     condition_broadcast(&self->changed);
+}
+
+void concurrent_heap_free(ConcurrentHeap *self, Segment *segment) {
+    segment_free(&self->segments, segment);
+    mutex_lock(&self->lock);
+    announce(self);
+    mutex_unlock(&self->lock);
 }
 
 static uint64_t read_count(ConcurrentHeap *self, const uint64_t *count) {
@@ -93,7 +99,7 @@ char *concurrent_heap_allocate(Collector *collector, Mutator *mutator, size_t by
 Range concurrent_heap_take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
     Range buffer = take(concurrent_heap_of(collector), mutator, least, wanted);
     if (buffer.start)
-        leave_gap(mutator->buffer);
+        gap_format(mutator->buffer, NULL);
     return buffer;
 }
 
@@ -139,7 +145,7 @@ void concurrent_heap_attach(Collector *collector, Mutator *mutator) {
 }
 
 void concurrent_heap_flush(Collector *collector, Mutator *mutator) {
-    leave_gap(mutator->buffer);
+    gap_format(mutator->buffer, NULL);
     log_queue_add(&concurrent_heap_of(collector)->marker.snapshot.kept, &mutator->state->kept);
 }
 
@@ -167,8 +173,8 @@ bool concurrent_heap_holds(const Collector *collector, const Object *object) {
     return segments_hold(&concurrent_heap_of(collector)->segments, object);
 }
 
-/* A cycle takes the longer the more is in use, so the allocation that it must outlast is expected to be in proportion.
- */
+/* A cycle takes the longer the more is in use, so the allocation that it must outlast is expected to be
+ * in proportion. */
 static void set_trigger(ConcurrentHeap *self) {
     const CyclePlan *plan = &self->plan;
     size_t usable = self->segments.most_used - self->segments.reserved_count;
@@ -243,13 +249,18 @@ static bool advance(ConcurrentHeap *self) {
     return progress != STAGE_UNFINISHED;
 }
 
+static CollectionWork take_work(ConcurrentHeap *self) {
+    return (CollectionWork){.copied_bytes = atomic_exchange(&self->unreported_copied_bytes, 0)};
+}
+
 static void run_step(Background *background) {
     ConcurrentHeap *self = CONTAINER_OF(background, ConcurrentHeap, background);
     host_cycle_step_begin(self->stage->name);
     self->segments.is_in_collection = true;
     advance(self);
     self->segments.is_in_collection = false;
-    host_collection_end(&(CollectionWork){0});
+    CollectionWork work = take_work(self);
+    host_collection_end(&work);
 }
 
 /* False if the cycle has been taken over by a pause. */
@@ -281,7 +292,7 @@ static void run_cycle(Background *background) {
         background_request_another(background);
 }
 
-void concurrent_heap_degenerate(ConcurrentHeap *self) {
+CollectionWork concurrent_heap_degenerate(ConcurrentHeap *self) {
     self->is_degenerated = true;
     background_abandon(&self->background);
     if (!self->stage)
@@ -294,84 +305,7 @@ void concurrent_heap_degenerate(ConcurrentHeap *self) {
     learn_from_cycle(self);
     self->is_degenerated = false;
     end_cycle(self);
-}
-
-/* ---- Stages ---- */
-
-Progress stage_reset_marks(ConcurrentHeap *heap) {
-    concurrent_marker_reset(&heap->marker);
-    return STAGE_DONE;
-}
-
-Progress stage_visit_roots(ConcurrentHeap *heap) {
-    while (host_visit_deferred_roots())
-        if (concurrent_heap_should_yield(heap))
-            return STAGE_UNFINISHED;
-    return STAGE_DONE;
-}
-
-Progress stage_mark(ConcurrentHeap *heap) {
-    bool is_done = stage_visit_roots(heap) == STAGE_DONE &&
-                   concurrent_marker_trace(&heap->marker, heap->is_degenerated ? NULL : &heap->background);
-    return is_done ? STAGE_DONE : STAGE_UNFINISHED;
-}
-
-Progress stage_unlink_classes(ConcurrentHeap *heap) {
-    host_unlink_dead_classes();
-    return STAGE_DONE;
-}
-
-void concurrent_heap_free(ConcurrentHeap *self, Segment *segment) {
-    segment_free(&self->segments, segment);
-    mutex_lock(&self->lock);
-    announce(self);
-    mutex_unlock(&self->lock);
-}
-
-Progress stage_free_empty_segments(ConcurrentHeap *heap) {
-    SegmentList *marked = &heap->marker.marked;
-    size_t kept = 0;
-    for (size_t i = 0; i < marked->count; i++) {
-        if (marked->items[i]->live_bytes > 0)
-            marked->items[kept++] = marked->items[i];
-        else
-            concurrent_heap_free(heap, marked->items[i]);
-    }
-    marked->count = kept;
-    return STAGE_DONE;
-}
-
-size_t concurrent_heap_choose(ConcurrentHeap *self, unsigned least_garbage_percent, size_t most_live_bytes) {
-    bool is_thorough = self->cycle.effort > EFFORT_USUAL;
-    size_t room = size_max(self->trigger_count, self->segments.used_count) - self->segments.used_count;
-    RelocationLimits limits = {is_thorough ? THOROUGH_GARBAGE_PERCENT : least_garbage_percent, most_live_bytes,
-                               is_thorough, granules_bytes(&self->segments, room)};
-    return relocation_set_choose(&self->relocating, &self->marker.marked, limits);
-}
-
-typedef struct SegmentJob {
-    Job job;
-    ConcurrentHeap *heap;
-    const SegmentList *list;
-    SegmentVisitor *visit;
-} SegmentJob;
-
-static void visit_segments(Job *job, unsigned worker, size_t task) {
-    const SegmentJob *self = CONTAINER_OF(job, SegmentJob, job);
-    ConcurrentHeap *heap = self->heap;
-    Range copy_buffer = {0};
-    for (size_t index; !concurrent_heap_should_yield(heap) && (index = heap->next_segment++) < self->list->count;)
-        self->visit(heap, self->list->items[index], &copy_buffer);
-    leave_gap(copy_buffer);
-}
-
-Progress concurrent_heap_for_each(ConcurrentHeap *self, const SegmentList *list, SegmentVisitor *visit) {
-    size_t workers = size_min(gang_size(self->gang), list->count);
-    gang_run(self->gang, &(SegmentJob){{.task_count = workers, .do_task = visit_segments}, self, list, visit}.job);
-    if (self->next_segment < list->count)
-        return STAGE_UNFINISHED;
-    self->next_segment = 0;
-    return STAGE_DONE;
+    return take_work(self);
 }
 
 /* ---- Setting up ---- */

@@ -47,6 +47,9 @@ struct ConcurrentHeap {
     bool is_degenerated;
     _Atomic size_t next_segment; /* of the list that workers are sharing out */
     size_t used_at_start, opened_at_start;
+    /* Stages add what the cycle copies, and the next step or degenerated collection to end reports it as its work. So
+     * a cycle that copies after its last pause adds the bytes in that pause, ahead of time. */
+    _Atomic size_t unreported_copied_bytes;
 
     /* In granules. */
     _Atomic size_t target_count, trigger_count;
@@ -93,12 +96,12 @@ void concurrent_heap_detach(Collector *collector, Mutator *mutator);
     .holds = concurrent_heap_holds, .attach = concurrent_heap_attach, .flush = concurrent_heap_flush,               \
     .detach = concurrent_heap_detach
 
-/* A mutator takes the heap's first page faults here, where it counts as stopped. A huge page can take milliseconds to
- * come, and a pause would wait that long for it. */
+/* For `pace`. A mutator takes the heap's first page faults here, where it counts as stopped. A huge page can take
+ * milliseconds to come, and a pause would wait that long for it. */
 void concurrent_heap_pace(Collector *collector);
 
-/* Stalled mutators take turns, and the others get no new segment meanwhile. One gives up only when a cycle of the last
- * resort has left it no room. */
+/* For `stall`. Stalled mutators take turns, and the others get no new segment meanwhile. One gives up only when a cycle
+ * of the last resort has left it no room. */
 char *concurrent_heap_stall(Collector *collector, Mutator *mutator, size_t bytes);
 
 /* For a barrier, while marking is active: the calling mutator holds the object. */
@@ -107,32 +110,19 @@ void concurrent_heap_keep(Object *object);
 /* For a mutator: waits until a segment is freed, a cycle ends, or the deadline passes. */
 void concurrent_heap_await_news(ConcurrentHeap *self, uint64_t deadline_ns);
 
-/* ---- Stages ---- */
-
-Progress stage_reset_marks(ConcurrentHeap *heap);
-Progress stage_visit_roots(ConcurrentHeap *heap); /* those that have been deferred */
-Progress stage_mark(ConcurrentHeap *heap);        /* those too */
-Progress stage_unlink_classes(ConcurrentHeap *heap);
-Progress stage_free_empty_segments(ConcurrentHeap *heap);
+/* ---- For stages. concurrent_stages.h has the usual ones ---- */
 
 static inline bool concurrent_heap_should_yield(const ConcurrentHeap *self) {
     return !self->is_degenerated && background_should_yield(&self->background);
 }
 
-/* Chooses `relocating` from the marked segments. Returns its live bytes. */
-size_t concurrent_heap_choose(ConcurrentHeap *self, unsigned least_garbage_percent, size_t most_live_bytes);
-
-/* The workers call `visit` once for each segment of the list, with a buffer for copies. */
-typedef void SegmentVisitor(ConcurrentHeap *heap, Segment *segment, Range *copy_buffer);
-Progress concurrent_heap_for_each(ConcurrentHeap *self, const SegmentList *list, SegmentVisitor *visit);
-
-/* Also tells the mutators that wait. */
+/* Frees the segment, and tells the mutators that wait. */
 void concurrent_heap_free(ConcurrentHeap *self, Segment *segment);
 
 /* ---- For `collect`, between host_collection_begin and _end, with the background suspended ---- */
 
 /* Runs what remains of the cycle, or a whole one if none is under way. */
-void concurrent_heap_degenerate(ConcurrentHeap *self);
+CollectionWork concurrent_heap_degenerate(ConcurrentHeap *self);
 
 /* After a collection of its own, which left this many granules in use. */
 void concurrent_heap_resize(ConcurrentHeap *self, size_t surviving_count);

@@ -46,12 +46,9 @@ bool concurrent_marker_hides(const ConcurrentMarker *self, bool was_judging, con
 }
 
 Object *concurrent_marker_peek(const ConcurrentMarker *self, const Object *holder, Slot slot, Object *target) {
-    const Shape *shape = object_shape(holder);
-    bool is_referent = shape->kind == SHAPE_REFERENCE && slot.address == (const char *)holder + shape->referent_offset;
-    return is_referent && range_contains(self->segments->range, target) &&
-                   concurrent_marker_hides(self, self->is_judging, holder, slot, target)
-               ? NULL
-               : target;
+    bool is_hidden = slot_is_referent(holder, slot) && range_contains(self->segments->range, target) &&
+                     concurrent_marker_hides(self, self->is_judging, holder, slot, target);
+    return is_hidden ? NULL : target;
 }
 
 const char *concurrent_marker_check(const ConcurrentMarker *self, const Object *target) {
@@ -162,19 +159,22 @@ static bool examine_discoveries(ConcurrentMarker *self) {
 
 /* ---- A cycle ---- */
 
+/* Of the marked objects that start in the granule. */
+static size_t live_bytes_in(const ConcurrentMarker *self, size_t granule) {
+    size_t bytes = 0;
+    for (unsigned i = 0; i < self->team.size; i++)
+        bytes += worker_at(self, i)->live_bytes[granule];
+    return bytes;
+}
+
 void concurrent_marker_reset(ConcurrentMarker *self) {
     const Segments *segments = self->segments;
     for (size_t granule = 0; granule < segments->granule_count; granule++) {
-        size_t live_bytes = 0;
-        for (unsigned i = 0; i < self->team.size; i++)
-            if (worker_at(self, i)->live_bytes[granule]) {
-                live_bytes += worker_at(self, i)->live_bytes[granule];
-                worker_at(self, i)->live_bytes[granule] = 0;
-            }
-        if (live_bytes == 0)
+        if (live_bytes_in(self, granule) == 0)
             continue;
-        char *start = segments->range.start + granules_bytes(segments, granule);
-        Range range = {start, start + segments->sizes.granule_bytes};
+        for (unsigned i = 0; i < self->team.size; i++)
+            worker_at(self, i)->live_bytes[granule] = 0;
+        Range range = granule_range(segments, granule);
         mark_bitmap_clear(&self->marks, range);
         if (self->has_finalizable)
             mark_bitmap_clear(&self->finalizable, range);
@@ -229,12 +229,11 @@ void concurrent_marker_tally(ConcurrentMarker *self) {
     segments_list(self->segments, &self->marked, self->segments->epoch);
     for (size_t i = 0; i < self->marked.count; i++) {
         Segment *segment = self->marked.items[i];
-        size_t granule = (size_t)(segment - self->segments->all);
+        size_t first = (size_t)(segment - self->segments->all);
+        size_t count = segment->size_class == SIZE_MEDIUM ? self->segments->sizes.medium_granules : 1;
         segment->live_bytes = 0;
-        for (size_t end = granule + (segment->size_class == SIZE_MEDIUM ? self->segments->sizes.medium_granules : 1);
-             granule < end; granule++)
-            for (unsigned worker = 0; worker < self->team.size; worker++)
-                segment->live_bytes += worker_at(self, worker)->live_bytes[granule];
+        for (size_t granule = first; granule < first + count; granule++)
+            segment->live_bytes += live_bytes_in(self, granule);
     }
 }
 

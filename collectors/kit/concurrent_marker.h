@@ -70,8 +70,8 @@ bool concurrent_marker_finish(ConcurrentMarker *self);
 /* Lists the old segments in `marked`, and sets their `live_bytes`. */
 void concurrent_marker_tally(ConcurrentMarker *self);
 
-/* The references that it has discovered, by the addresses that they had. A collector that has moved any corrects them.
- */
+/* The references that it has discovered, by the addresses that they had. A collector that has moved any
+ * corrects them. */
 static inline ReferenceList *concurrent_marker_discoveries(ConcurrentMarker *self) {
     return &self->team.tracers[0]->discovered;
 }

@@ -25,15 +25,15 @@ ALWAYS_INLINE bool is_candidate(const DefragWorker *self, const Object *object) 
 
 /* The object if this call marked it, otherwise NULL. */
 ALWAYS_INLINE Object *mark(DefragWorker *self, Object *object, Sharing sharing) {
-    size_t bytes = object_bytes(object);
-    if (!mark_bitmap_set_range(&self->marks, (Range){(char *)object, (char *)object + bytes}, sharing))
+    Range extent = object_extent(object);
+    if (!mark_bitmap_set_range(&self->marks, extent, sharing))
         return NULL;
-    self->marked_bytes += bytes;
+    self->marked_bytes += range_bytes(extent);
     return object;
 }
 
-/* For an object that is pinned or large. The pages that the loser of a race has taken are unmarked, and so are freed.
- */
+/* For an object that is pinned or large. The pages that the loser of a race has taken are unmarked, and so
+ * are freed. */
 static NEVER_INLINE Evacuated evacuate_with_care(DefragWorker *self, Object *object, Mark header, size_t bytes) {
     Range run = self->owner->run;
     bool must_move = !(header & MARK_PINS) && (char *)object < run.end && (char *)object + bytes > run.start;
@@ -61,7 +61,7 @@ ALWAYS_INLINE Evacuated evacuate(DefragWorker *self, Object *object, Sharing sha
     return promoter_copy(&self->evacuator, object, header, bytes, sharing);
 }
 
-ALWAYS_INLINE Object *step(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
+ALWAYS_INLINE Object *mark_or_move(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
     DefragWorker *self = worker_of(tracer);
     if (is_candidate(self, object)) {
         Evacuated evacuated = evacuate(self, object, sharing);
@@ -71,20 +71,7 @@ ALWAYS_INLINE Object *step(Tracer *tracer, Slot slot, Object *object, Sharing sh
     return is_unmarked(tracer, object) ? mark(self, object, sharing) : NULL;
 }
 
-ALWAYS_INLINE Object *step_alone(Tracer *tracer, Slot slot, Object *object) {
-    return step(tracer, slot, object, EXCLUSIVE);
-}
-ALWAYS_INLINE Object *step_in_team(Tracer *tracer, Slot slot, Object *object) {
-    return step(tracer, slot, object, SHARED);
-}
-
-static void trace_alone(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){is_unmarked, step_alone, FOLLOW_ANCHORS, EXCLUSIVE});
-}
-
-static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){is_unmarked, step_in_team, FOLLOW_ANCHORS, SHARED});
-}
+DEFINE_TEAM_TRACE(trace, is_unmarked, mark_or_move, FOLLOW_ANCHORS)
 
 static Object *survivor(Tracer *tracer, Object *object) {
     if (!is_unmarked(tracer, object))
@@ -92,8 +79,7 @@ static Object *survivor(Tracer *tracer, Object *object) {
     return is_candidate(worker_of(tracer), object) ? object_forwardee(object) : NULL;
 }
 
-static const TracePolicy alone = {.wants = is_unmarked, .trace = trace_alone, .survivor = survivor};
-static const TracePolicy in_team = {.wants = is_unmarked, .trace = trace_in_team, .survivor = survivor};
+static const TracePolicy defragmenting = {.wants = is_unmarked, .trace = trace, .survivor = survivor};
 
 /* ---- The interface ---- */
 
@@ -117,7 +103,7 @@ static void begin(Defragmenter *self) {
         worker->marked_bytes = worker->moved_large_bytes = worker->pinned_count = 0;
     }
     evacuation_begin(team, (EvacuationPlan){.old = &self->promoter.destination});
-    trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->space->base.owner->encoding);
+    trace_team_begin(team, &defragmenting, self->space->base.owner->encoding);
 }
 
 /* Returns the bytes that moved. */

@@ -50,6 +50,7 @@ void evacuation_begin(TraceTeam *team, EvacuationPlan plan) {
         self->starts = plan.starts;
         self->tenuring_threshold = plan.tenuring_threshold;
         self->ages = (AgeTable){0};
+        self->old_to_old_bytes = 0;
     }
 }
 
@@ -77,9 +78,10 @@ EvacuationResult evacuation_end(TraceTeam *team) {
     EvacuationResult result = {0};
     for (unsigned worker = 0; worker < team->size; worker++) {
         Evacuator *self = evacuator_of(team->tracers[worker]);
-        size_t promoted_bytes = close_lane(&self->old, worker);
-        result.work.promoted_bytes += promoted_bytes;
-        result.work.copied_bytes += promoted_bytes + close_lane(&self->survivors, worker);
+        size_t old_bytes = close_lane(&self->old, worker);
+        result.old_to_old_bytes += self->old_to_old_bytes;
+        result.work.promoted_bytes += old_bytes - self->old_to_old_bytes;
+        result.work.copied_bytes += old_bytes + close_lane(&self->survivors, worker);
         result.work.promotion_failed |= !work_stack_is_empty(&self->stranded);
         result.survivors_overflowed |= self->survivors.refused_bytes != SIZE_MAX;
         for (unsigned age = 0; age <= MARK_AGE_LIMIT; age++)

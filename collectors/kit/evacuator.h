@@ -23,14 +23,16 @@ typedef struct EvacuationPlan {
 } EvacuationPlan;
 
 typedef struct EvacuationResult {
-    CollectionWork work; /* all that went to `old` counts as promoted */
+    CollectionWork work;
+    size_t old_to_old_bytes; /* copied to `old` but not promoted, since they were not young */
     AgeTable ages;
     bool survivors_overflowed;
 } EvacuationResult;
 
-/* What the next evacuation may promote, if it is like this one: as much again, or else these survivors. */
+/* What the next evacuation may copy to `old`, if it is like this one: as much again, or else these survivors. */
 static inline size_t evacuation_likely_promotion(const EvacuationResult *result) {
-    return size_max(result->work.promoted_bytes, result->work.copied_bytes - result->work.promoted_bytes);
+    size_t old_bytes = result->work.promoted_bytes + result->old_to_old_bytes;
+    return size_max(old_bytes, result->work.copied_bytes - old_bytes);
 }
 
 typedef struct CopyBuffer {
@@ -54,6 +56,7 @@ typedef struct Evacuator {
     ObjectStarts starts;
     unsigned tenuring_threshold;
     AgeTable ages;
+    size_t old_to_old_bytes;
     WorkStack stranded; /* the objects that there was no room to copy */
 } Evacuator;
 
@@ -117,6 +120,8 @@ ALWAYS_INLINE Evacuated evacuator_evacuate(Evacuator *self, Object *object, bool
         copy = copy_buffer_receive(buffer, object, mark, mark, bytes, sharing);
         if (copy)
             object_starts_record(&self->starts, (char *)copy, bytes);
+        if (copy && !is_young)
+            self->old_to_old_bytes += bytes;
     }
     return (Evacuated){LIKELY(copy) ? copy : object_forwardee(object), copy};
 }

@@ -49,8 +49,8 @@ ALWAYS_INLINE void field_log_set(FieldLog *log, Range range, bool is_armed) {
                  (size_t)(range.end - log->heap.start) / FIELD_LOG_UNIT, is_armed);
 }
 
-/* For any thread, under LOG_SLOTS: the same for whole bytes of the table, and so for what shares them with the range.
- */
+/* For any thread, under LOG_SLOTS: the same for whole bytes of the table, and so for what shares them with
+ * the range. */
 ALWAYS_INLINE void field_log_set_roughly(FieldLog *log, Range range, bool is_armed) {
     uint8_t *first = unlogged_byte(log->armed.base, range.start), *last = unlogged_byte(log->armed.base, range.end - 1);
     uint8_t bits = is_armed ? UINT8_MAX : 0;

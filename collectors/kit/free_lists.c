@@ -1,6 +1,8 @@
 /* free_lists.c: see free_lists.h. */
 #include "kit/free_lists.h"
 
+#include "kit/bit_run.h"
+
 #define EXACT_SHIFT 8 /* sizes below 2 to this power have a list each */
 #define EXACT_LISTS (((size_t)1 << EXACT_SHIFT) / OBJECT_ALIGNMENT)
 #define SUBDIVISION_SHIFT 3
@@ -29,22 +31,12 @@ void free_lists_add(FreeLists *lists, Range hole) {
     lists->occupied[list / 64] |= UINT64_C(1) << list % 64;
 }
 
-/* FREE_LIST_COUNT if there is none. */
-static size_t first_occupied(const FreeLists *lists, size_t list) {
-    for (; list < FREE_LIST_COUNT; list = align_down(list, 64) + 64) {
-        uint64_t bits = lists->occupied[list / 64] >> list % 64;
-        if (bits)
-            return list + (size_t)__builtin_ctzll(bits);
-    }
-    return FREE_LIST_COUNT;
-}
-
 Range free_lists_remove(FreeLists *lists, size_t bytes) {
     if (bytes > LARGEST_HOLE_BYTES)
         return (Range){0};
     size_t list = list_for(bytes);
     if (!lists->heads[list] || mark_gap_bytes(lists->heads[list]->mark) < bytes)
-        list = first_occupied(lists, list + 1);
+        list = bit_run_find(lists->occupied, list + 1, FREE_LIST_COUNT, true);
     if (list == FREE_LIST_COUNT)
         return (Range){0};
     Hole *hole = lists->heads[list];

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define MOST_WORKERS 1024
 #define WORKER_STACK_BYTES (512 * KIB)
 #define SPIN_NS 50000
 #define SPINS_BEFORE_YIELDING 1000
@@ -205,30 +204,4 @@ Stripes stripes_divide(Range range, const Gang *gang) {
 Range stripes_at(const Stripes *stripes, size_t index) {
     char *start = stripes->range.start + index * stripes->stripe_bytes;
     return (Range){start, address_min(start + stripes->stripe_bytes, stripes->range.end)};
-}
-
-/* ---- How many workers ---- */
-
-/* Up to this many processors, each gets a worker. Beyond, each core does: tracing is bound by memory. */
-#define FEW_PROCESSORS 8
-
-Option option_parallel_gc_threads = {"ParallelGCThreads", "workers in a pause (default: by the processors)",
-                                     .kind = OPTION_NUMBER, .least = 1, .most = MOST_WORKERS};
-Option option_conc_gc_threads = {"ConcGCThreads", "workers beside the mutators (default: a quarter as many)",
-                                 .kind = OPTION_NUMBER, .least = 1, .most = MOST_WORKERS};
-
-static size_t usual_worker_count(void) {
-    size_t processors = host_processor_count(); /* a quota or the user may overrule the hardware */
-    if (processors <= FEW_PROCESSORS)
-        return processors;
-    Topology allowed = processor_topology();
-    return size_clamp(processors * allowed.cores / allowed.processors, FEW_PROCESSORS, MOST_WORKERS);
-}
-
-unsigned parallel_worker_count(void) {
-    return (unsigned)option_settle(&option_parallel_gc_threads, usual_worker_count());
-}
-
-unsigned concurrent_worker_count(void) {
-    return (unsigned)option_settle(&option_conc_gc_threads, (parallel_worker_count() + 3) / 4);
 }

@@ -5,6 +5,8 @@
  * needs no termination protocol of its own, and no job may count on a worker's taking part. */
 #pragma once
 
+#include "kit/worker_count.h"
+
 #include <midden/report.h>
 
 /* Whether other threads may be at the same data. It is always a constant, so a lone thread runs no atomics. */
@@ -50,11 +52,3 @@ typedef struct Stripes {
 /* Enough stripes to balance the gang's load. Each but the last is a multiple of SPACE_ALIGNMENT. */
 Stripes stripes_divide(Range range, const Gang *gang);
 Range stripes_at(const Stripes *stripes, size_t index);
-
-/* ---- How many workers ---- */
-
-extern Option option_parallel_gc_threads, option_conc_gc_threads;
-
-/* The sizes of a gang that works in pauses, and of one that works beside the mutators. */
-unsigned parallel_worker_count(void);
-unsigned concurrent_worker_count(void);

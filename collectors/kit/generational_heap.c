@@ -239,8 +239,8 @@ size_t generational_pools(const Collector *collector, HeapPool pools[MOST_HEAP_P
     const GenerationalHeap *self = generational_heap(collector);
     pools[0] = (HeapPool){self->pool_names[0], true, space_usage(&self->spaces.eden)};
     pools[1] = (HeapPool){self->pool_names[1], true, space_usage(&self->spaces.from)};
-    size_t overflow =
-        space_used_bytes(&self->spaces.to); /* after a failed promotion, both survivor spaces are in use */
+    /* After a failed promotion, both survivor spaces are in use. */
+    size_t overflow = space_used_bytes(&self->spaces.to);
     pools[1].usage = (HeapUsage){pools[1].usage.used_bytes + overflow, pools[1].usage.capacity_bytes + overflow,
                                  pools[1].usage.limit_bytes + overflow};
     pools[2] = (HeapPool){self->pool_names[2], false, generational_old_usage(self)};

@@ -128,8 +128,7 @@ void immix_give_back(ImmixAllocator *allocator, Range unused) {
         allocator->overflow.start = unused.start;
 }
 
-/* ---- Sweeping. The marker sets a bit for every word that is live, so a line's mark is whether any of its is set. ----
- */
+/* ---- Sweeping. The marker sets a bit for every live word, so a line is marked if any of its bits is. ---- */
 
 #define LINES_PER_WORD (BLOCK_BYTES / IMMIX_LINE_BYTES)
 #define BITS_PER_LINE (IMMIX_LINE_BYTES / OBJECT_ALIGNMENT)

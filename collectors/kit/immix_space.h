@@ -15,8 +15,8 @@ extern Option option_immix_headroom_percent, option_immix_defragment, option_imm
 
 MatureSpace *immix_space_create(const HeapConfig *config, const char **error);
 
-/* For a mutator with an allocator of its own: a buffer, as immix_take_hole, and one object. Both count what they grant.
- */
+/* For a mutator with an allocator of its own: a buffer, as immix_take_hole, and one object. Both count what
+ * they grant. */
 Range immix_space_take_buffer(MatureSpace *space, ImmixAllocator *allocator, size_t least, size_t wanted);
 char *immix_space_allocate(MatureSpace *space, ImmixAllocator *allocator, size_t bytes);
 

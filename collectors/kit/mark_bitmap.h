@@ -41,6 +41,11 @@ ALWAYS_INLINE bool mark_bitmap_test(const MarkBitmap *bitmap, const void *addres
 
 /* ---- Marking ---- */
 
+/* The words that are marked for an object. */
+ALWAYS_INLINE Range object_extent(Object *object) {
+    return (Range){(char *)object, (char *)object + object_bytes(object)};
+}
+
 /* For one thread. True if this call set the bit. */
 ALWAYS_INLINE bool mark_bitmap_claim(MarkBitmap *bitmap, const void *address) {
     uint64_t *word = mark_bitmap_word(bitmap, address), bit = UINT64_C(1) << mark_bitmap_bit(address);

@@ -30,7 +30,7 @@ static NEVER_INLINE void set_straddlers(Marker *marker, Range range, Object *obj
 
 ALWAYS_INLINE Object *mark(Tracer *tracer, Object *target, Sharing sharing) {
     MarkWorker *self = worker_of(tracer);
-    Range extent = {(char *)target, (char *)target + object_bytes(target)};
+    Range extent = object_extent(target);
     if (!mark_bitmap_set_range(&self->bitmap, extent, sharing) && sharing == SHARED)
         return NULL;
     self->marked_bytes += range_bytes(extent);

@@ -33,8 +33,8 @@ typedef struct MatureSpaceType {
     Room (*room)(const MatureSpace *self);
     Range (*lend)(MatureSpace *self, size_t least, size_t wanted);
     void (*take_back)(MatureSpace *self, Range loan);
-    /* Keeps the objects where they are: one large one, or else small ones among rubbish that `collect` must now clear.
-     */
+    /* Keeps the objects where they are: one large one, or else small ones among rubbish that `collect` must
+     * now clear. */
     void (*adopt)(MatureSpace *self, Range loan, bool is_large_object);
 } MatureSpaceType;
 

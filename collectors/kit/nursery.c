@@ -100,27 +100,13 @@ ALWAYS_INLINE Object *promote(Tracer *tracer, Slot slot, Object *object, Sharing
     return evacuated.grey;
 }
 
-ALWAYS_INLINE Object *promote_alone(Tracer *tracer, Slot slot, Object *object) {
-    return promote(tracer, slot, object, EXCLUSIVE);
-}
-ALWAYS_INLINE Object *promote_in_team(Tracer *tracer, Slot slot, Object *object) {
-    return promote(tracer, slot, object, SHARED);
-}
-
-static void trace_alone(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){is_young, promote_alone, IGNORE_ANCHORS, EXCLUSIVE});
-}
-
-static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){is_young, promote_in_team, IGNORE_ANCHORS, SHARED});
-}
+DEFINE_TEAM_TRACE(trace, is_young, promote, IGNORE_ANCHORS)
 
 static Object *survivor(Tracer *tracer, Object *object) {
     return is_young(tracer, object) ? object_forwardee(object) : object;
 }
 
-static const TracePolicy alone = {.wants = is_young, .trace = trace_alone, .survivor = survivor};
-static const TracePolicy in_team = {.wants = is_young, .trace = trace_in_team, .survivor = survivor};
+static const TracePolicy promoting = {.wants = is_young, .trace = trace, .survivor = survivor};
 
 typedef struct LoggedFields {
     TraceSource source;
@@ -152,7 +138,7 @@ static void retire(Destination *destination, unsigned worker, Range filled, Rang
     promoter_retire(destination, worker, filled, unused);
 }
 
-static CollectionWork trace(Nursery *self) {
+static CollectionWork promote_survivors(Nursery *self) {
     TraceTeam *team = &self->team;
     for (unsigned i = 0; i < team->size; i++) {
         NurseryWorker *worker = worker_of(team->tracers[i]);
@@ -160,7 +146,7 @@ static CollectionWork trace(Nursery *self) {
         worker->least_adopted_bytes = self->mature->type->adopt ? LARGE_OBJECT_BYTES : SIZE_MAX;
     }
     evacuation_begin(team, (EvacuationPlan){.old = &self->promoter.destination});
-    trace_team_begin(team, team->size == 1 ? &alone : &in_team, self->mature->owner->encoding);
+    trace_team_begin(team, &promoting, self->mature->owner->encoding);
     field_log_begin_taking(&self->fields);
     size_t task_count = size_min(self->fields.logs.entry_count / LOG_CAPACITY + 1, team->size);
     LoggedFields logged = {{task_count, scan_logs}, &self->fields};
@@ -207,7 +193,7 @@ static void end_small_loans(Nursery *self, bool are_adopted) {
 
 CollectionWork nursery_evacuate(Nursery *self) {
     host_phase_begin("Evacuate Nursery");
-    CollectionWork work = trace(self);
+    CollectionWork work = promote_survivors(self);
     work.promoted_bytes += end_large_loans(self);
     end_small_loans(self, work.promotion_failed);
     self->young.span = self->unused = (Range){0};

@@ -1,7 +1,7 @@
 /* nursery_heap.h: a generational collector that is a Nursery over any MatureSpace.
  * The nursery's size varies (Appel, 1989): it is all that the mature space can lend, less a copy reserve for the
- * survivors that are expected. A full collection, which first empties the nursery, is due when that has become small.
- */
+ * survivors that are expected. A full collection, which first empties the nursery, is due when that has
+ * become small. */
 #pragma once
 
 #include "kit/field_log.h"

@@ -1,6 +1,6 @@
 /* paged_space.h: what the MatureSpaces that mark objects in place have in common: a pool of pages, which small objects
- * share with a space of large ones, a marker, the heap's size, and loans. They differ in how small objects find room.
- */
+ * share with a space of large ones, a marker, the heap's size, and loans. They differ in how small objects
+ * find room. */
 #pragma once
 
 #include "kit/large_space.h"

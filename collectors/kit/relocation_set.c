@@ -1,6 +1,8 @@
 /* relocation_set.c: see relocation_set.h. */
 #include "kit/relocation_set.h"
 
+#include "kit/object_starts.h"
+
 #define GRADES 64
 
 /* So empty a segment is always worth emptying. */
@@ -63,7 +65,7 @@ char *copy_memory_refill(Segments *segments, Range *buffer, size_t bytes) {
     size_t wanted = size_min(segments->sizes.granule_bytes / BUFFERS_PER_GRANULE, MOST_BUFFER_BYTES);
     if (!buffer || bytes > wanted / BUFFERED_OBJECT_SHARE)
         return segments_take_for_copies(segments, bytes, bytes).start;
-    leave_gap(*buffer);
+    gap_format(*buffer, NULL);
     *buffer = segments_take_for_copies(segments, bytes, wanted);
     if (!buffer->start)
         return NULL;

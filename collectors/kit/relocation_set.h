@@ -6,8 +6,8 @@
 typedef struct RelocationLimits {
     unsigned least_garbage_percent; /* of a segment */
     size_t most_live_bytes;         /* of all together */
-    /* Whether to go beyond what pays: a segment pays if copying it frees more for the work than the cycle as a whole.
-     */
+    /* Whether to go beyond what pays: a segment pays if copying it frees more for the work than the cycle as
+     * a whole. */
     bool is_thorough;
     size_t free_bytes; /* what the mutators could fill if the cycle freed nothing */
 } RelocationLimits;

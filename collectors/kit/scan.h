@@ -79,6 +79,11 @@ ALWAYS_INLINE void scan_run(Scanner scanner, Object *object, Window window, size
     }
 }
 
+static inline bool slot_is_referent(const Object *holder, Slot slot) {
+    const Shape *shape = object_shape(holder);
+    return shape->kind == SHAPE_REFERENCE && slot.address == (const char *)holder + shape->referent_offset;
+}
+
 ALWAYS_INLINE void scan_referent(Scanner scanner, Object *reference, size_t offset) {
     Slot slot = slot_in(reference, offset, scanner.encoding);
     if (slot_load_bits(slot) && !(scanner.discovered && host_discover_reference(scanner.discovered, reference)))

@@ -33,20 +33,7 @@ ALWAYS_INLINE Object *evacuate(Tracer *tracer, Slot slot, Object *object, Sharin
     return evacuated.grey;
 }
 
-ALWAYS_INLINE Object *evacuate_alone(Tracer *tracer, Slot slot, Object *object) {
-    return evacuate(tracer, slot, object, EXCLUSIVE);
-}
-ALWAYS_INLINE Object *evacuate_in_team(Tracer *tracer, Slot slot, Object *object) {
-    return evacuate(tracer, slot, object, SHARED);
-}
-
-static void trace_alone(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){is_condemned, evacuate_alone, IGNORE_ANCHORS, EXCLUSIVE});
-}
-
-static void trace_in_team(Tracer *tracer, Object **const roots[], size_t count) {
-    tracer_loop(tracer, roots, count, (TraceLoop){is_condemned, evacuate_in_team, IGNORE_ANCHORS, SHARED});
-}
+DEFINE_TEAM_TRACE(trace, is_condemned, evacuate, IGNORE_ANCHORS)
 
 static Object *survivor(Tracer *tracer, Object *object) {
     return is_condemned(tracer, object) ? object_forwardee(object) : object;
@@ -54,8 +41,7 @@ static Object *survivor(Tracer *tracer, Object *object) {
 
 static void stored(Tracer *tracer, Slot slot) { remember(worker_of(tracer), slot, slot_load(slot)); }
 
-static const TracePolicy alone = {is_condemned, trace_alone, survivor, .stored = stored};
-static const TracePolicy in_team = {is_condemned, trace_in_team, survivor, .stored = stored};
+static const TracePolicy scavenging = {.wants = is_condemned, .trace = trace, .survivor = survivor, .stored = stored};
 
 /* ---- Cards ---- */
 
@@ -149,7 +135,7 @@ EvacuationResult scavenger_collect(Scavenger *scavenger, Encoding encoding, unsi
 
     evacuation_begin(team,
                      (EvacuationPlan){&scavenger->survivors, &scavenger->old, heap->cards.starts, tenuring_threshold});
-    trace_team_begin(team, team->size == 1 ? &alone : &in_team, encoding);
+    trace_team_begin(team, &scavenging, encoding);
     host_phase_begin("Scavenge");
     trace_from_cards_and_roots(scavenger);
     host_phase_end();

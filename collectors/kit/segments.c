@@ -49,11 +49,6 @@ void segments_destroy(Segments *self) {
     reservation_destroy(&self->reservation);
 }
 
-static Range granule_range(const Segments *self, size_t index) {
-    char *start = self->range.start + granules_bytes(self, index);
-    return (Range){start, start + self->sizes.granule_bytes};
-}
-
 /* A change in what is used, other than by a mutator's allocation. */
 static void count_freed(Segments *self, ptrdiff_t bytes) {
     self->used_bytes -= (size_t)bytes;

@@ -62,7 +62,7 @@ typedef struct Segments {
     const Mutator *_Atomic claimant; /* if set, no other mutator may open a segment */
     _Atomic size_t high_water;       /* no granule from here on has been opened */
     size_t resident_count, lowest_free;
-    char *_Atomic touched;
+    char *_Atomic touched; /* the pages before it have been given to some mutator to touch */
 } Segments;
 
 /* On failure, returns false and points `error` at a message for the user. `self` starts as zeroed memory. */
@@ -80,6 +80,10 @@ ALWAYS_INLINE size_t granule_index(const Segments *self, const void *address) {
 static inline size_t granules_bytes(const Segments *self, size_t count) { return count << self->shift; }
 static inline size_t granules_to_hold(const Segments *self, size_t bytes) {
     return (bytes + self->sizes.granule_bytes - 1) >> self->shift;
+}
+static inline Range granule_range(const Segments *self, size_t index) {
+    char *start = self->range.start + granules_bytes(self, index);
+    return (Range){start, start + self->sizes.granule_bytes};
 }
 
 static inline size_t segment_bytes(const Segment *segment) { return (size_t)(segment->end - segment->start); }
@@ -121,9 +125,3 @@ void segments_begin_epoch(Segments *self);
 
 /* For a compaction of the whole heap: opens the small segment at a free granule, empty. */
 Segment *segments_open_at(Segments *self, size_t granule);
-
-/* Makes a gap of memory that will stay unused, so that its segment can be walked. */
-static inline void leave_gap(Range unused) {
-    if (range_bytes(unused) > 0)
-        object_set_mark((Object *)unused.start, mark_of_gap(range_bytes(unused)));
-}

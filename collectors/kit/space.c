@@ -44,7 +44,7 @@ void space_prepare(Space *destination, size_t due) {
     if (touched >= goal || !__sync_bool_compare_and_swap(&destination->touched, touched, goal))
         return;
     char *top_page = destination->extent.start + align_down(filled, SPACE_ALIGNMENT);
-    pages_touch_for_pause((Range){touched > top_page ? touched : top_page, goal});
+    pages_touch_for_pause((Range){address_max(touched, top_page), goal});
 }
 
 void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source) {
@@ -55,8 +55,7 @@ void space_prepare_to_receive(Space *destination, size_t expected_bytes, const S
 
 static void note_top_is_touched(Space *space) {
     char *top_page_end = space->extent.start + align_up(space_used_bytes(space), SPACE_ALIGNMENT);
-    if (space->touched < top_page_end)
-        space->touched = top_page_end;
+    space->touched = address_max(space->touched, top_page_end);
 }
 
 void space_set_top(Space *space, char *top) {
@@ -64,8 +63,7 @@ void space_set_top(Space *space, char *top) {
     if (space->poisons && top < space->top)
         pages_poison((Range){top, space->top});
     space->top = top;
-    if (space->limit < top)
-        space->limit = top;
+    space->limit = address_max(space->limit, top);
 }
 
 void space_set_capacity(Space *space, size_t capacity) {

@@ -62,9 +62,6 @@ ALWAYS_INLINE char *space_bump(Space *space, size_t bytes) {
     space->top = memory + bytes;
     return memory;
 }
-ALWAYS_INLINE bool space_has_room(const Space *space, size_t bytes) {
-    return bytes <= (size_t)(space->limit - space->top);
-}
 
 /* Moves `top`, anywhere in the extent. Freed pages are kept: faulting them in again would lengthen a pause. */
 void space_set_top(Space *space, char *top);

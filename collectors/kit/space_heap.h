@@ -22,3 +22,8 @@ char *space_heap_allocate(Collector *collector, Mutator *mutator, size_t bytes, 
 Outcome space_heap_collect(Collector *collector, const CollectionRequest *request);
 HeapUsage space_heap_usage(const Collector *collector);
 bool space_heap_holds(const Collector *collector, const Object *object);
+
+/* All of them, for a CollectorType's initializer. */
+#define SPACE_HEAP_FUNCTIONS                                                                       \
+    .destroy = space_heap_destroy, .allocate = space_heap_allocate, .collect = space_heap_collect, \
+    .usage = space_heap_usage, .holds = space_heap_holds

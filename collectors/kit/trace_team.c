@@ -1,6 +1,6 @@
 /* trace_team.c: see trace_team.h.
- * Invariant: a worker takes its own parcels back before it leaves a job. So when the last has left, no work is hidden.
- */
+ * Invariant: a worker takes its own parcels back before it leaves a job. So when the last has left, no work
+ * is hidden. */
 #include "kit/trace_team.h"
 
 /* What a tracer held when a run began. Its own worker may never join, so this becomes a task that any can take. */

@@ -24,6 +24,25 @@ void trace_team_destroy(TraceTeam *team);
 /* With more than one worker, the policy's loop must be SHARED. */
 void trace_team_begin(TraceTeam *team, const TracePolicy *policy, Encoding encoding);
 
+/* Defines a policy's `trace` for a team of any size. `step` is a TraceStep that also takes the constant Sharing, so the
+ * loop is compiled twice, and a lone worker's has no atomics. */
+#define DEFINE_TEAM_TRACE(trace, wants, step, anchors)                                               \
+    ALWAYS_INLINE Object *step##_alone(Tracer *tracer, Slot slot, Object *target) {                  \
+        return step(tracer, slot, target, EXCLUSIVE);                                                \
+    }                                                                                                \
+    ALWAYS_INLINE Object *step##_in_team(Tracer *tracer, Slot slot, Object *target) {                \
+        return step(tracer, slot, target, SHARED);                                                   \
+    }                                                                                                \
+    static NEVER_INLINE void trace##_alone(Tracer *tracer, Object **const roots[], size_t count) {   \
+        tracer_loop(tracer, roots, count, (TraceLoop){wants, step##_alone, anchors, EXCLUSIVE});     \
+    }                                                                                                \
+    static NEVER_INLINE void trace##_in_team(Tracer *tracer, Object **const roots[], size_t count) { \
+        tracer_loop(tracer, roots, count, (TraceLoop){wants, step##_in_team, anchors, SHARED});      \
+    }                                                                                                \
+    static void trace(Tracer *tracer, Object **const roots[], size_t count) {                        \
+        (tracer->gang ? trace##_in_team : trace##_alone)(tracer, roots, count);                      \
+    }
+
 /* Both trace from the source, if there is one, and from the work that the tracers hold. The first also traces from the
  * host's strong roots, and requires stopped mutators. The result is false if an interruption has left work undone. */
 bool trace_team_trace_roots(TraceTeam *team, TraceSource *source);

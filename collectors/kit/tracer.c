@@ -26,8 +26,8 @@ void tracer_destroy(Tracer *tracer) {
 /* ---- Pieces ---- */
 
 /* An object's pieces make a binomial tree: piece 0 stands for all, and piece n for as many as n's lowest set bit says.
- * So a few stack entries cover any array, the oldest is the largest, and a lone tracer still goes from first to last.
- */
+ * So a few stack entries cover any array, the oldest is the largest, and a lone tracer still goes from first
+ * to last. */
 Object *tracer_take_piece(Tracer *tracer, Window *window) {
     Work piece = work_stack_pop(&tracer->pieces.own);
     size_t from = (size_t)(piece.address - (char *)piece.object);

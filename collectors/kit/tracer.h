@@ -26,10 +26,10 @@ typedef struct TraceLoop {
     TargetFilter *wants; /* its context is the Tracer; it must reject null */
     TraceStep *step;
     Anchors anchors;
-    Sharing sharing;     /* a SHARED loop offers work to its team, and can be interrupted */
-    SlotLoader *load;    /* optional */
-    bool prefetches_all; /* even near targets: for a step that gains nothing by order, in a heap that is far from the
-                            cache */
+    Sharing sharing;  /* a SHARED loop offers work to its team, and can be interrupted */
+    SlotLoader *load; /* optional */
+    /* Queues even near targets: for a step that gains nothing by order, in a heap that is far from the cache. */
+    bool prefetches_all;
 } TraceLoop;
 
 typedef struct TracePolicy {
@@ -66,8 +66,8 @@ void tracer_process_weak(Tracer *tracer); /* references of every strength, then 
 
 void tracer_destroy(Tracer *tracer);
 
-/* Two ways to add work: a SlotVisitor for heap slots whose context is the Tracer, and an object that is already grey.
- */
+/* Two ways to add work: a SlotVisitor for heap slots whose context is the Tracer, and an object that is
+ * already grey. */
 ALWAYS_INLINE void tracer_add_edge(void *context, Slot slot, Object *target) {
     Tracer *tracer = context;
     work_stack_push(&tracer->edges.own, (Work){target, slot.address});

@@ -14,8 +14,8 @@ typedef struct WorkDeque {
     char apart_from_what_follows[CACHE_LINE_BYTES];
 } WorkDeque;
 
-/* For the owner. Offering requires that it can, and moves the older half of `own`, or as much as fits, to the parcel.
- */
+/* For the owner. Offering requires that it can, and moves the older half of `own`, or as much as fits, to
+ * the parcel. */
 static inline bool work_deque_can_offer(const WorkDeque *deque) { return deque->offered == 0; }
 void work_deque_offer(WorkDeque *deque);
 

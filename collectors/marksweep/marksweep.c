@@ -18,10 +18,6 @@ const CollectorType marksweep_type = {
     .log_name = "Mark Sweep",
     .summary = "never moves: marks the whole heap, and sweeps lazily into segregated free lists",
     .create = create,
-    .destroy = space_heap_destroy,
-    .allocate = space_heap_allocate,
     .take_buffer = take_buffer,
-    .collect = space_heap_collect,
-    .usage = space_heap_usage,
-    .holds = space_heap_holds,
+    SPACE_HEAP_FUNCTIONS,
 };

@@ -46,8 +46,6 @@ ALWAYS_INLINE bool is_counted(const RefCount *self, const Object *object) {
 ALWAYS_INLINE unsigned count_of(const Object *object) { return mark_age(object_mark(object)); }
 ALWAYS_INLINE bool is_not_null(void *context, Object *target) { return target != NULL; }
 
-ALWAYS_INLINE Range extent_of(Object *object) { return (Range){(char *)object, (char *)object + object_bytes(object)}; }
-
 ALWAYS_INLINE void set_armed(RefCount *self, const Object *object, Range extent, bool is_armed) {
     if (object_shape(object)->kind != SHAPE_PRIMITIVE_ARRAY)
         field_log_set(&self->fields, extent, is_armed);
@@ -67,7 +65,7 @@ ALWAYS_INLINE Object *increment(Tracer *tracer, Slot slot, Object *object) {
         }
         return NULL;
     }
-    Range extent = extent_of(object);
+    Range extent = object_extent(object);
     object_set_mark(object, mark_with_age(mark, 1));
     mark_bitmap_set_range(&self->counted, extent, EXCLUSIVE);
     set_armed(self, object, extent, true);
@@ -135,7 +133,7 @@ ALWAYS_INLINE void decrement_later(void *self, Slot slot, Object *target) {
 }
 
 ALWAYS_INLINE void free_object(RefCount *self, Object *object, Encoding encoding) {
-    Range extent = extent_of(object);
+    Range extent = object_extent(object);
     size_t first_word = (size_t)(extent.start - self->heap.base.heap.start) / OBJECT_ALIGNMENT;
     scan_object((Scanner){encoding, is_not_null, decrement_later, self, NULL}, object, WHOLE_OBJECT);
     set_armed(self, object, extent, false);

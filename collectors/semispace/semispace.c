@@ -17,10 +17,6 @@ const CollectorType semispace_type = {
     .log_name = "Semispace",
     .summary = "copies all that is live from one half of the heap to the other",
     .create = create,
-    .destroy = space_heap_destroy,
-    .allocate = space_heap_allocate,
     .take_buffer = take_buffer,
-    .collect = space_heap_collect,
-    .usage = space_heap_usage,
-    .holds = space_heap_holds,
+    SPACE_HEAP_FUNCTIONS,
 };

@@ -1,111 +1,12 @@
-/* cycle.c: Shenandoah's barriers, and the stages of its cycle.
- *
- * Invariant: a running mutator never holds an address in the collection set, unless its object stays there. So an
- * original is never written to but for its mark, and any number of threads may race to copy it. */
-#include "kit/moving.h"
-#include "shenandoah/shenandoah.h"
+/* cycle.c: the stages of Shenandoah's cycle: marking, evacuating, updating references, and cleaning up.
+ * For the thread that runs the cycle, and its workers. */
+#include "kit/concurrent_stages.h"
+#include "shenandoah/evacuation.h"
 
 /* Copies fill no more than this share of the regions that are set aside for them. */
 #define COPY_FILL_PERCENT 80
 
 #define WALK_PREFETCH_BYTES KIB
-
-static Metric stayed_objects = {"failed_evacuations", "objects", METRIC_COUNTER};
-
-static RegionState *state_of(const Shenandoah *self, const void *address) {
-    return &self->regions[granule_index(&self->heap.segments, address)];
-}
-
-ALWAYS_INLINE bool is_condemned(const Shenandoah *self, const Object *object) {
-    return object && is_in_condemned_region(&self->heap.base.barriers, object);
-}
-
-/* ---- Evacuation ---- */
-
-/* NULL if that has not been settled. */
-ALWAYS_INLINE Object *destination_of(Object *object) {
-    Mark mark = __atomic_load_n(&object->mark, __ATOMIC_ACQUIRE);
-    return mark_is_forwarded(mark) ? mark_forwardee(mark) : mark & MARK_STAYS ? object : NULL;
-}
-
-static Object *make_stay(Shenandoah *self, Object *object, Mark mark) {
-    state_of(self, object)->has_stayers = true;
-    if (object_replace_mark(object, mark, mark | MARK_STAYS))
-        host_measure(&stayed_objects, 1);
-    return destination_of(object);
-}
-
-ALWAYS_INLINE Object *evacuate(Shenandoah *self, Object *object, Range *buffer) {
-    Mark mark = object_mark(object);
-    if (mark_is_forwarded(mark) || mark & MARK_STAYS)
-        return destination_of(object);
-    size_t bytes = object_bytes(object);
-    char *memory = copy_memory_take(&self->heap.segments, buffer, bytes);
-    if (UNLIKELY(!memory))
-        return make_stay(self, object, mark);
-    Object *copy = object_move(object, mark, memory, bytes);
-    if (UNLIKELY(!object_replace_mark(object, mark, mark_forwarding_to(copy)))) {
-        leave_gap((Range){memory, memory + bytes});
-        return destination_of(object);
-    }
-    if (!buffer && host_current_mutator())
-        host_measure(&metric_relocated_by_mutators_bytes, bytes);
-    return copy;
-}
-
-/* The address that the object has from now on. */
-static Object *forward(Shenandoah *self, Object *object) {
-    return self->is_forwarding && is_condemned(self, object) ? evacuate(self, object, NULL) : object;
-}
-
-/* ---- Barriers ---- */
-
-static Object *heal(Slot slot, uint64_t bits) {
-    Object *object = evacuate(shenandoah_of(concurrent_heap), reference_decode(slot.encoding, bits), NULL);
-    slot_replace_bits(slot, bits, reference_encode(slot.encoding, object));
-    return object;
-}
-
-static Object *on_weak_load(Object *holder, Slot slot, bool keep_alive) {
-    Shenandoah *self = shenandoah_of(concurrent_heap);
-    const ConcurrentMarker *marker = &self->heap.marker;
-    bool was_judging = marker->is_judging;
-    Object *object = slot_load(slot);
-    if (!object || (holder && concurrent_marker_hides(marker, was_judging, holder, slot, object)))
-        return NULL;
-    if (keep_alive && marker->snapshot.is_active)
-        concurrent_heap_keep(object);
-    return forward(self, object);
-}
-
-static void move_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
-    Shenandoah *self = CONTAINER_OF(visitor, Shenandoah, root_mover);
-    for (size_t i = 0; i < count; i++)
-        *roots[i] = forward(self, *roots[i]);
-}
-
-static void move_or_clear_roots(RootVisitor *visitor, Object **const roots[], size_t count) {
-    Shenandoah *self = CONTAINER_OF(visitor, Shenandoah, weak_root_mover);
-    for (size_t i = 0; i < count; i++) {
-        bool is_live = concurrent_marker_has_reached(&self->heap.marker, *roots[i], STRENGTH_PHANTOM);
-        slot_publish(slot_of_root(roots[i]), is_live ? forward(self, *roots[i]) : NULL);
-    }
-}
-
-void shenandoah_install_barriers(Shenandoah *self) {
-    const Segments *segments = &self->heap.segments;
-    self->root_mover.visit = move_roots;
-    self->weak_root_mover.visit = move_or_clear_roots;
-    self->heap.base.barriers = (Barriers){
-        .load = LOAD_BARRIER_FORWARDING,
-        .is_forwarding = &self->is_forwarding,
-        .condemned_base = (uintptr_t)self->condemned - ((uintptr_t)segments->range.start >> segments->shift),
-        .condemned_shift = segments->shift,
-        .heal = heal,
-        .on_weak_load = on_weak_load,
-    };
-    snapshot_install(&self->heap.marker.snapshot, &self->heap.base.barriers, concurrent_heap_keep);
-}
 
 /* ---- Marking ---- */
 
@@ -139,7 +40,7 @@ static void choose_collection_set(Shenandoah *self) {
     for (size_t i = 0; i < heap->marker.marked.count; i++)
         free_count += heap->marker.marked.items[i]->live_bytes == 0;
     size_t share = heap->is_degenerated ? free_count : size_clamp(free_count / 2, self->usual_reserve, free_count);
-    size_t live_bytes = concurrent_heap_choose(heap, (unsigned)shenandoah_garbage_threshold.number,
+    size_t live_bytes = concurrent_heap_choose(heap, (unsigned)option_shenandoah_garbage_threshold.number,
                                                granules_bytes(segments, share) / 100 * COPY_FILL_PERCENT);
     self->uncopied_bytes = live_bytes;
     segments->reserved_count = size_min(regions_for_copies(segments, live_bytes), self->usual_reserve);
@@ -188,11 +89,13 @@ static bool has_no_collection_set(const ConcurrentHeap *heap) { return heap->rel
 static void evacuate_region(ConcurrentHeap *heap, Segment *region, Range *copy_buffer) {
     Shenandoah *self = shenandoah_of(heap);
     Range used = segment_used(region);
+    size_t stayed_bytes = 0;
     FOR_EACH_MARKED(object, &heap->marker, used)
-        evacuate(self, object, copy_buffer);
+        if (UNLIKELY(evacuate(self, object, copy_buffer) == object))
+            stayed_bytes += object_bytes(object);
+    heap->unreported_copied_bytes += region->live_bytes - stayed_bytes;
     host_measure(&metric_relocated_bytes, region->live_bytes);
     self->pacing.work_after_marking += region->live_bytes;
-    self->copied_bytes += region->live_bytes;
     self->uncopied_bytes -= region->live_bytes; /* what the copies have filled need not be kept free too */
     heap->segments.reserved_count = regions_for_copies(&heap->segments, self->uncopied_bytes);
 }

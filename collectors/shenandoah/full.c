@@ -8,14 +8,14 @@ static size_t lay_out(Shenandoah *self, CompactedSpace spaces[]) {
     size_t count = 0;
     for (size_t index = 0; index < segments->high_water; index++) {
         Segment *region = segments->all[index].head;
-        char *start = segments->range.start + granules_bytes(segments, index);
+        Range granule = granule_range(segments, index);
         if (region && region->size_class == SIZE_LARGE && !mark_bitmap_test(&self->marker.bitmap, region->start)) {
             segment_free(segments, region);
             region = NULL;
         }
         if (!region)
-            spaces[count++] = (CompactedSpace){.used = {start, start}, .end = start + segments->sizes.granule_bytes};
-        else if (region->start == start)
+            spaces[count++] = (CompactedSpace){.used = {granule.start, granule.start}, .end = granule.end};
+        else if (region->start == granule.start)
             spaces[count++] = (CompactedSpace){
                 .used = segment_used(region), .end = region->end, .is_pinned = region->size_class == SIZE_LARGE};
     }

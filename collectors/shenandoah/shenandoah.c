@@ -3,8 +3,6 @@
  * mutators, then finishes the cycle in a pause, then compacts the heap. */
 #include "shenandoah/shenandoah.h"
 
-#include "built_in.h"
-
 /* HotSpot's sizes, except that a heap too small for enough of its least regions gets smaller ones. */
 #define USUAL_REGION_COUNT 2048
 #define LEAST_USUAL_REGION_BYTES (256 * KIB)
@@ -17,36 +15,39 @@
 /* What the mutators may take of the free regions before the cycle has got anywhere. */
 #define PACING_ADVANCE 0.4
 
-Option shenandoah_region_size = {"ShenandoahRegionSize",
-                                 "a region's size, rounded up to a power of two (default: by the heap)",
-                                 .kind = OPTION_NUMBER, .least = SPACE_ALIGNMENT, .most = MOST_REGION_BYTES};
-Option shenandoah_garbage_threshold = {"ShenandoahGarbageThreshold",
-                                       "percentage of garbage above which a region may be evacuated",
-                                       .kind = OPTION_NUMBER, .most = 100, .number = 25};
-Option shenandoah_evac_reserve = {"ShenandoahEvacReserve",
-                                  "percentage of the heap that is kept free for copies",
-                                  .kind = OPTION_NUMBER,
-                                  .least = 1,
-                                  .most = 50,
-                                  .number = 5};
-Option shenandoah_min_free_threshold = {"ShenandoahMinFreeThreshold",
-                                        "percentage free below which a cycle always starts", .kind = OPTION_NUMBER,
-                                        .most = 100, .number = 10};
-Option shenandoah_init_free_threshold = {"ShenandoahInitFreeThreshold",
-                                         "percentage free below which the first cycle starts", .kind = OPTION_NUMBER,
-                                         .most = 100, .number = 70};
-Option shenandoah_pacing = {"ShenandoahPacing", "delay mutators that allocate faster than the cycle advances",
-                            .kind = OPTION_FLAG, .flag = true};
-Option shenandoah_pacing_max_delay = {"ShenandoahPacingMaxDelay", "the longest such delay, in milliseconds",
-                                      .kind = OPTION_NUMBER, .most = 60000, .number = 10};
-Option shenandoah_degenerated_gc = {"ShenandoahDegeneratedGC",
-                                    "when the heap is full, try a degenerated collection before a full one",
-                                    .kind = OPTION_FLAG, .flag = true};
+static Option option_shenandoah_region_size = {
+    "ShenandoahRegionSize", "a region's size, rounded up to a power of two (default: by the heap)",
+    .kind = OPTION_NUMBER, .least = SPACE_ALIGNMENT, .most = MOST_REGION_BYTES};
+Option option_shenandoah_garbage_threshold = {"ShenandoahGarbageThreshold",
+                                              "percentage of garbage above which a region may be evacuated",
+                                              .kind = OPTION_NUMBER, .most = 100, .number = 25};
+static Option option_shenandoah_evac_reserve = {"ShenandoahEvacReserve",
+                                                "percentage of the heap that is kept free for copies",
+                                                .kind = OPTION_NUMBER,
+                                                .least = 1,
+                                                .most = 50,
+                                                .number = 5};
+static Option option_shenandoah_min_free_threshold = {"ShenandoahMinFreeThreshold",
+                                                      "percentage free below which a cycle always starts",
+                                                      .kind = OPTION_NUMBER, .most = 100, .number = 10};
+static Option option_shenandoah_init_free_threshold = {"ShenandoahInitFreeThreshold",
+                                                       "percentage free below which the first cycle starts",
+                                                       .kind = OPTION_NUMBER, .most = 100, .number = 70};
+static Option option_shenandoah_pacing = {"ShenandoahPacing",
+                                          "delay mutators that allocate faster than the cycle advances",
+                                          .kind = OPTION_FLAG, .flag = true};
+Option option_shenandoah_pacing_max_delay = {"ShenandoahPacingMaxDelay", "the longest such delay, in milliseconds",
+                                             .kind = OPTION_NUMBER, .most = 60000, .number = 10};
+static Option option_shenandoah_degenerated_gc = {
+    "ShenandoahDegeneratedGC", "when the heap is full, try a degenerated collection before a full one",
+    .kind = OPTION_FLAG, .flag = true};
+
+extern const CollectorType shenandoah_type;
 
 /* ---- Falling behind ---- */
 
-/* The mutators may use up what was free when the cycle began as fast as the cycle does the work that the last one did.
- */
+/* The mutators may use up what was free when the cycle began as fast as the cycle does the work that the last
+ * one did. */
 static bool is_ahead_of_cycle(const Shenandoah *self) {
     const Pacing *pacing = &self->pacing;
     const Segments *segments = &self->heap.segments;
@@ -61,10 +62,11 @@ static bool is_ahead_of_cycle(const Shenandoah *self) {
 static void pace(Collector *collector) {
     ConcurrentHeap *heap = concurrent_heap_of(collector);
     concurrent_heap_pace(collector);
-    if (!shenandoah_pacing.flag || !is_ahead_of_cycle(shenandoah_of(heap)))
+    if (!option_shenandoah_pacing.flag || !is_ahead_of_cycle(shenandoah_of(heap)))
         return;
     uint64_t start_ns = clock_now_ns();
-    for (uint64_t ms = 0; ms < shenandoah_pacing_max_delay.number && is_ahead_of_cycle(shenandoah_of(heap)); ms++)
+    for (uint64_t ms = 0; ms < option_shenandoah_pacing_max_delay.number && is_ahead_of_cycle(shenandoah_of(heap));
+         ms++)
         concurrent_heap_await_news(heap, start_ns + (ms + 1) * NS_PER_MS);
     host_report_stall("Pacing", start_ns);
 }
@@ -74,30 +76,28 @@ static void begin_collection(Shenandoah *self) {
     self->heap.segments.is_in_collection = true;
 }
 
-static void end_collection(Shenandoah *self, size_t copied_bytes) {
+static void end_collection(Shenandoah *self, CollectionWork work) {
     self->heap.segments.is_in_collection = false;
-    host_collection_end(&(CollectionWork){.copied_bytes = copied_bytes});
+    host_collection_end(&work);
 }
 
 static void degenerate(Shenandoah *self) {
     begin_collection(self);
     host_name_collection("Degenerated GC");
     host_describe_collection(NULL, shenandoah_degeneration_point(self));
-    size_t copied_before = self->copied_bytes;
-    concurrent_heap_degenerate(&self->heap);
-    end_collection(self, self->copied_bytes - copied_before);
+    end_collection(self, concurrent_heap_degenerate(&self->heap));
 }
 
 /* Only a cycle that has run to its end leaves no object with two addresses, so a full collection finishes one first. */
 static Outcome collect(Collector *collector, const CollectionRequest *request) {
     Shenandoah *self = shenandoah_of(concurrent_heap_of(collector));
-    bool is_full = request->effort > EFFORT_USUAL || !shenandoah_degenerated_gc.flag;
+    bool is_full = request->effort > EFFORT_USUAL || !option_shenandoah_degenerated_gc.flag;
     background_suspend(&self->heap.background);
     if (!is_full || self->heap.stage)
         degenerate(self);
     if (is_full) {
         begin_collection(self);
-        end_collection(self, shenandoah_compact(self));
+        end_collection(self, (CollectionWork){.copied_bytes = shenandoah_compact(self)});
     }
     background_resume(&self->heap.background);
     return OUTCOME_COLLECTED;
@@ -128,9 +128,9 @@ static const char *check_slot(const Collector *collector, Object *holder, Slot s
 static SegmentSizes region_sizes(size_t heap_bytes) {
     size_t least = granule_bytes_for(heap_bytes, REGIONS_IN_SMALL_HEAP, SPACE_ALIGNMENT, LEAST_USUAL_REGION_BYTES);
     size_t bytes = granule_bytes_for(heap_bytes, USUAL_REGION_COUNT, least, MOST_REGION_BYTES);
-    if (shenandoah_region_size.given)
-        bytes = (size_t)2 << (63 - __builtin_clzll(shenandoah_region_size.number - 1));
-    shenandoah_region_size.number = bytes;
+    if (option_shenandoah_region_size.given)
+        bytes = (size_t)2 << (63 - __builtin_clzll(option_shenandoah_region_size.number - 1));
+    option_shenandoah_region_size.number = bytes;
     return (SegmentSizes){bytes, 0, {bytes, 0}};
 }
 
@@ -142,7 +142,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
         return NULL;
     }
     segments->reserved_count = self->usual_reserve =
-        size_max(segments->most_used * shenandoah_evac_reserve.number / 100, 1);
+        size_max(segments->most_used * option_shenandoah_evac_reserve.number / 100, 1);
     concurrent_heap_create(&self->heap, &shenandoah_type, config, segments->reservation.encoding,
                            (CyclePlan){
                                .thread_name = "Shenandoah Control Thread",
@@ -151,8 +151,8 @@ static Collector *create(const HeapConfig *config, const char **error) {
                                .stages = shenandoah_stages,
                                .loops = {shenandoah_trace},
                                .headroom_percent = HEADROOM_PERCENT,
-                               .least_free_percent = (unsigned)shenandoah_min_free_threshold.number,
-                               .first_free_percent = (unsigned)shenandoah_init_free_threshold.number,
+                               .least_free_percent = (unsigned)option_shenandoah_min_free_threshold.number,
+                               .first_free_percent = (unsigned)option_shenandoah_init_free_threshold.number,
                                .size_cause = "Soft Capacity",
                                .rate_cause = "Allocation Rate",
                                .first_cause = "Learning",
@@ -180,14 +180,14 @@ static void destroy(Collector *collector) {
 }
 
 static Option *const options[] = {
-    &shenandoah_region_size,
-    &shenandoah_garbage_threshold,
-    &shenandoah_evac_reserve,
-    &shenandoah_min_free_threshold,
-    &shenandoah_init_free_threshold,
-    &shenandoah_pacing,
-    &shenandoah_pacing_max_delay,
-    &shenandoah_degenerated_gc,
+    &option_shenandoah_region_size,
+    &option_shenandoah_garbage_threshold,
+    &option_shenandoah_evac_reserve,
+    &option_shenandoah_min_free_threshold,
+    &option_shenandoah_init_free_threshold,
+    &option_shenandoah_pacing,
+    &option_shenandoah_pacing_max_delay,
+    &option_shenandoah_degenerated_gc,
     &option_parallel_gc_threads,
     &option_conc_gc_threads,
     NULL,

@@ -27,7 +27,6 @@ typedef struct Shenandoah {
     SegmentList updating;
     size_t usual_reserve;          /* of regions, for copies */
     _Atomic size_t uncopied_bytes; /* of the collection set */
-    _Atomic size_t copied_bytes;   /* of all that there have been */
     RootVisitor root_mover, weak_root_mover;
     Pacing pacing;
 
@@ -39,15 +38,16 @@ typedef struct Shenandoah {
 
 ALWAYS_INLINE Shenandoah *shenandoah_of(const ConcurrentHeap *heap) { return CONTAINER_OF(heap, Shenandoah, heap); }
 
-extern Option shenandoah_region_size, shenandoah_garbage_threshold, shenandoah_evac_reserve,
-    shenandoah_min_free_threshold, shenandoah_init_free_threshold, shenandoah_pacing, shenandoah_pacing_max_delay,
-    shenandoah_degenerated_gc;
+extern Option option_shenandoah_garbage_threshold, option_shenandoah_pacing_max_delay;
+
+/* ---- barriers.c ---- */
+
+void shenandoah_install_barriers(Shenandoah *self);
 
 /* ---- cycle.c ---- */
 
 extern const Stage shenandoah_stages[];
 void shenandoah_trace(Tracer *tracer, Object **const roots[], size_t count);
-void shenandoah_install_barriers(Shenandoah *self);
 
 /* How far the cycle has come, as the log names it when the cycle degenerates. */
 const char *shenandoah_degeneration_point(const Shenandoah *self);

@@ -3,9 +3,8 @@
  * Invariant: a running mutator holds only present addresses, and during marking only objects that are marked or logged.
  * The load barrier sees to both, and to a slot's colour, so that it stops at each slot once in a phase. A slot that
  * nobody loads stays out of date until the next marking passes it. Roots have no colour: each is visited once. */
-#include "zgc/zgc.h"
-
-#include "built_in.h"
+#include "kit/concurrent_stages.h"
+#include "zgc/colours.h"
 #include "zgc/relocation.h"
 
 /* HotSpot's page sizes, in a heap that has room for enough of them. */
@@ -19,19 +18,23 @@
 /* What a forwarding entry can address, with the heap's spare addresses. */
 #define MOST_HEAP_BYTES ((size_t)4 << 40)
 
-Option zgc_fragmentation_limit = {"ZFragmentationLimit", "percentage of garbage above which a page may be relocated",
-                                  .kind = OPTION_NUMBER, .most = 100, .number = 25};
-Option zgc_allocation_spike_tolerance = {"ZAllocationSpikeTolerance",
-                                         "start a cycle in time for this many times the expected allocation",
-                                         .kind = OPTION_NUMBER, .most = 100, .number = 2};
+static Option option_zgc_fragmentation_limit = {"ZFragmentationLimit",
+                                                "percentage of garbage above which a page may be relocated",
+                                                .kind = OPTION_NUMBER, .most = 100, .number = 25};
+static Option option_zgc_allocation_spike_tolerance = {
+    "ZAllocationSpikeTolerance", "start a cycle in time for this many times the expected allocation",
+    .kind = OPTION_NUMBER, .most = 100, .number = 2};
 
 typedef struct Zgc {
     ConcurrentHeap heap;
     Relocation relocation;
-    uint64_t marked; /* the colour of the latest marking */
-    uint64_t stale;  /* that of the marking before the latest relocation: such a reference may be out of date */
+    uint64_t marked;     /* the colour of the latest marking */
+    uint64_t stale;      /* that of the marking before the latest relocation: such a reference may be out of date */
+    size_t chosen_bytes; /* live in the pages to relocate */
     RootVisitor root_mover, root_judge;
 } Zgc;
+
+extern const CollectorType zgc_type;
 
 ALWAYS_INLINE Zgc *zgc_of(const ConcurrentHeap *heap) { return CONTAINER_OF(heap, Zgc, heap); }
 
@@ -136,16 +139,18 @@ static Progress reset_relocation_set(ConcurrentHeap *heap) {
 }
 
 static Progress select_relocation_set(ConcurrentHeap *heap) {
+    Zgc *self = zgc_of(heap);
     concurrent_marker_tally(&heap->marker);
-    concurrent_heap_choose(heap, (unsigned)zgc_fragmentation_limit.number, SIZE_MAX);
+    self->chosen_bytes = concurrent_heap_choose(heap, (unsigned)option_zgc_fragmentation_limit.number, SIZE_MAX);
     stage_free_empty_segments(heap);
-    relocation_install(&zgc_of(heap)->relocation);
-
+    relocation_install(&self->relocation);
     return STAGE_DONE;
 }
 
+/* This is the cycle's last pause, so it answers for the copying that follows. */
 static Progress relocate_start(ConcurrentHeap *heap) {
     Zgc *self = zgc_of(heap);
+    heap->unreported_copied_bytes += self->chosen_bytes;
     self->stale = self->marked;
     set_good_colour(COLOUR_REMAPPED);
     host_defer_roots(&self->root_mover, &self->root_mover, CLASS_ROOTS_STRONG);
@@ -231,7 +236,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
                                .pool_name = "ZHeap",
                                .stages = stages,
                                .loops = {trace, load_weakly},
-                               .headroom_percent = 100 * (unsigned)zgc_allocation_spike_tolerance.number,
+                               .headroom_percent = 100 * (unsigned)option_zgc_allocation_spike_tolerance.number,
                                .least_free_percent = 5,
                                .first_free_percent = 70,
                                .size_cause = "High Usage",
@@ -256,8 +261,8 @@ static void destroy(Collector *collector) {
 }
 
 static Option *const options[] = {
-    &zgc_fragmentation_limit,
-    &zgc_allocation_spike_tolerance,
+    &option_zgc_fragmentation_limit,
+    &option_zgc_allocation_spike_tolerance,
     &option_parallel_gc_threads,
     &option_conc_gc_threads,
     NULL,

@@ -5,22 +5,9 @@
 
 #include <string.h>
 
-#define YOUNG_BYTES (2560 * KIB)
 #define FAILURE "Concurrent Mode Failure"
 
-static void start_with_old(size_t old_bytes) {
-    mock_set_option(&option_new_size, YOUNG_BYTES);
-    mock_set_option(&option_max_new_size, YOUNG_BYTES);
-    start_heap(YOUNG_BYTES + old_bytes);
-}
-
 static void make_all_old(void) { mock_collect(EFFORT_FULL); }
-
-static void run_cycle(void) {
-    mock_blocking_begin();
-    cms_type.run_whole_cycle(mock_vm.collector);
-    mock_blocking_end();
-}
 
 static void mark_until_remark(void) {
     Option usual = option_cms_initiating_occupancy_fraction;
@@ -29,12 +16,6 @@ static void mark_until_remark(void) {
     mock_collect(EFFORT_USUAL);
     option_cms_initiating_occupancy_fraction = usual;
     mock_await_held_pause();
-}
-
-static void finish_cycle(void) {
-    uint64_t ended = mock_tally(MOCK_CYCLE);
-    mock_release_pause();
-    mock_await_tally(MOCK_CYCLE, ended + 1);
 }
 
 /* ---- An undisturbed cycle ---- */

@@ -2,9 +2,7 @@
  * acts as a mutator there. The heap is large enough that no other cycle starts, unless the test fills it. */
 #include "shenandoah/shenandoah.h"
 #include "tests/collectors/suite.h"
-#include "zgc/zgc.h"
-
-#include <string.h>
+#include "zgc/colours.h"
 
 #define HEAP_BYTES (8 * MIB)
 
@@ -24,16 +22,6 @@ static void run_cycle_until(const char *moment) {
     mock_hold_pause(moment);
     concurrent_heap_request_cycle(mock_vm.collector, &(CycleRequest){EFFORT_USUAL, "Test"});
     mock_await_held_pause();
-}
-
-static void finish_first_cycle(void) {
-    mock_release_pause();
-    mock_await_tally(MOCK_CYCLE, 1);
-}
-
-static bool fault_mentions(const char *text) {
-    Verdict verdict = mock_verify();
-    return strstr(verdict.fault, text) != NULL;
 }
 
 /* A node that holds another, alone in their segment but for garbage. */
@@ -62,7 +50,7 @@ static Handle sparse_list(void) {
 static void use_up_room_for_copies(void) {
     Segments *segments = &concurrent_heap->segments;
     for (Range taken; (taken = segments_take_for_copies(segments, OBJECT_LEAST_BYTES, KIB)).start;)
-        leave_gap(taken);
+        gap_format(taken, NULL);
 }
 
 /* ---- Both ---- */
@@ -80,7 +68,7 @@ static void test_load_moves_the_object_and_heals_the_slot(void) {
     CU_ASSERT_PTR_EQUAL(slot_load(mock_field(*holder, 0)), copy);
     CU_ASSERT_EQUAL(object_mark(copy), mark);
     mock_set(copy, 1, *holder);
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_PTR_EQUAL(mock_get(*holder, 0), copy);
     CU_ASSERT_PTR_EQUAL(mock_get(copy, 1), *holder);
     CU_ASSERT_FALSE(concurrent_heap_holds(mock_vm.collector, original));
@@ -94,7 +82,7 @@ static void test_object_that_is_hidden_from_the_marker_survives(void) {
     *hiding_place = mock_new_node();
     mock_set(*hiding_place, 0, mock_get(*holder, 0));
     mock_set(*holder, 0, NULL);
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_EQUAL(mock_id(mock_get(*hiding_place, 0)), id);
 }
 
@@ -106,7 +94,7 @@ static void test_referent_that_is_got_while_marking_survives_but_the_pause_does_
     *list = NULL;
     run_cycle_until(moments().end_of_marking);
     *list = mock_referent(*weak);
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_EQUAL(mock_tally(moments().end_of_marking), 2);
     CU_ASSERT_PTR_EQUAL(mock_referent(*weak), *list);
     CU_ASSERT_TRUE(*list && list_is_intact(*list));
@@ -129,7 +117,7 @@ static void test_dead_referent_is_hidden_before_it_is_cleared(void) {
     CU_ASSERT_PTR_NULL(mock_referent(*to_finalizable));
     CU_ASSERT_PTR_NOT_NULL(mock_referent(*phantom));
     CU_ASSERT_PTR_EQUAL(mock_referent(*to_live), *live);
-    finish_first_cycle();
+    finish_cycle();
 }
 
 static void test_object_that_is_got_after_it_was_marked_for_a_finalizer_is_strongly_live(void) {
@@ -143,7 +131,7 @@ static void test_object_that_is_got_after_it_was_marked_for_a_finalizer_is_stron
     *holder = mock_referent(*to_holder);
     *child = mock_get(*holder, 0);
     mock_set(*holder, 0, NULL);
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_PTR_EQUAL(mock_referent(*to_child), *child);
     CU_ASSERT_PTR_NULL(mock_take_pending());
 }
@@ -156,7 +144,7 @@ static void test_verifier_catches_an_object_that_marking_has_missed(void) {
     slot_store(mock_field(*holder, 0), garbage);
     CU_ASSERT_TRUE(fault_mentions("live object unmarked"));
     slot_store(mock_field(*holder, 0), NULL);
-    finish_first_cycle();
+    finish_cycle();
 }
 
 static void test_heap_grows_with_live_data_and_shrinks_again(void) {
@@ -178,6 +166,15 @@ static void test_scattered_survivors_leave_room_for_a_large_object(void) {
     CU_ASSERT_TRUE(list_is_intact(*list));
 }
 
+static void test_cycle_reports_what_it_moves_as_copied(void) {
+    start_heap(HEAP_BYTES);
+    sparse_list();
+    mock_collect(EFFORT_USUAL);
+    CU_ASSERT_EQUAL(mock_vm.copied_bytes, mock_verify().object_bytes);
+    mock_collect(EFFORT_FULL);
+    CU_ASSERT_EQUAL(mock_vm.copied_bytes, mock_tally("relocated_bytes"));
+}
+
 const CU_TestInfo concurrent_tests[] = {
     TEST(load_moves_the_object_and_heals_the_slot),
     TEST(object_that_is_hidden_from_the_marker_survives),
@@ -187,6 +184,7 @@ const CU_TestInfo concurrent_tests[] = {
     TEST(verifier_catches_an_object_that_marking_has_missed),
     TEST(heap_grows_with_live_data_and_shrinks_again),
     TEST(scattered_survivors_leave_room_for_a_large_object),
+    TEST(cycle_reports_what_it_moves_as_copied),
     CU_TEST_INFO_NULL,
 };
 
@@ -200,9 +198,9 @@ static void test_pause_finishes_the_cycle_from_wherever_it_is(void) {
         Handle list = sparse_list();
         run_cycle_until(pauses[i]);
         mock_collect_in_pause(EFFORT_USUAL);
-        mock_release_pause();
-        mock_await_tally(MOCK_CYCLE, i + 1);
+        finish_cycle();
         CU_ASSERT_EQUAL(mock_tally(points[i]), 1);
+        CU_ASSERT_EQUAL(mock_vm.copied_bytes, mock_tally("relocated_bytes"));
         CU_ASSERT_TRUE(list_is_intact(*list));
         CU_ASSERT_TRUE(mock_usage().used_bytes < MIB / 2);
         *list = NULL;
@@ -215,7 +213,7 @@ static void test_full_collection_in_the_middle_of_a_cycle_leaves_only_what_is_li
     Handle list = sparse_list();
     run_cycle_until("Init Update Refs");
     mock_collect_in_pause(EFFORT_FULL);
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_TRUE(list_is_intact(*list));
     CU_ASSERT_EQUAL(mock_usage().used_bytes, mock_verify().object_bytes);
 }
@@ -226,15 +224,16 @@ static void test_object_stays_if_there_is_no_room_for_its_copy(void) {
     run_cycle_until("Concurrent evacuation");
     use_up_room_for_copies();
     CU_ASSERT_TRUE(list_is_intact(*list));
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_TRUE(mock_tally("failed_evacuations") > 0);
+    CU_ASSERT_TRUE(mock_vm.copied_bytes < mock_tally("relocated_bytes"));
     mock_collect(EFFORT_FULL);
     CU_ASSERT_TRUE(list_is_intact(*list));
     CU_ASSERT_TRUE(mock_usage().used_bytes < MIB / 2);
 }
 
 static void test_mutator_that_outruns_the_cycle_is_paced_and_then_stopped(void) {
-    mock_set_option(&shenandoah_pacing_max_delay, 0);
+    mock_set_option(&option_shenandoah_pacing_max_delay, 0);
     start_heap(HEAP_BYTES);
     run_cycle_until("Final Mark");
     churn(HEAP_BYTES / 4);
@@ -244,7 +243,7 @@ static void test_mutator_that_outruns_the_cycle_is_paced_and_then_stopped(void) 
     CU_ASSERT_EQUAL(mock_tally("Degenerated GC"), 0);
     churn(HEAP_BYTES / 2);
     CU_ASSERT_TRUE(mock_tally("Degenerated GC") > 0);
-    finish_first_cycle();
+    finish_cycle();
 }
 
 const CU_TestInfo shenandoah_tests[] = {
@@ -291,7 +290,7 @@ static void test_page_is_relocated_in_place_if_there_is_no_room(void) {
     CU_ASSERT_TRUE(mock_tally("Relocation Stall") > 0);
     use_up_room_for_copies();
     uint64_t by_mutator = mock_tally("pages_relocated_in_place");
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_TRUE(by_mutator > 0 && mock_tally("pages_relocated_in_place") > by_mutator);
     CU_ASSERT_TRUE(list_is_intact(*list));
 }

@@ -1,26 +1,15 @@
 /* g1_test.c: G1's paths, one at a time. A cycle starts only when a test asks, and a young pause promotes everything. */
 #include "g1/g1.h"
-#include "kit/added_barrier.h"
 #include "tests/collectors/suite.h"
-
-#include <string.h>
 
 #define HEAP_BYTES (32 * MIB)
 #define REGION_BYTES (256 * KIB)
 
-/* For the conformance tests: keeps marking, refinement and mixed pauses going all the time. */
-void g1_keep_busy(void) {
-    mock_set_option(&g1_initiating_occupancy, 0);
-    mock_set_option(&g1_heap_waste_percent, 0);
-    mock_set_option(&g1_refinement_threshold, 0);
-    mock_set_option(&option_max_tenuring_threshold, 1);
-}
-
 static G1 *g1(void) { return g1_of(mock_vm.collector); }
 
 static void start(void) {
-    mock_set_option(&g1_region_size, REGION_BYTES);
-    mock_set_option(&g1_initiating_occupancy, 100);
+    mock_set_option(&option_g1_region_size, REGION_BYTES);
+    mock_set_option(&option_g1_initiating_occupancy, 100);
     mock_set_option(&option_max_tenuring_threshold, 0);
     start_heap(HEAP_BYTES);
 }
@@ -28,32 +17,16 @@ static void start(void) {
 static void collect_young(void) { mock_collect(EFFORT_USUAL); }
 static void collect_fully(void) { mock_collect(EFFORT_FULL); }
 
-static void run_cycle(void) {
-    mock_blocking_begin();
-    g1_type.run_whole_cycle(mock_vm.collector);
-    mock_blocking_end();
-}
-
 static void run_cycle_until(const char *pause) {
     mock_hold_pause(pause);
     background_request(&g1()->cycle.background);
     mock_await_held_pause();
 }
 
-static void finish_first_cycle(void) {
-    mock_release_pause();
-    mock_await_tally(MOCK_CYCLE, 1);
-}
-
 static Handle tenured(Object *object) {
     Handle handle = mock_root(object);
     collect_young();
     return handle;
-}
-
-static bool fault_mentions(const char *text) {
-    Verdict verdict = mock_verify();
-    return strstr(verdict.fault, text) != NULL;
 }
 
 /* ---- Remembered sets ---- */
@@ -80,7 +53,7 @@ static void test_barrier_ignores_null_young_holders_and_the_same_region(void) {
 }
 
 static void test_refinement_moves_cards_to_the_remembered_set(void) {
-    mock_set_option(&g1_refinement_threshold, 0);
+    mock_set_option(&option_g1_refinement_threshold, 0);
     start();
     size_t stride = CARD_BYTES / encoding_bytes(mock_vm.collector->encoding);
     Handle array = tenured(mock_new_array(LOG_CAPACITY * stride));
@@ -124,7 +97,7 @@ static void test_referent_that_is_read_during_marking_survives(void) {
     Handle reference = weakly_held_node();
     run_cycle_until("G1 Remark");
     Handle node = mock_root(mock_referent(*reference));
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_PTR_NOT_NULL(*node);
     CU_ASSERT_PTR_EQUAL(mock_referent(*reference), *node);
 }
@@ -148,13 +121,13 @@ static void hide_node_until_cleanup(bool runs_barrier) {
 static void test_overwritten_reference_is_marked(void) {
     hide_node_until_cleanup(true);
     CU_ASSERT_STRING_EQUAL(mock_verify().fault, "");
-    finish_first_cycle();
+    finish_cycle();
 }
 
 static void test_verifier_catches_a_dropped_snapshot_barrier(void) {
     hide_node_until_cleanup(false);
     CU_ASSERT_TRUE(fault_mentions("live object unmarked after remark"));
-    finish_first_cycle();
+    finish_cycle();
 }
 
 static void test_full_collection_abandons_the_cycle_and_the_next_is_sound(void) {
@@ -164,7 +137,7 @@ static void test_full_collection_abandons_the_cycle_and_the_next_is_sound(void) 
     run_cycle_until("G1 Remark");
     list_thin(*list, 2);
     collect_fully();
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_EQUAL(mock_tally("Remark"), 0);
     run_cycle();
     CU_ASSERT_EQUAL(mock_tally("Cleanup"), 1);
@@ -185,7 +158,7 @@ static void test_remark_frees_regions_with_nothing_live(void) {
 }
 
 static void test_mixed_pauses_take_the_emptiest_regions_first(void) {
-    mock_set_option(&g1_heap_waste_percent, 0);
+    mock_set_option(&option_g1_heap_waste_percent, 0);
     start();
     Handle dense = mock_root(NULL), sparse = mock_root(NULL);
     list_grow(dense, 100, 6 * MIB);
@@ -198,15 +171,29 @@ static void test_mixed_pauses_take_the_emptiest_regions_first(void) {
     collect_young();
     CU_ASSERT_EQUAL(mock_tally("Prepare Mixed"), 1);
 
-    size_t promoted_before = mock_vm.promoted_bytes;
+    size_t copied_before = mock_vm.copied_bytes;
     collect_young();
     CU_ASSERT_TRUE(mock_tally("old_regions") > 0);
-    CU_ASSERT_TRUE(mock_vm.promoted_bytes - promoted_before < mock_tally("old_regions") * REGION_BYTES / 10);
+    CU_ASSERT_TRUE(mock_vm.copied_bytes - copied_before < mock_tally("old_regions") * REGION_BYTES / 10);
     while (g1()->policy.stage == STAGE_MIXED)
         collect_young();
     CU_ASSERT_TRUE(mock_usage().used_bytes < 5 * MIB);
     CU_ASSERT_TRUE(list_is_intact(*dense) && list_is_intact(*sparse));
     CU_ASSERT_EQUAL(mock_vm.full_collections, 0);
+}
+
+static void test_old_objects_that_a_mixed_pause_copies_are_not_promoted_again(void) {
+    mock_set_option(&option_g1_heap_waste_percent, 0);
+    start();
+    Handle list = mock_root(NULL);
+    size_t young_bytes = list_grow(list, 100, 4 * MIB);
+    collect_young();
+    list_thin(*list, 4);
+    run_cycle();
+    while (g1()->policy.stage != STAGE_YOUNG_ONLY)
+        collect_young();
+    CU_ASSERT_TRUE(mock_vm.copied_bytes > young_bytes);
+    CU_ASSERT_EQUAL(mock_vm.promoted_bytes, young_bytes);
 }
 
 static void test_young_pause_reclaims_only_the_humongous_arrays_that_nothing_holds(void) {
@@ -246,7 +233,7 @@ static void test_evacuation_failure_during_marking_leaves_a_sound_heap(void) {
     while (mock_vm.failed_promotions == 0)
         list_grow(list, 100, REGION_BYTES);
     CU_ASSERT_EQUAL(mock_tally("To-space exhausted"), 1);
-    finish_first_cycle();
+    finish_cycle();
     CU_ASSERT_TRUE(list_is_intact(*list));
 }
 
@@ -269,12 +256,12 @@ static size_t eden_after_pauses(uint64_t pause_ns) {
 }
 
 static void test_eden_is_as_large_as_the_pause_goal_allows(void) {
-    mock_set_option(&g1_pause_goal_millis, 10);
+    mock_set_option(&option_g1_pause_goal_millis, 10);
     start();
-    size_t eden_bytes = eden_after_pauses(5000000);
+    size_t eden_bytes = eden_after_pauses(5 * NS_PER_MS);
     CU_ASSERT_TRUE(eden_bytes >= 7 * MIB && eden_bytes <= 8 * MIB);
     CU_ASSERT_EQUAL(eden_after_pauses(1000), HEAP_BYTES / REGION_BYTES * 60 / 100 * REGION_BYTES);
-    CU_ASSERT_EQUAL(eden_after_pauses(1000000000), HEAP_BYTES / REGION_BYTES * 5 / 100 * REGION_BYTES);
+    CU_ASSERT_EQUAL(eden_after_pauses(NS_PER_SECOND), HEAP_BYTES / REGION_BYTES * 5 / 100 * REGION_BYTES);
 }
 
 const CU_TestInfo g1_tests[] = {
@@ -288,59 +275,11 @@ const CU_TestInfo g1_tests[] = {
     TEST(full_collection_abandons_the_cycle_and_the_next_is_sound),
     TEST(remark_frees_regions_with_nothing_live),
     TEST(mixed_pauses_take_the_emptiest_regions_first),
+    TEST(old_objects_that_a_mixed_pause_copies_are_not_promoted_again),
     TEST(young_pause_reclaims_only_the_humongous_arrays_that_nothing_holds),
     TEST(cycle_tracks_again_the_arrays_that_a_full_collection_kept),
     TEST(evacuation_failure_during_marking_leaves_a_sound_heap),
     TEST(full_collection_fills_the_heap_and_makes_room_among_scattered_survivors),
     TEST(eden_is_as_large_as_the_pause_goal_allows),
-    CU_TEST_INFO_NULL,
-};
-
-/* ---- The kit's parts that G1 is built from ---- */
-
-static void add_to_sum(void *sum, size_t card) { *(size_t *)sum += card; }
-
-static void test_remembered_set_holds_each_card_once(void) {
-    RememberedSet set = {0};
-    size_t expected_sum = 0, sum = 0;
-    for (size_t i = 0; i < 1000; i++) {
-        remembered_set_add(&set, i * i * i);
-        remembered_set_add(&set, i * i * i);
-        expected_sum += i * i * i;
-    }
-    remembered_set_visit(&set, add_to_sum, &sum);
-    CU_ASSERT_EQUAL(sum, expected_sum);
-    CU_ASSERT_EQUAL(set.card_count, 1000);
-    CU_ASSERT_TRUE(remembered_set_contains(&set, 27) && !remembered_set_contains(&set, 28));
-    remembered_set_clear(&set);
-    CU_ASSERT_FALSE(remembered_set_contains(&set, 27));
-}
-
-static void test_added_region_barrier_dirties_cards_that_point_to_other_regions(void) {
-    mock_set_text_option(&option_add_barrier, "region");
-    start_heap(8 * MIB);
-    Object *node = mock_new_node();
-    Card *card = card_for(mock_vm.collector->barriers.card_base, mock_field(node, 0).address);
-    mock_set(node, 0, node);
-    CU_ASSERT_EQUAL(*card, CARD_CLEAN);
-    churn(2 * MIB);
-    mock_set(node, 0, mock_new_node());
-    CU_ASSERT_EQUAL(*card, CARD_DIRTY);
-}
-
-static void test_added_snapshot_barrier_is_always_active(void) {
-    mock_set_text_option(&option_add_barrier, "snapshot");
-    start_heap(4 * MIB);
-    Object *node = mock_new_node();
-    for (size_t i = 0; i < 2 * (size_t)LOG_CAPACITY; i++)
-        mock_set(node, 0, node);
-    CU_ASSERT_EQUAL(mock_vm.collector->barriers.pre_store, PRE_STORE_SNAPSHOT);
-    CU_ASSERT_TRUE(*mock_vm.collector->barriers.is_marking);
-}
-
-const CU_TestInfo logging_barrier_tests[] = {
-    TEST(remembered_set_holds_each_card_once),
-    TEST(added_region_barrier_dirties_cards_that_point_to_other_regions),
-    TEST(added_snapshot_barrier_is_always_active),
     CU_TEST_INFO_NULL,
 };

@@ -2,15 +2,6 @@
 #include "kit/generations.h"
 #include "tests/collectors/suite.h"
 
-/* With this young generation, a survivor space holds 256 KB and eden 2 MB. */
-#define YOUNG_BYTES (2560 * KIB)
-
-static void start_with_old(size_t old_bytes) {
-    mock_set_option(&option_new_size, YOUNG_BYTES);
-    mock_set_option(&option_max_new_size, YOUNG_BYTES);
-    start_heap(YOUNG_BYTES + old_bytes);
-}
-
 /* Only an old object stays where it is in a young collection. */
 static bool is_old(Handle object) {
     Object *before = *object;

@@ -71,9 +71,7 @@ static void test_dense_heap_is_marked_in_place(void) {
 }
 
 static void test_blocks_with_most_holes_are_chosen_first(void) {
-    Reservation reservation;
-    const char *error;
-    CU_ASSERT_TRUE_FATAL(reservation_create(&reservation, &(HeapConfig){.max_bytes = MIB}, &error));
+    Reservation reservation = reserve(MIB);
     PagePool pool = page_pool_create(&reservation, MIB);
     ImmixBlocks blocks = immix_blocks_create(&pool);
     MarkBitmap marks = mark_bitmap_create(pool.extent);

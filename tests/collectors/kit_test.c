@@ -1,9 +1,9 @@
 /* kit_test.c: what the kit's parts promise that no test of a whole collector can see. */
-#include "kit/added_barrier.h"
 #include "kit/card_search.h"
 #include "kit/free_lists.h"
 #include "kit/generations.h"
 #include "kit/marker.h"
+#include "kit/remembered_set.h"
 #include "kit/space.h"
 #include "tests/collectors/suite.h"
 
@@ -13,14 +13,6 @@
 #define ALLOCATING_THREADS 4
 
 /* ---- Spaces ---- */
-
-static Reservation reserve(size_t bytes) {
-    Reservation reservation;
-    const char *error;
-    if (!reservation_create(&reservation, &(HeapConfig){.max_bytes = bytes}, &error))
-        fatal("%s", error);
-    return reservation;
-}
 
 static Space full_size_space(Reservation *reservation, size_t bytes) {
     Space space = space_create(reservation, bytes);
@@ -113,40 +105,24 @@ static void test_free_lists_give_the_closest_size_that_is_sure_to_fit(void) {
     reservation_destroy(&reservation);
 }
 
-/* ---- Added barriers ---- */
+/* ---- Remembered sets ---- */
 
-static void test_added_card_barrier_dirties_cards_under_a_collector_that_has_none(void) {
-    mock_set_text_option(&option_add_barrier, "card");
-    start_heap(4 * MIB);
-    Object *node = mock_new_node();
-    Card *card = card_for(mock_vm.collector->barriers.card_base, mock_field(node, 0).address);
-    CU_ASSERT_EQUAL(*card, CARD_CLEAN);
-    mock_set(node, 0, node);
-    CU_ASSERT_EQUAL(*card, CARD_DIRTY);
-}
+static void add_to_sum(void *sum, size_t card) { *(size_t *)sum += card; }
 
-static void test_added_field_log_barrier_disarms_each_field_at_its_first_store(void) {
-    mock_set_text_option(&option_add_barrier, "field-log");
-    start_heap(4 * MIB);
-    Object *array = mock_new_array(1000);
-    uintptr_t base = mock_vm.collector->barriers.unlogged_base;
-    for (size_t i = 0; i < mock_field_count(array); i++) {
-        const char *address = mock_field(array, i).address;
-        CU_ASSERT_TRUE(*unlogged_byte(base, address) >> unlogged_bit(address) & 1);
-        mock_set(array, i, array);
-        CU_ASSERT_FALSE(*unlogged_byte(base, address) >> unlogged_bit(address) & 1);
+static void test_remembered_set_holds_each_card_once(void) {
+    RememberedSet set = {0};
+    size_t expected_sum = 0, sum = 0;
+    for (size_t i = 0; i < 1000; i++) {
+        remembered_set_add(&set, i * i * i);
+        remembered_set_add(&set, i * i * i);
+        expected_sum += i * i * i;
     }
-    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.pre_store = PRE_STORE_SNAPSHOT}}));
-}
-
-static void test_added_barrier_leaves_a_collectors_own_alone(void) {
-    mock_set_text_option(&option_add_barrier, "card");
-    Collector carded = {.barriers = {.post_store = POST_STORE_CARD, .card_base = 1}};
-    CU_ASSERT_PTR_NULL(added_barrier_install(&carded));
-    CU_ASSERT_EQUAL(carded.barriers.card_base, 1);
-    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.post_store = POST_STORE_CALL}}));
-    mock_set_text_option(&option_add_barrier, "cart");
-    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&carded));
+    remembered_set_visit(&set, add_to_sum, &sum);
+    CU_ASSERT_EQUAL(sum, expected_sum);
+    CU_ASSERT_EQUAL(set.card_count, 1000);
+    CU_ASSERT_TRUE(remembered_set_contains(&set, 27) && !remembered_set_contains(&set, 28));
+    remembered_set_clear(&set);
+    CU_ASSERT_FALSE(remembered_set_contains(&set, 27));
 }
 
 /* ---- Generation sizes ---- */
@@ -158,11 +134,6 @@ static bool young_sizes_are(size_t initial_heap, size_t max_heap, size_t initial
                                    &error) &&
            sizes.initial_young == initial_young && sizes.max_young == max_young &&
            sizes.max_old == max_heap - max_young;
-}
-
-static void set_young_size(size_t bytes) {
-    mock_set_option(&option_new_size, bytes);
-    mock_set_option(&option_max_new_size, bytes);
 }
 
 static void test_new_ratio_divides_the_heap(void) {
@@ -260,9 +231,7 @@ const CU_TestInfo kit_tests[] = {
     TEST(heap_too_large_to_reserve_is_refused),
     TEST(huge_array_does_not_flood_the_work_list),
     TEST(free_lists_give_the_closest_size_that_is_sure_to_fit),
-    TEST(added_card_barrier_dirties_cards_under_a_collector_that_has_none),
-    TEST(added_field_log_barrier_disarms_each_field_at_its_first_store),
-    TEST(added_barrier_leaves_a_collectors_own_alone),
+    TEST(remembered_set_holds_each_card_once),
     TEST(new_ratio_divides_the_heap),
     TEST(new_ratio_of_zero_is_refused),
     TEST(survivor_ratio_divides_the_young_generation),

@@ -34,14 +34,15 @@ EXTRA_DIST += $(COLLECTORS_SHELL_TESTS)
 tests_collectors_collectors_test_CPPFLAGS = $(libconformance_la_CPPFLAGS)
 tests_collectors_collectors_test_LDADD = libconformance.la libcollectors.la libhostcore.la $(CUNIT_LIBS)
 tests_collectors_collectors_test_SOURCES = \
+    tests/collectors/added_barrier_test.c \
     tests/collectors/cache_model_test.c \
     tests/collectors/cms_test.c \
     tests/collectors/concurrent_test.c \
     tests/collectors/g1_test.c \
     tests/collectors/generational_test.c \
-    tests/collectors/host_test.c \
     tests/collectors/immix_test.c \
     tests/collectors/kit_test.c \
+    tests/collectors/machine_test.c \
     tests/collectors/main.c \
     tests/collectors/marksweep_test.c \
     tests/collectors/nursery_test.c \
@@ -50,6 +51,7 @@ tests_collectors_collectors_test_SOURCES = \
     tests/collectors/refcount_test.c \
     tests/collectors/scrambled.c \
     tests/collectors/scrambled_test.c \
+    tests/collectors/sizing_policy_test.c \
     tests/collectors/sizing_test.c \
     tests/collectors/team_test.c \
     tests/collectors/verifier_test.c

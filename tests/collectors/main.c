@@ -1,6 +1,7 @@
 /* main.c: tests the kit and the built-in collectors. Arguments select the subjects whose names start so,
  * or, after --except, all the others. */
 #include "cms/pacer.h"
+#include "g1/policy.h"
 #include "kit/immix_space.h"
 #include "parallel/ergonomics.h"
 #include "tests/collectors/subject.h"
@@ -8,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define KIT epsilon_tests, kit_tests, team_tests, added_barrier_tests, ergonomics_tests
+#define HOST machine_tests, sizing_policy_tests, placement_tests, cache_model_tests
 #define SIZED_AND_VERIFIED sizing_tests, verifier_tests
 #define COMPACTING SIZED_AND_VERIFIED, compaction_tests
 #define IMMIX SIZED_AND_VERIFIED, immix_tests, pinning_tests
@@ -45,9 +48,13 @@ static void many_reluctant_workers(void) { set_cms(64, 16, NEVER_OCCUPIED); }
 static void one_eager_worker(void) { set_cms(1, 1, 0); }
 static void eager_workers(void) { set_cms(4, 3, 0); }
 
+/* Keeps marking, refinement and mixed pauses going all the time. */
 static void many_busy_g1_workers(void) {
     set_workers(64);
-    g1_keep_busy();
+    mock_set_option(&option_g1_initiating_occupancy, 0);
+    mock_set_option(&option_g1_heap_waste_percent, 0);
+    mock_set_option(&option_g1_refinement_threshold, 0);
+    mock_set_option(&option_max_tenuring_threshold, 1);
 }
 
 static void restless_workers(void) {
@@ -69,58 +76,52 @@ static bool is_selected(const Subject *subject, char *const prefixes[]) {
 
 int main(int argc, char *argv[]) {
     Subject subjects[] = {
-        {"kit",
-         &epsilon_type,
-         ENCODING_NARROW,
-         NULL,
-         true,
-         {epsilon_tests, kit_tests, team_tests, host_tests, placement_tests, ergonomics_tests, logging_barrier_tests,
-          cache_model_tests}},
-        {"semispace, narrow", &semispace_type, ENCODING_NARROW, NULL, true, {COMPACTING}},
-        {"semispace, wide", &semispace_type, ENCODING_WIDE, NULL, true, {COMPACTING}},
-        {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, true, {COMPACTING, scrambled_tests}},
-        {"marksweep, narrow", &marksweep_type, ENCODING_NARROW, NULL, true, {SIZED_AND_VERIFIED, marksweep_tests}},
-        {"marksweep, wide", &marksweep_type, ENCODING_WIDE, NULL, true, {SIZED_AND_VERIFIED, marksweep_tests}},
-        {"immix, 1 worker", &immix_type, ENCODING_NARROW, one_worker, true, {IMMIX}},
-        {"immix, 2 workers, wide", &immix_type, ENCODING_WIDE, two_workers, true, {IMMIX}},
-        {"immix, always moving, custom", &immix_type, ENCODING_CUSTOM, restless_workers, true, {NULL}},
-        {"genimmix, 1 worker", &genimmix_type, ENCODING_NARROW, one_worker, true, {GENIMMIX}},
-        {"genimmix, 2 workers, custom", &genimmix_type, ENCODING_CUSTOM, two_workers, true, {GENIMMIX}},
-        {"genimmix, always moving, wide", &genimmix_type, ENCODING_WIDE, restless_workers, true, {NULL}},
-        {"gencopy, narrow", &gencopy_type, ENCODING_NARROW, NULL, true, {NURSERY, compaction_tests}},
-        {"genmarksweep, wide", &genmarksweep_type, ENCODING_WIDE, NULL, true, {NURSERY, adoption_tests}},
-        {"refcount, narrow", &refcount_type, ENCODING_NARROW, NULL, true, {SIZED_AND_VERIFIED, refcount_tests}},
-        {"refcount, custom", &refcount_type, ENCODING_CUSTOM, NULL, true, {refcount_tests}},
-        {"markcompact, narrow", &markcompact_type, ENCODING_NARROW, NULL, true, {COMPACTING, sliding_tests}},
-        {"markcompact, wide", &markcompact_type, ENCODING_WIDE, NULL, true, {COMPACTING, sliding_tests}},
-        {"serial, narrow", &serial_type, ENCODING_NARROW, NULL, true, {GENERATIONAL}},
-        {"serial, wide", &serial_type, ENCODING_WIDE, NULL, true, {GENERATIONAL}},
-        {"serial, custom", &serial_type, ENCODING_CUSTOM, NULL, true, {GENERATIONAL}},
-        {"parallel, 1 worker", &parallel_type, ENCODING_NARROW, one_steady_worker, true, {GENERATIONAL}},
-        {"parallel, 2 workers", &parallel_type, ENCODING_NARROW, two_steady_workers, true, {GENERATIONAL}},
-        {"parallel, 64 workers, wide", &parallel_type, ENCODING_WIDE, many_steady_workers, true, {GENERATIONAL}},
+        {"kit", &epsilon_type, ENCODING_NARROW, NULL, EXACT, {KIT, HOST}},
+        {"semispace, narrow", &semispace_type, ENCODING_NARROW, NULL, EXACT, {COMPACTING}},
+        {"semispace, wide", &semispace_type, ENCODING_WIDE, NULL, EXACT, {COMPACTING}},
+        {"semispace, scrambled", midden_collector, ENCODING_CUSTOM, NULL, EXACT, {COMPACTING, scrambled_tests}},
+        {"marksweep, narrow", &marksweep_type, ENCODING_NARROW, NULL, EXACT, {SIZED_AND_VERIFIED, marksweep_tests}},
+        {"marksweep, wide", &marksweep_type, ENCODING_WIDE, NULL, EXACT, {SIZED_AND_VERIFIED, marksweep_tests}},
+        {"immix, 1 worker", &immix_type, ENCODING_NARROW, one_worker, EXACT, {IMMIX}},
+        {"immix, 2 workers, wide", &immix_type, ENCODING_WIDE, two_workers, EXACT, {IMMIX}},
+        {"immix, always moving, custom", &immix_type, ENCODING_CUSTOM, restless_workers, EXACT, {NULL}},
+        {"genimmix, 1 worker", &genimmix_type, ENCODING_NARROW, one_worker, EXACT, {GENIMMIX}},
+        {"genimmix, 2 workers, custom", &genimmix_type, ENCODING_CUSTOM, two_workers, EXACT, {GENIMMIX}},
+        {"genimmix, always moving, wide", &genimmix_type, ENCODING_WIDE, restless_workers, EXACT, {NULL}},
+        {"gencopy, narrow", &gencopy_type, ENCODING_NARROW, NULL, EXACT, {NURSERY, compaction_tests}},
+        {"genmarksweep, wide", &genmarksweep_type, ENCODING_WIDE, NULL, EXACT, {NURSERY, adoption_tests}},
+        {"refcount, narrow", &refcount_type, ENCODING_NARROW, NULL, EXACT, {SIZED_AND_VERIFIED, refcount_tests}},
+        {"refcount, custom", &refcount_type, ENCODING_CUSTOM, NULL, EXACT, {refcount_tests}},
+        {"markcompact, narrow", &markcompact_type, ENCODING_NARROW, NULL, EXACT, {COMPACTING, sliding_tests}},
+        {"markcompact, wide", &markcompact_type, ENCODING_WIDE, NULL, EXACT, {COMPACTING, sliding_tests}},
+        {"serial, narrow", &serial_type, ENCODING_NARROW, NULL, EXACT, {GENERATIONAL}},
+        {"serial, wide", &serial_type, ENCODING_WIDE, NULL, EXACT, {GENERATIONAL}},
+        {"serial, custom", &serial_type, ENCODING_CUSTOM, NULL, EXACT, {GENERATIONAL}},
+        {"parallel, 1 worker", &parallel_type, ENCODING_NARROW, one_steady_worker, EXACT, {GENERATIONAL}},
+        {"parallel, 2 workers", &parallel_type, ENCODING_NARROW, two_steady_workers, EXACT, {GENERATIONAL}},
+        {"parallel, 64 workers, wide", &parallel_type, ENCODING_WIDE, many_steady_workers, EXACT, {GENERATIONAL}},
         {"parallel, adaptive, custom",
          &parallel_type,
          ENCODING_CUSTOM,
          adaptive_workers,
-         true,
+         EXACT,
          {compaction_tests, adaptive_tests}},
-        {"cms, 1 worker", &cms_type, ENCODING_NARROW, one_reluctant_worker, true, {GENERATIONAL, cms_tests}},
-        {"cms, 64 workers, wide", &cms_type, ENCODING_WIDE, many_reluctant_workers, true, {cms_tests}},
-        {"cms, always cycling, 1 worker", &cms_type, ENCODING_NARROW, one_eager_worker, true, {NULL}},
-        {"cms, always cycling, custom", &cms_type, ENCODING_CUSTOM, eager_workers, true, {NULL}},
-        {"g1, 1 worker", &g1_type, ENCODING_NARROW, one_worker, false, {SIZED_AND_VERIFIED, g1_tests}},
-        {"g1, 2 workers, custom", &g1_type, ENCODING_CUSTOM, two_workers, false, {SIZED_AND_VERIFIED, g1_tests}},
-        {"g1, 64 workers, wide, always marking", &g1_type, ENCODING_WIDE, many_busy_g1_workers, false, {NULL}},
+        {"cms, 1 worker", &cms_type, ENCODING_NARROW, one_reluctant_worker, EXACT, {GENERATIONAL, cms_tests}},
+        {"cms, 64 workers, wide", &cms_type, ENCODING_WIDE, many_reluctant_workers, EXACT, {cms_tests}},
+        {"cms, always cycling, 1 worker", &cms_type, ENCODING_NARROW, one_eager_worker, EXACT, {NULL}},
+        {"cms, always cycling, custom", &cms_type, ENCODING_CUSTOM, eager_workers, EXACT, {NULL}},
+        {"g1, 1 worker", &g1_type, ENCODING_NARROW, one_worker, ROUGH, {SIZED_AND_VERIFIED, g1_tests}},
+        {"g1, 2 workers, custom", &g1_type, ENCODING_CUSTOM, two_workers, ROUGH, {SIZED_AND_VERIFIED, g1_tests}},
+        {"g1, 64 workers, wide, always marking", &g1_type, ENCODING_WIDE, many_busy_g1_workers, ROUGH, {NULL}},
         {"shenandoah, 1 worker",
          &shenandoah_type,
          ENCODING_NARROW,
          one_concurrent_worker,
-         false,
+         ROUGH,
          {shenandoah_tests, concurrent_tests}},
-        {"shenandoah, 4 workers, wide", &shenandoah_type, ENCODING_WIDE, concurrent_workers, false, {concurrent_tests}},
-        {"zgc, 1 worker", &zgc_type, ENCODING_COLOURED, one_concurrent_worker, false, {zgc_tests, concurrent_tests}},
-        {"zgc, 4 workers", &zgc_type, ENCODING_COLOURED, concurrent_workers, false, {concurrent_tests}},
+        {"shenandoah, 4 workers, wide", &shenandoah_type, ENCODING_WIDE, concurrent_workers, ROUGH, {concurrent_tests}},
+        {"zgc, 1 worker", &zgc_type, ENCODING_COLOURED, one_concurrent_worker, ROUGH, {zgc_tests, concurrent_tests}},
+        {"zgc, 4 workers", &zgc_type, ENCODING_COLOURED, concurrent_workers, ROUGH, {concurrent_tests}},
     };
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(subjects); i++)

@@ -293,6 +293,7 @@ void host_cycle_step_begin(const char *name) {
 void host_collection_end(const CollectionWork *work) {
     collecting = classes_are_weak = false;
     mock_vm.failed_promotions += work->promotion_failed;
+    mock_vm.copied_bytes += work->copied_bytes;
     mock_vm.promoted_bytes += work->promoted_bytes;
     if (VERIFIES_SHORT_STEPS || !is_in_short_step)
         require_sound_heap("after");

@@ -13,7 +13,7 @@ typedef Object **Handle;
 
 typedef struct MockVm {
     Collector *collector;
-    size_t young_collections, full_collections, failed_promotions, promoted_bytes;
+    size_t young_collections, full_collections, failed_promotions, copied_bytes, promoted_bytes;
     bool has_weakened_classes; /* so the collector is one that unloads them */
     bool hit_overhead_limit;   /* why the last allocation that failed did so */
     Handle overlooked_root;    /* a planted fault: collections are not shown this root, though the verifier is */

@@ -3,8 +3,6 @@
 #include "kit/large_space.h"
 #include "tests/collectors/suite.h"
 
-#include <string.h>
-
 static HeapUsage nursery_usage(void) {
     HeapPool pools[MOST_HEAP_POOLS];
     mock_vm.collector->type->pools(mock_vm.collector, pools);
@@ -68,8 +66,7 @@ static void test_verifier_catches_a_store_that_is_not_logged(void) {
     mock_collect(EFFORT_FULL);
     Object *young = mock_new_node();
     slot_store(mock_field(*old, 0), young);
-    Verdict verdict = mock_verify();
-    CU_ASSERT_PTR_NOT_NULL(strstr(verdict.fault, "missing log entry"));
+    CU_ASSERT_TRUE(fault_mentions("missing log entry"));
     mock_set(*old, 0, young);
     CU_ASSERT_STRING_EQUAL(mock_verify().fault, "");
 }

@@ -5,16 +5,14 @@
 
 /* ---- The arithmetic ---- */
 
-#define MS UINT64_C(1000000)
-
 static const GenerationSizes bounds = {.initial_young = 8 * MIB, .max_young = 96 * MIB};
 static uint64_t now_ns;
 
 static Ergonomics start_ergonomics(void) { return ergonomics_create(bounds, now_ns = 0); }
 
 static Interval pause_after(uint64_t mutator_ms, uint64_t pause_ms) {
-    now_ns += (mutator_ms + pause_ms) * MS;
-    return (Interval){now_ns - pause_ms * MS, now_ns};
+    now_ns += (mutator_ms + pause_ms) * NS_PER_MS;
+    return (Interval){now_ns - pause_ms * NS_PER_MS, now_ns};
 }
 
 static void scavenge_often(Ergonomics *ergonomics, uint64_t mutator_ms, uint64_t pause_ms, size_t survivor_bytes) {

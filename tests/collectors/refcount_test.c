@@ -1,8 +1,6 @@
 /* refcount_test.c: what counting frees by itself, and what it leaves to the backup trace. */
 #include "tests/collectors/suite.h"
 
-#include <string.h>
-
 static void count_references(void) {
     size_t traces = mock_vm.full_collections;
     mock_collect(EFFORT_USUAL);
@@ -123,8 +121,7 @@ static void test_verifier_catches_a_store_that_is_not_logged(void) {
     Handle holder = mock_root(mock_new_record());
     count_references();
     slot_store(mock_field(*holder, 0), mock_new_node());
-    Verdict verdict = mock_verify();
-    CU_ASSERT_PTR_NOT_NULL(strstr(verdict.fault, "neither counted nor logged"));
+    CU_ASSERT_TRUE(fault_mentions("neither counted nor logged"));
 }
 
 const CU_TestInfo refcount_tests[] = {

@@ -27,7 +27,7 @@ void start_growing_heap(size_t initial_bytes, size_t max_bytes) {
 
 bool usage_agrees_with(size_t live_bytes) {
     size_t used_bytes = mock_usage().used_bytes;
-    return current_subject()->counts_exactly ? used_bytes == live_bytes : used_bytes >= live_bytes;
+    return current_subject()->counting == EXACT ? used_bytes == live_bytes : used_bytes >= live_bytes;
 }
 
 static void add_tests(CU_pSuite suite, const CU_TestInfo *const lists[MOST_TEST_LISTS]) {

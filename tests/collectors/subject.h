@@ -6,13 +6,16 @@
 
 #define MOST_TEST_LISTS 10
 
+/* After a full collection, whether the used bytes are just those of the live objects, or may be more. */
+typedef enum Counting { ROUGH, EXACT } Counting;
+
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of a table to be read */
 typedef struct Subject {
     const char *name;
     const CollectorType *type;
     Encoding encoding;
     void (*configure)(void); /* optional: sets options before each heap is started */
-    bool counts_exactly;     /* after a full collection, its used bytes are just those of the live objects */
+    Counting counting;
     const CU_TestInfo *own_tests[MOST_TEST_LISTS]; /* beside the conformance tests, which all that reclaim must pass */
 } Subject;
 

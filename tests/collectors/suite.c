@@ -1,9 +1,51 @@
-/* suite.c: the heap shapes that several tests build. See suite.h. */
+/* suite.c: see suite.h. What depends on the subject under test is in subject.c. */
 #include "tests/collectors/suite.h"
+
+#include "kit/generations.h"
 
 #include <string.h>
 
+#define YOUNG_BYTES (2560 * KIB)
 #define CHURN_LENGTH 1000
+
+/* ---- Starting and steering ---- */
+
+void set_young_size(size_t bytes) {
+    mock_set_option(&option_new_size, bytes);
+    mock_set_option(&option_max_new_size, bytes);
+}
+
+void start_with_old(size_t old_bytes) {
+    set_young_size(YOUNG_BYTES);
+    start_heap(YOUNG_BYTES + old_bytes);
+}
+
+Reservation reserve(size_t bytes) {
+    Reservation reservation;
+    const char *error;
+    if (!reservation_create(&reservation, &(HeapConfig){.max_bytes = bytes}, &error))
+        fatal("%s", error);
+    return reservation;
+}
+
+void run_cycle(void) {
+    mock_blocking_begin();
+    mock_vm.collector->type->run_whole_cycle(mock_vm.collector);
+    mock_blocking_end();
+}
+
+void finish_cycle(void) {
+    uint64_t ended = mock_tally(MOCK_CYCLE);
+    mock_release_pause();
+    mock_await_tally(MOCK_CYCLE, ended + 1);
+}
+
+bool fault_mentions(const char *text) {
+    Verdict verdict = mock_verify();
+    return strstr(verdict.fault, text) != NULL;
+}
+
+/* ---- Shapes of heap ---- */
 
 bool list_push_bytes(Handle list, size_t length) {
     Object *node = mock_new_node();

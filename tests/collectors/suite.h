@@ -2,6 +2,7 @@
 #pragma once
 
 #include "built_in.h"
+#include "kit/pages.h"
 #include "tests/collectors/mock_vm.h"
 
 #include <CUnit/CUnit.h>
@@ -19,15 +20,30 @@ extern const CU_TestInfo generational_tests[], card_verifier_tests[];
 
 /* For one collector, or none. */
 extern const CU_TestInfo epsilon_tests[], marksweep_tests[], adaptive_tests[], scrambled_tests[], cms_tests[];
-extern const CU_TestInfo kit_tests[], team_tests[], host_tests[], ergonomics_tests[], logging_barrier_tests[];
+extern const CU_TestInfo kit_tests[], team_tests[], ergonomics_tests[], added_barrier_tests[];
 extern const CU_TestInfo concurrent_tests[], shenandoah_tests[], zgc_tests[];
-extern const CU_TestInfo g1_tests[], placement_tests[], cache_model_tests[];
+extern const CU_TestInfo g1_tests[], machine_tests[], sizing_policy_tests[], placement_tests[], cache_model_tests[];
 extern const CU_TestInfo immix_tests[], pinning_tests[], nursery_tests[], adoption_tests[], refcount_tests[];
-void g1_keep_busy(void);
 
 /* Starts the mock VM with the collector and encoding under test. */
 void start_growing_heap(size_t initial_bytes, size_t max_bytes);
 static inline void start_heap(size_t bytes) { start_growing_heap(bytes, bytes); }
+
+/* Sets NewSize and MaxNewSize. */
+void set_young_size(size_t bytes);
+
+/* For the classic layout, with a young generation whose eden holds 2 MB, and each survivor space 256 KB. */
+void start_with_old(size_t old_bytes);
+
+/* For a test of the kit that needs memory but no heap. */
+Reservation reserve(size_t bytes);
+
+/* Both wait for a cycle's end: a whole one's, by `run_whole_cycle`; and that of the one which is being held. */
+void run_cycle(void);
+void finish_cycle(void);
+
+/* Whether the verifier now finds a fault with this in its description. */
+bool fault_mentions(const char *text);
 
 /* After a full collection. */
 bool usage_agrees_with(size_t live_bytes);

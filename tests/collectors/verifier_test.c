@@ -1,13 +1,6 @@
 /* verifier_test.c: plants each kind of fault, and expects the verifier to name it. */
 #include "tests/collectors/suite.h"
 
-#include <string.h>
-
-static bool fault_mentions(const char *text) {
-    Verdict verdict = mock_verify();
-    return strstr(verdict.fault, text) != NULL;
-}
-
 static void test_verifier_counts_through_referents_but_not_weak_roots(void) {
     start_heap(4 * MIB);
     Handle referent = mock_root(mock_new_node()), weak = mock_root(mock_new_reference(STRENGTH_WEAK, referent));

@@ -86,6 +86,7 @@ typedef enum CollectionKind {
     COLLECTION_KIND_COUNT,
 } CollectionKind;
 
+/* What a cycle moves beside the mutators counts as the work of one of its steps. */
 typedef struct CollectionWork {
     size_t copied_bytes;   /* all that was moved, promotions included */
     size_t promoted_bytes; /* moved from the young generation to the old */

@@ -1,10 +1,6 @@
-/* zgc.h: ZGC's options, and the colours of its references. */
+/* colours.h: the colours of ZGC's references, for the collector and its tests. */
 #pragma once
-
-#include <midden/option.h>
 
 /* A reference has the good colour of the moment when it was stored or last healed. One with a mark's colour and
  * REMAPPED too was remapped by that marking, but did not keep its object strongly alive: it is never good. */
 enum { COLOUR_MARKED_EVEN = 1, COLOUR_MARKED_ODD = 2, COLOUR_REMAPPED = 4 };
-
-extern Option zgc_fragmentation_limit, zgc_allocation_spike_tolerance;

@@ -1,7 +1,6 @@
-/* host_test.c: the parts of the host that need no heap: the sizing policies, and the limits of the machine. */
+/* machine_test.c: the limits on memory and processors that the host finds, in control groups and by the scheduler. */
 #include "tests/collectors/suite.h"
 #include "vm/base/machine.h"
-#include "vm/heap/sizing.h"
 
 #include <ftw.h>
 #include <limits.h>
@@ -9,33 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-/* ---- Sizing ---- */
-
-static void test_free_ratios_bound_the_proportional_policy(void) {
-    mock_set_option(&option_min_heap_free_ratio, 20);
-    mock_set_option(&option_max_heap_free_ratio, 60);
-    CU_ASSERT_PTR_NULL(sizing_configure());
-    CU_ASSERT_EQUAL(host_target_capacity(80, 0), 100);
-    CU_ASSERT_EQUAL(host_target_capacity(80, 150), 150);
-    CU_ASSERT_EQUAL(host_target_capacity(80, 400), 300);
-}
-
-static void test_square_root_policy_doubles_the_room_for_four_times_the_data(void) {
-    mock_set_text_option(&option_heap_size_policy, "square-root");
-    CU_ASSERT_PTR_NULL(sizing_configure());
-    CU_ASSERT_EQUAL(host_target_capacity(64 * MIB, 0), 128 * MIB);
-    CU_ASSERT_EQUAL(host_target_capacity(256 * MIB, 0), 384 * MIB);
-}
-
-static void test_senseless_sizing_options_are_refused(void) {
-    mock_set_text_option(&option_heap_size_policy, "generous");
-    CU_ASSERT_PTR_NOT_NULL(sizing_configure());
-    mock_set_text_option(&option_heap_size_policy, "proportional");
-    mock_set_option(&option_min_heap_free_ratio, 60);
-    mock_set_option(&option_max_heap_free_ratio, 20);
-    CU_ASSERT_PTR_NOT_NULL(sizing_configure());
-}
 
 /* ---- Control groups, in a folder that stands in for the system's ---- */
 
@@ -108,10 +80,7 @@ static void test_topology_has_the_processors_that_the_scheduler_allows(void) {
     CU_ASSERT_TRUE(topology.cores >= 1 && topology.cores <= topology.processors);
 }
 
-const CU_TestInfo host_tests[] = {
-    TEST(free_ratios_bound_the_proportional_policy),
-    TEST(square_root_policy_doubles_the_room_for_four_times_the_data),
-    TEST(senseless_sizing_options_are_refused),
+const CU_TestInfo machine_tests[] = {
     TEST(tightest_limit_on_the_way_to_the_unified_root_holds),
     TEST(container_that_sees_only_its_own_version_1_groups_is_limited),
     TEST(absent_and_unlimited_groups_set_no_limit),
