@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += libhostcore.la
 libhostcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HWLOC_CFLAGS)
 libhostcore_la_LIBADD = $(HWLOC_LIBS) -lm
 libhostcore_la_SOURCES = \
+    vm/base/address_space.c \
     vm/base/cache_model.c \
     vm/base/cache_model.h \
     vm/base/fault_stack.c \

@@ -1,3 +1,4 @@
+/* arena.c: see arena.h. Small allocations share chunks, and a large one has a chunk of its own. */
 #include "vm/base/arena.h"
 
 #include <string.h>

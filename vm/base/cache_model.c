@@ -1,3 +1,4 @@
+/* cache_model.c: see cache_model.h. */
 #include "vm/base/cache_model.h"
 
 #include <midden/platform.h>

@@ -1,3 +1,4 @@
+/* embedder.c: see embedder.h. The print hook is behind a stream, so that callers use plain stdio. */
 #include "vm/base/embedder.h"
 
 #include "vm/base/text.h"

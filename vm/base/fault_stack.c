@@ -1,3 +1,4 @@
+/* fault_stack.c: see fault_stack.h. */
 #include "vm/base/fault_stack.h"
 
 #include <midden/platform.h>

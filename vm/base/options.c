@@ -1,3 +1,4 @@
+/* options.c: see options.h. */
 #include "vm/base/options.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* placement.c: see placement.h. */
 #include "vm/base/placement.h"
 
 #include "vm/base/text.h"
@@ -7,8 +8,8 @@
 Option option_pin_workers = {"PinWorkers", "give each GC worker a processor: spread, compact, or a list such as 0-3,8",
                              .kind = OPTION_TEXT};
 Option option_pin_mutators = {"PinMutators", "the same for Java threads", .kind = OPTION_TEXT};
-Option option_interleave_heap = {"InterleaveHeap", "deal the heap's pages out among NUMA nodes: all, or a list",
-                                 .kind = OPTION_TEXT};
+static Option option_interleave_heap = {"InterleaveHeap", "deal the heap's pages out among NUMA nodes: all, or a list",
+                                        .kind = OPTION_TEXT};
 Option option_bind_heap = {"BindHeap", "keep the heap on these NUMA nodes", .kind = OPTION_TEXT};
 Option option_use_numa_interleaving = {"UseNUMAInterleaving", "the same as -XX:InterleaveHeap=all",
                                        .kind = OPTION_FLAG};

@@ -7,10 +7,9 @@
 
 #include <midden/report.h>
 
-extern Option option_pin_workers, option_pin_mutators, option_interleave_heap, option_bind_heap,
-    option_use_numa_interleaving;
+extern Option option_pin_workers, option_pin_mutators, option_bind_heap, option_use_numa_interleaving;
 
-/* All of those, ending with NULL. */
+/* Those and the rest, ending with NULL. */
 extern Option *const placement_options[];
 
 /* In the order in which they are given out. Empty if the kernel decides. */

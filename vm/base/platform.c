@@ -2,6 +2,7 @@
 #include <midden/platform.h>
 
 #include "vm/base/fault_stack.h"
+#include "vm/base/machine.h"
 #include "vm/base/repeatable.h"
 #include "vm/base/schedule.h"
 
@@ -120,15 +121,9 @@ void fence_every_thread(void) {
             fatal("the membarrier system call fails: %s", strerror(errno));
 }
 
-static uint64_t read_clock(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
-
-uint64_t clock_now_ns(void) { return schedule_is_on ? schedule_now_ns() : read_clock(CLOCK_MONOTONIC); }
+uint64_t clock_now_ns(void) { return schedule_is_on ? schedule_now_ns() : (uint64_t)system_clock_ns(CLOCK_MONOTONIC); }
 uint64_t clock_calendar_ns(void) {
-    return schedule_is_on ? CALENDAR_ORIGIN_NS + schedule_now_ns() : read_clock(CLOCK_REALTIME);
+    return schedule_is_on ? CALENDAR_ORIGIN_NS + schedule_now_ns() : (uint64_t)system_clock_ns(CLOCK_REALTIME);
 }
 
 /* SplitMix64 (Steele, Lea and Flood, 2014). */

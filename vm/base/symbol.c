@@ -1,3 +1,4 @@
+/* symbol.c: see symbol.h. One lock guards the symbols and their counts of holders. */
 #include "vm/base/symbol.h"
 
 #include <midden/platform.h>

@@ -1,3 +1,4 @@
+/* tallies.c: see tallies.h. */
 #include "vm/base/tallies.h"
 
 static Tallies discarded;

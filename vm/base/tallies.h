@@ -34,5 +34,7 @@ typedef struct Tallies {
 /* The calling thread's; never NULL. */
 extern _Thread_local Tallies *own_tallies __attribute__((visibility("hidden"), tls_model("initial-exec")));
 
+static inline void tally_add(Tally which, uint64_t count) { own_tallies->counts[which] += count; }
+
 /* Makes these the calling thread's. With NULL, what it does is not counted. */
 void tallies_adopt(Tallies *tallies);

@@ -1,6 +1,14 @@
+/* text.c: see text.h. */
 #include "vm/base/text.h"
 
 #include <stdio.h>
+
+char *text_copy(const char *text) {
+    char *copy = strdup(text);
+    if (!copy)
+        fatal("out of native memory");
+    return copy;
+}
 
 char *text_format_list(const char *format, va_list arguments) {
     char *text;
@@ -9,19 +17,10 @@ char *text_format_list(const char *format, va_list arguments) {
     return text;
 }
 
-char *text_format(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_format_list(format, arguments);
-    va_end(arguments);
-    return text;
-}
+char *text_format(const char *format, ...) { return TEXT_OF_ARGUMENTS(format); }
 
 void text_append(char **text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *tail = text_format_list(format, arguments);
-    va_end(arguments);
+    char *tail = TEXT_OF_ARGUMENTS(format);
     char *head = *text;
     *text = text_format("%s%s", head ? head : "", tail);
     free(head);

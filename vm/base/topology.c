@@ -1,3 +1,4 @@
+/* topology.c: see topology.h. */
 #include "vm/base/topology.h"
 
 hwloc_topology_t topology_load(TopologyDetail detail) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <midden/platform.h>
+#include <stdlib.h>
 
 #define VECTOR(Type)            \
     struct {                    \
@@ -32,6 +33,12 @@ static inline void *vector_grow(void *items, size_t *capacity, size_t needed, si
 #define FOR_EACH(item, vector)                                                                                     \
     for (__typeof__((vector)->items + 0) item = (vector)->items; item && item < (vector)->items + (vector)->count; \
          item++)
+
+/* qsort and bsearch, which may not be given an empty vector's NULL. */
+#define VECTOR_SORT(vector, compare) \
+    ((vector)->items ? qsort((vector)->items, (vector)->count, sizeof *(vector)->items, compare) : (void)0)
+#define VECTOR_SEARCH(vector, key, compare) \
+    ((vector)->items ? bsearch(key, (vector)->items, (vector)->count, sizeof *(vector)->items, compare) : NULL)
 
 /* Keeps the order of the rest. */
 #define VECTOR_REMOVE_IF(vector, item, condition) \

@@ -1,8 +1,6 @@
 /* watch.c: see watch.h. The names and parameters here are the compilers'. */
 #include "vm/base/watch.h"
 
-#include <string.h>
-
 #define ACCESS_WORK PS_PER_NS
 #define BYTES_PER_ACCESS_OF_BLOCK 32
 

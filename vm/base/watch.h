@@ -32,15 +32,23 @@ ALWAYS_INLINE void watch_bytes(const void *address, size_t bytes) {
         watch_block(address, bytes);
 }
 
-ALWAYS_INLINE void watched_move(void *to, const void *from, size_t bytes) {
-    watch_bytes(from, bytes);
-    watch_bytes(to, bytes);
-    memmove(to, from, bytes);
+/* What watched code calls in place of the C library's functions: see WATCHED_CFLAGS. */
+__attribute__((visibility("default"))) void *watched_memmove(void *to, const void *from, size_t bytes);
+__attribute__((visibility("default"))) void *watched_memset(void *to, int byte, size_t bytes);
+
+/* The VM's own code, for memory in the heap, chooses as it runs. */
+ALWAYS_INLINE void heap_memmove(void *to, const void *from, size_t bytes) {
+    if (UNLIKELY(schedule_is_on))
+        watched_memmove(to, from, bytes);
+    else
+        memmove(to, from, bytes);
 }
 
-ALWAYS_INLINE void watched_fill(void *to, int byte, size_t bytes) {
-    watch_bytes(to, bytes);
-    memset(to, byte, bytes);
+ALWAYS_INLINE void heap_memset(void *to, int byte, size_t bytes) {
+    if (UNLIKELY(schedule_is_on))
+        watched_memset(to, byte, bytes);
+    else
+        memset(to, byte, bytes);
 }
 
 /* An instrument's own calls of the collector take no time and miss no cache. */

@@ -1,10 +1,13 @@
+/* arguments.c: see arguments.h. The -XX: ones are left to flags.c. Every text that is kept lasts as long as the
+ * process. */
 #include "vm/boot/arguments.h"
 
 #include "vm/base/embedder.h"
-#include "vm/base/machine.h"
+#include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/boot/flags.h"
+#include "vm/boot/heap_limits.h"
 #include "vm/boot/help.h"
 #include "vm/loader/boot_path.h"
 #include "vm/observe/events.h"
@@ -17,35 +20,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define LEAST_HEAP_BYTES (2 * MIB)
-#define LEAST_INITIAL_HEAP_BYTES MIB
-#define MOST_DEFAULT_INITIAL_HEAP_BYTES (64 * MIB)
-#define SMALL_HEAP_BYTES (126 * MIB)
-#define MOST_DEFAULT_HEAP_BYTES (30 * GIB)
 #define LEAST_STACK_KIB 136
 #define MOST_STACK_BYTES GIB
 
 typedef VECTOR(const char *) Texts;
-
-void exit_during_initialization(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = text_format_list(format, arguments);
-    va_end(arguments);
-    fprintf(embedder_stream(stdout), "Error occurred during initialization of VM\n%s\n", reason);
-    fflush(stdout);
-    embedder_note_abort();
-    _exit(1);
-}
-
-static PRINTF_LIKE(1) bool complain(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(embedder_stream(stderr), format, arguments);
-    va_end(arguments);
-    fputc('\n', embedder_stream(stderr));
-    return false;
-}
 
 /* ---- Properties ---- */
 
@@ -152,10 +130,12 @@ static bool apply_old_log_options(void) {
     return log_configure(specification);
 }
 
+static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
+
 static bool parse_verbose(const char *option, const char *rest) {
     return text_equal(rest, ":gc")                ? log_configure("gc")
            : !*rest || text_equal(rest, ":class") ? log_configure("class+load,class+unload")
-                                                  : complain("Midden does not support %s", option);
+                                                  : refuse(option, rest);
 }
 
 static bool parse_assertions(const char *option, const char *rest) {
@@ -181,7 +161,7 @@ static bool parse_system_assertions(const char *option, const char *rest) {
 static bool parse_boot_append(const char *option, const char *rest) {
     static char *all;
     text_append(&all, "%s%s", all ? ":" : "", rest);
-    set_property("jdk.boot.class.path.append", text_format("%s", all));
+    set_property("jdk.boot.class.path.append", text_copy(all));
     boot_path_add(NULL, rest);
     return true;
 }
@@ -199,7 +179,6 @@ static bool reduce_signals(const char *option, const char *rest) {
     return flag_parse("+ReduceSignalUsage") == FLAG_SET;
 }
 static bool accept(const char *option, const char *rest) { return true; }
-static bool refuse(const char *option, const char *rest) { return complain("Midden does not support %s", option); }
 
 /* The first that matches wins. A name that ends in a star takes anything after it. */
 static const struct {
@@ -309,7 +288,7 @@ static bool add_from_environment(Texts *all, const char *variable) {
     if (!text || !*text)
         return true;
     fprintf(embedder_stream(stderr), "Picked up %s: %s\n", variable, text);
-    for (char *to = text_format("%s", text); *(text += strspn(text, " \t\r\n\f\v")); *to++ = '\0') {
+    for (char *to = text_copy(text); *(text += strspn(text, " \t\r\n\f\v")); *to++ = '\0') {
         VECTOR_PUSH(all, to);
         char quote = '\0';
         for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
@@ -321,52 +300,6 @@ static bool add_from_environment(Texts *all, const char *variable) {
         if (quote)
             return complain("Unmatched quote in %s", variable);
     }
-    return true;
-}
-
-static bool share_of_memory(const Option *percentage, size_t *bytes) {
-    char *end;
-    double percent = strtod(percentage->text, &end);
-    if (end == percentage->text || *end || !(percent >= 0 && percent <= 100))
-        return complain("Improperly specified VM option '%s=%s'", percentage->name, percentage->text);
-    *bytes = align_up((size_t)((double)options.MaxRAM.number * percent / 100), HUGE_PAGE_BYTES);
-    return true;
-}
-
-/* As HotSpot does, but for a smaller initial heap. A default never costs narrow references. */
-static bool default_heap_sizes(size_t *initial, size_t *most) {
-    if (!options.MaxRAM.number)
-        options.MaxRAM.number = machine_memory_bytes();
-    size_t on_small_machine = 0;
-    if (!share_of_memory(&options.MaxRAMPercentage, most) ||
-        !share_of_memory(&options.MinRAMPercentage, &on_small_machine))
-        return false;
-    *most = on_small_machine < SMALL_HEAP_BYTES ? on_small_machine : size_max(*most, SMALL_HEAP_BYTES);
-    if (!options.MaxRAMPercentage.given && !options.MaxRAM.given)
-        *most = size_min(*most, MOST_DEFAULT_HEAP_BYTES);
-    if (options.InitialRAMPercentage.given)
-        return share_of_memory(&options.InitialRAMPercentage, initial);
-    *initial = size_min(align_up(options.MaxRAM.number / 64, HUGE_PAGE_BYTES), MOST_DEFAULT_INITIAL_HEAP_BYTES);
-    return true;
-}
-
-static bool settle_sizes(void) {
-    Option *initial = &options.InitialHeapSize, *most = &options.MaxHeapSize;
-    size_t default_initial = 0, default_most = 0;
-    if (!default_heap_sizes(&default_initial, &default_most))
-        return false;
-    if (!most->number)
-        most->number = size_max(default_most, initial->number);
-    if (most->number < LEAST_HEAP_BYTES)
-        exit_during_initialization("Too small maximum heap");
-    if (!initial->number)
-        initial->number = size_clamp(default_initial, LEAST_HEAP_BYTES, most->number);
-    if (initial->number < LEAST_INITIAL_HEAP_BYTES)
-        exit_during_initialization("Too small initial heap");
-    if (initial->number > most->number)
-        exit_during_initialization("Initial heap size set to a larger value than the maximum heap size");
-    if (options.MaxDirectMemorySize.given)
-        set_property("sun.nio.MaxDirectMemorySize", text_format("%" PRIu64, options.MaxDirectMemorySize.number));
     return true;
 }
 
@@ -392,7 +325,9 @@ static bool parse_all(const Texts *all, bool ignore_unknown) {
         return false;
     }
     flags_finish();
-    return apply_old_log_options() && settle_sizes();
+    if (options.MaxDirectMemorySize.given)
+        set_property("sun.nio.MaxDirectMemorySize", text_format("%" PRIu64, options.MaxDirectMemorySize.number));
+    return apply_old_log_options() && heap_limits_settle();
 }
 
 const CollectorType *arguments_parse(const JavaVMInitArgs *arguments) {
@@ -400,7 +335,7 @@ const CollectorType *arguments_parse(const JavaVMInitArgs *arguments) {
     Texts all = {0};
     bool read = add_from_environment(&all, "JAVA_TOOL_OPTIONS");
     for (jint i = 0; i < arguments->nOptions; i++)
-        VECTOR_PUSH(&all, text_format("%s", arguments->options[i].optionString));
+        VECTOR_PUSH(&all, text_copy(arguments->options[i].optionString));
     read = read && add_from_environment(&all, "_JAVA_OPTIONS");
     const CollectorType *type = read ? flags_choose_collector(all.items, all.count) : NULL;
     bool parsed = type && parse_all(&all, arguments->ignoreUnrecognized);

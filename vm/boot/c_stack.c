@@ -1,3 +1,4 @@
+/* c_stack.c: see c_stack.h. */
 #include "vm/boot/c_stack.h"
 
 #include <midden/base.h>

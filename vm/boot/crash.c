@@ -9,6 +9,7 @@
 #include "vm/heap/pause.h"
 #include "vm/interpreter/frames.h"
 #include "vm/jdk/stack_traces.h"
+#include "vm/object/class_space.h"
 #include "vm/thread/safepoint.h"
 
 #include <inttypes.h>
@@ -56,7 +57,7 @@ static void print_signal(const Crash *crash) {
     fprintf(crash->out, "\nMidden has crashed.\nSignal: SIG%s", sigabbrev_np(crash->signal->si_signo));
     if (crash->signal->si_code > 0) /* the processor raised it */
         fprintf(crash->out, " at address %#" PRIxPTR, (uintptr_t)crash->signal->si_addr);
-    fprintf(crash->out, "\nThread: %s (%d)\nUptime: %.3fs\n", name, gettid(), (double)uptime_ns() / 1e9);
+    fprintf(crash->out, "\nThread: %s (%d)\nUptime: %.3fs\n", name, gettid(), (double)uptime_ns() / NS_PER_SECOND);
 }
 
 static void print_collection_name(FILE *out, const CollectionEvent *collection) {
@@ -72,26 +73,26 @@ static void print_phase(const Crash *crash) {
         return;
     }
     fprintf(out, "Collector: %s\nPhase: ", collector->type->name);
-    size_t count = current_pause.collections.count;
     if (!is_in_pause())
         fputs(!current_thread                        ? "outside any pause, on a thread that is no mutator"
               : current_thread->state == THREAD_SAFE ? "mutator, in native code"
                                                      : "mutator",
               out);
-    else if (count && !current_pause.collections.items[count - 1].end_ns)
-        print_collection_name(out, &current_pause.collections.items[count - 1]);
+    else if (open_collection())
+        print_collection_name(out, open_collection());
     else
-        fprintf(out, "a pause (%s), %s", current_pause.cause, count ? "after a collection" : "before any collection");
+        fprintf(out, "a pause (%s), %s", current_pause.cause,
+                current_pause.collections.count ? "after a collection" : "before any collection");
     for (size_t i = 0; i < open_phase_count; i++)
         fprintf(out, ", during GC(%" PRIu64 ") %s", open_phases[i].id, open_phases[i].name);
     fputc('\n', out);
 }
 
 static void print_collection(FILE *out, const CollectionEvent *collection) {
-    fprintf(out, "\t[%.3fs] ", (double)collection->end_ns / 1e9);
+    fprintf(out, "\t[%.3fs] ", (double)collection->end_ns / NS_PER_SECOND);
     print_collection_name(out, collection);
     fprintf(out, " %zuK->%zuK(%zuK) %.3fms\n", collection->before.used_bytes / KIB, collection->after.used_bytes / KIB,
-            collection->after.capacity_bytes / KIB, (double)(collection->end_ns - collection->start_ns) / 1e6);
+            collection->after.capacity_bytes / KIB, (double)(collection->end_ns - collection->start_ns) / NS_PER_MS);
 }
 
 static void print_collections(const Crash *crash) {

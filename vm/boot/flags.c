@@ -1,13 +1,14 @@
+/* flags.c: see flags.h. */
 #include "vm/boot/flags.h"
 
 #include "built_in.h"
 #include "kit/added_barrier.h"
 #include "vm/base/embedder.h"
+#include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
 #include "vm/base/text.h"
 #include "vm/base/watch.h"
-#include "vm/boot/arguments.h"
 #include "vm/boot/help.h"
 #include "vm/heap/sizing.h"
 
@@ -110,7 +111,7 @@ static bool is_inert(const char *name, size_t length) {
 }
 
 static FlagOutcome reject(const char *problem, const char *name) {
-    fprintf(embedder_stream(stderr), "%s VM option '%s'\n", problem, name);
+    complain("%s VM option '%s'", problem, name);
     return FLAG_INVALID;
 }
 
@@ -119,8 +120,7 @@ static FlagOutcome parse_number(Option *option, const char *name, const char *va
     if (!parse_size(value, &number))
         return reject("Improperly specified", name);
     if (number < option->least || number > most) {
-        fprintf(embedder_stream(stderr), "uintx %s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]\n",
-                name, option->least, most);
+        complain("uintx %s is outside the allowed range [ %" PRIu64 " ... %" PRIu64 " ]", name, option->least, most);
         return reject("Improperly specified", name);
     }
     option->number = number;
@@ -198,8 +198,8 @@ static bool is_worked_out(const Option *option) {
 
 static char *value_of(const Option *option) {
     return option->kind == OPTION_NUMBER ? text_format("%" PRIu64, option->number)
-           : option->kind == OPTION_FLAG ? text_format("%s", option->flag ? "true" : "false")
-                                         : text_format("%s", option->text ? option->text : "");
+           : option->kind == OPTION_FLAG ? text_copy(option->flag ? "true" : "false")
+                                         : text_copy(option->text ? option->text : "");
 }
 
 static void print_command_line(Option *const *sorted, size_t count) {
@@ -247,7 +247,7 @@ void flags_report(void) {
         VECTOR_PUSH(&sorted, *option);
     if (chosen->flag)
         VECTOR_PUSH(&sorted, &collector_flag);
-    qsort(VECTOR_EXTEND(&sorted, 0) - sorted.count, sorted.count, sizeof(Option *), compare_names);
+    VECTOR_SORT(&sorted, compare_names);
     if (options.PrintCommandLineFlags.flag)
         print_command_line(sorted.items, sorted.count);
     if (options.PrintFlagsFinal.flag)

@@ -1,14 +1,19 @@
+/* startup.c: see startup.h. */
 #include "vm/boot/startup.h"
 
 #include "vm/base/embedder.h"
+#include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
-#include "vm/boot/arguments.h"
 #include "vm/boot/crash.h"
 #include "vm/boot/flags.h"
 #include "vm/interpreter/backtrace.h"
+#include "vm/interpreter/builtins.h"
+#include "vm/interpreter/exhaustion.h"
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/jdk/builtin_classes.h"
+#include "vm/jdk/jni_table.h"
 #include "vm/jdk/management/management.h"
 #include "vm/jdk/marks.h"
 #include "vm/jdk/shortcuts/shortcut.h"
@@ -16,7 +21,9 @@
 #include "vm/jdk/stack_traces.h"
 #include "vm/jdk/threads.h"
 #include "vm/loader/boot_path.h"
+#include "vm/object/class_space.h"
 #include "vm/observe/counter_table.h"
+#include "vm/observe/gc_log.h"
 #include "vm/observe/log.h"
 #include "vm/observe/trace.h"
 #include "vm/profile/profile.h"
@@ -46,7 +53,7 @@ static void start_instruments(void) {
         require_no_error(counters_configure(options.GCCounters.text));
     if (options.GCTraceMarks.text)
         require_no_error(marks_start(options.GCTraceMarks.text));
-    require_no_error(operation_counts_start());
+    operation_counts_start();
     require_no_error(cache_simulation_start());
     require_no_error(lifetimes_start());
     require_no_error(heap_map_start());
@@ -85,9 +92,9 @@ static void start_interpreter(void) {
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
-    const BuiltinClass *const builtins[] = {object_builtins, unsafe_builtins,    method_handle_builtins,
-                                            system_builtins, intrinsic_builtins, unsafe_shortcuts,
-                                            number_shortcuts};
+    const BuiltinClass *const builtins[] = {
+        object_builtins, array_copy_builtins, reference_builtins, unsafe_builtins,  method_handle_builtins,
+        perf_builtins,   incubator_builtins,  intrinsic_builtins, unsafe_shortcuts, number_shortcuts};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
     /* The cache model would miss what these read and write. */
@@ -142,7 +149,7 @@ static void start_java(Thread *thread) {
     INITIALIZE(thread, KNOWN_Module, KNOWN_UnsafeConstants);
     set_unsafe_constants();
     INITIALIZE(thread, KNOWN_Method, KNOWN_Finalizer, KNOWN_StackOverflowError);
-    backtrace_reserve_errors(thread);
+    exhaustion_reserve_errors(thread);
     require(thread);
     CALL(thread, System, "initPhase1", "()V", NO_VALUE);
     /* These may first be needed on a full stack, where their initialisers would fail for good. */

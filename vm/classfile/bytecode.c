@@ -1,3 +1,4 @@
+/* bytecode.c: see bytecode.h. */
 #include "vm/classfile/bytecode.h"
 
 /* A switch's operands start at a multiple of four: the default target, then a count or two bounds, then the cases. */

@@ -1,3 +1,4 @@
+/* descriptor.c: see descriptor.h. */
 #include "vm/classfile/descriptor.h"
 
 #include "vm/base/text.h"
@@ -97,11 +98,13 @@ bool method_descriptor_is_valid(const char *descriptor) {
     return descriptor && (text_equal(descriptor, ")V") || field_descriptor_is_valid(descriptor + 1));
 }
 
+char *name_with_dots(const char *name) { return text_replace(text_copy(name), '/', '.'); }
+
 char *describe_type(const char *type) {
     size_t dimensions = strspn(type, "[");
     const char *element = type + dimensions;
     char *text = *element == 'L' ? text_format("%.*s", (int)strcspn(element + 1, ";"), element + 1)
-                                 : text_format("%s", type_name(*element));
+                                 : text_copy(type_name(*element));
     while (dimensions--)
         text_append(&text, "[]");
     return text_replace(text, '/', '.');

@@ -17,6 +17,7 @@ typedef enum __attribute__((packed)) Type {
     TYPE_VOID = 'V',
 } Type;
 
+#define PRIMITIVE_LETTERS "ZBCSIJFDV" /* every Type but TYPE_REFERENCE */
 #define MOST_DIMENSIONS 255
 #define MOST_ARGUMENT_SLOTS 255
 
@@ -46,6 +47,8 @@ bool class_name_is_valid(const char *name);
 bool field_descriptor_is_valid(const char *descriptor);
 bool method_descriptor_is_valid(const char *descriptor);
 
+/* A copy of a class's or a package's name, as Java spells it. The caller frees it. */
+char *name_with_dots(const char *name);
 /* As in source code, for messages: "int[]", and "void java.lang.Thread.sleep(long, int)". The caller frees these. */
 char *describe_type(const char *type);
 char *describe_method(const char *holder, const char *name, const char *descriptor);

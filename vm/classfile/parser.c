@@ -18,10 +18,7 @@ bool parser_fail(Parser *parser, const char *format, ...) {
 }
 
 bool parser_reject(Parser *parser, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    OWNED char *problem = text_format_list(format, arguments);
-    va_end(arguments);
+    OWNED char *problem = TEXT_OF_ARGUMENTS(format);
     return parser_fail(parser, "%s in class file %s", problem, parser->source_name);
 }
 

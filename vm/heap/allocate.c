@@ -4,7 +4,10 @@
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
 #include "vm/base/watch.h"
+#include "vm/heap/collect.h"
 #include "vm/heap/ledger.h"
+#include "vm/heap/pause.h"
+#include "vm/thread/usage.h"
 
 /* A buffer is an eighth of what its thread has allocated since the last collection, so that many threads waste little.
  * The largest still fits the processor's cache while it is zeroed and then filled. */
@@ -89,7 +92,7 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     ledger_granted_bytes += granted_bytes;
     if (heap_observers.granted)
         heap_observers.granted(grant.range);
-    watched_fill(grant.range.start, 0, granted_bytes);
+    heap_memset(grant.range.start, 0, granted_bytes);
     if (grant.is_buffer)
         thread_set_buffer(thread, (Range){grant.range.start + bytes, grant.range.end});
     thread_count_allocation(thread, bytes);

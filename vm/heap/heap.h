@@ -1,10 +1,8 @@
-/* heap.h: the running collector, and the pauses in which it collects. */
+/* heap.h: the running collector, and the mutators that are attached to it. collect.h asks it to collect. */
 #pragma once
 
 #include "vm/observe/events.h"
 #include "vm/thread/handle.h"
-
-#include <stdio.h>
 
 extern INTERNAL Collector *collector;
 
@@ -45,36 +43,3 @@ static inline size_t heap_pool_of(const Object *object) {
 
 /* What the management beans call this kind of collection; NULL if the collector makes none. */
 const char *heap_collection_name(CollectionKind kind);
-
-/* Both require threads_lock. The pause is published once the mutators are running again. */
-void pause_begin(Thread *self, const char *cause);
-void pause_end(void);
-
-/* A pause in which `print` makes a text, which goes to stdout once the mutators are running again. */
-void pause_and_print(Thread *self, const char *cause, void (*print)(FILE *out));
-
-/* Requires a pause. */
-Outcome pause_collect(CollectionRequest request);
-
-/* Returns after one collection, in a pause or by a cycle, if the collector collects at all. */
-void heap_collect(Thread *thread, Effort effort, const char *cause);
-
-/* -XX:GCStressBytes. */
-void heap_stress(Thread *thread);
-
-/* After a collection: what is in use now decides how long soft references last. */
-void heap_note_usage(void);
-
-/* System.gc(). */
-void heap_collect_explicitly(Thread *thread);
-
-/* When the heap was last traced whole, by uptime. */
-uint64_t heap_last_full_collection_ns(void);
-
-/* For Java's reference handler. */
-void heap_await_pending_references(Thread *thread);
-Object *heap_take_pending_references(void);
-bool heap_has_pending_references(void);
-
-/* Ends what host_weaken_classes began. */
-void root_set_strengthen_classes(void);

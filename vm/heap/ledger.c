@@ -1,3 +1,4 @@
+/* ledger.c: see ledger.h. */
 #include "vm/heap/ledger.h"
 
 #include "vm/heap/heap.h"

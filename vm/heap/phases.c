@@ -1,5 +1,6 @@
 /* phases.c: turns what a collector says about its phases, threads and stalls into events. */
 #include "vm/base/placement.h"
+#include "vm/heap/collect.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/ledger.h"
 #include "vm/heap/pause.h"
@@ -126,7 +127,7 @@ FOR_PLUG_INS void host_report_job(uint64_t job_ns, const uint64_t busy_ns[], uns
 static _Thread_local Account collector_account;
 
 FOR_PLUG_INS void host_thread_begin(const char *name, Activity activity, unsigned worker) {
-    OWNED char *full_name = worker ? text_format("%s #%u", name, worker) : text_format("%s", name);
+    OWNED char *full_name = worker ? text_format("%s #%u", name, worker) : text_copy(name);
     thread_set_system_name(full_name);
     placement_place_thread(activity, worker);
     account_set_name(&collector_account, full_name);

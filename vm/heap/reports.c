@@ -9,7 +9,9 @@
 #include "vm/heap/ledger.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
+#include "vm/heap/root_set.h"
 #include "vm/heap/verifier.h"
+#include "vm/object/class_space.h"
 
 #include <inttypes.h>
 #include <midden/report.h>
@@ -127,7 +129,7 @@ FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
 }
 
 void reports_note_full_collection(uint64_t end_ns) { last_full_collection_ns = end_ns; }
-uint64_t heap_last_full_collection_ns(void) { return last_full_collection_ns; }
+uint64_t reports_last_full_collection_ns(void) { return last_full_collection_ns; }
 
 FOR_PLUG_INS void host_describe_collection(const char *label, const char *cause) {
     CollectionEvent *event = reports_open_collection();

@@ -1,4 +1,6 @@
 /* root_set.c: the VM's roots, in the parts that <midden/host.h> promises. */
+#include "vm/heap/root_set.h"
+
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
 #include "vm/heap/heap.h"

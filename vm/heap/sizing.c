@@ -14,8 +14,8 @@ Option option_min_heap_free_ratio = {"MinHeapFreeRatio", "percentage free after 
 Option option_max_heap_free_ratio = {"MaxHeapFreeRatio",
                                      "percentage free after a collection above which a space shrinks",
                                      .kind = OPTION_NUMBER, .most = 100, .number = 75};
-Option option_heap_headroom = {"HeapHeadroom", "square-root policy: the live size that gets as much room again",
-                               .kind = OPTION_NUMBER, .least = 1, .number = 64 * MIB};
+static Option option_heap_headroom = {"HeapHeadroom", "square-root policy: the live size that gets as much room again",
+                                      .kind = OPTION_NUMBER, .least = 1, .number = 64 * MIB};
 
 Option *const sizing_options[] = {
     &option_heap_size_policy, &option_min_heap_free_ratio, &option_max_heap_free_ratio, &option_heap_headroom, NULL,

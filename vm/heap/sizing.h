@@ -3,9 +3,9 @@
 
 #include <midden/option.h>
 
-extern Option option_heap_size_policy, option_min_heap_free_ratio, option_max_heap_free_ratio, option_heap_headroom;
+extern Option option_heap_size_policy, option_min_heap_free_ratio, option_max_heap_free_ratio;
 
-/* All of those, ending with NULL. */
+/* Those and the rest, ending with NULL. */
 extern Option *const sizing_options[];
 
 /* Obeys the options, before a collector is created. Returns NULL, or a message for the user. */

@@ -1,3 +1,4 @@
+/* strings.c: see strings.h. The interned strings are a table of weak roots, under one lock. */
 #include "vm/heap/strings.h"
 
 #include "vm/base/utf8.h"

@@ -1,4 +1,4 @@
-/* backtrace.h: the frames that a Throwable records, and the errors that must be thrown without running Java code. */
+/* backtrace.h: the frames that a Throwable records. No Java code runs to record them. */
 #pragma once
 
 #include "vm/base/upcalls.h"
@@ -16,11 +16,8 @@ static inline Method *traced_method(TracedFrame frame) { return (Method *)(uintp
 /* Records the thread's frames, but for those that are constructing the throwable. */
 void backtrace_fill(Thread *thread, Handle throwable);
 
+/* The same in two steps, for a heap that will be full by then. The second does not reach a safepoint. */
+Object *backtrace_reserve(Thread *thread, size_t depth);
+void backtrace_record(const Thread *thread, Object *throwable, Object *backtrace);
 /* `index` is below the throwable's `depth`. */
 TracedFrame backtrace_frame(Object *throwable, size_t index);
-
-/* Makes the errors that a full heap will need. */
-void backtrace_reserve_errors(Thread *thread);
-
-void throw_stack_overflow(Thread *thread);
-void throw_out_of_memory(Thread *thread, Exhaustion what);

@@ -1,3 +1,4 @@
+/* emitter.c: see emitter.h. */
 #include "vm/interpreter/emitter.h"
 
 #define MOST_UNSETTLED_OPERANDS 64

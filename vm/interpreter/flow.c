@@ -1,3 +1,4 @@
+/* flow.c: see flow.h. */
 #include "vm/interpreter/flow.h"
 
 #define MOST_COPIED_INSTRUCTIONS MIB
@@ -417,8 +418,8 @@ static void list_blocks(const Builder *builder) {
     for (size_t i = 0; i < flow->instruction_count; i++)
         for (Node *node = builder->copies[i]; node; node = node->earlier_copy)
             VECTOR_PUSH(&flow->blocks, &node->block);
-    if (builder->has_subroutines && flow->blocks.items)
-        qsort(flow->blocks.items, flow->blocks.count, sizeof(Block *), compare_blocks);
+    if (builder->has_subroutines)
+        VECTOR_SORT(&flow->blocks, compare_blocks);
     for (size_t i = 0; i < builder->segment_count; i++)
         for (Node *node = builder->segments[i].copies; node; node = node->earlier_copy)
             VECTOR_PUSH(&flow->covers, &node->block);

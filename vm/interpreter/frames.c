@@ -1,3 +1,4 @@
+/* frames.c: see frames.h. */
 #include "vm/interpreter/frames.h"
 
 bool method_is_transparent(const Method *method) {

@@ -1,6 +1,7 @@
 /* interpreter.c: the dispatch loop, generated from the operations. */
 #include "vm/interpreter/interpreter.h"
 
+#include "vm/interpreter/exhaustion.h"
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/op_arithmetic.h"
 #include "vm/interpreter/op_calls.h"

@@ -1,8 +1,11 @@
+/* link.c: see link.h. */
 #include "vm/interpreter/link.h"
 
 #include "vm/classfile/bytecode.h"
-#include "vm/interpreter/natives.h"
+#include "vm/interpreter/builtins.h"
 #include "vm/interpreter/probes.h"
+#include "vm/loader/arrays.h"
+#include "vm/loader/boxes.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/dispatch.h"
 #include "vm/loader/dynamic.h"

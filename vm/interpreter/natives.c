@@ -1,3 +1,4 @@
+/* natives.c: see natives.h. A call is a plain C one if it can be, and otherwise goes through libffi. */
 #include "vm/interpreter/natives.h"
 
 #include "vm/base/utf8.h"
@@ -9,41 +10,6 @@
 #include <ctype.h>
 #include <dlfcn.h>
 #include <ffi.h>
-
-/* ---- Builtins ---- */
-
-typedef struct Registered {
-    Symbol *name;
-    VECTOR(const Builtin *) lists;
-} Registered;
-
-static NameTable builtin_classes;
-
-void builtins_register(const BuiltinClass *classes) {
-    for (const BuiltinClass *cls = classes; cls->name; cls++) {
-        Registered *registered = NAME_TABLE_FIND(&builtin_classes, symbol_of(cls->name), Registered);
-        if (!registered) {
-            registered = native_allocate(MEMORY_RUNTIME, sizeof *registered);
-            registered->name = symbol_of(cls->name);
-            name_table_add(&builtin_classes, &registered->name);
-        }
-        VECTOR_PUSH(&registered->lists, cls->methods);
-    }
-}
-
-const Builtin *builtin_for(const Method *method) {
-    Registered *registered = method->holder->loader == &boot_loader
-                                 ? NAME_TABLE_FIND(&builtin_classes, method->holder->name, Registered)
-                                 : NULL;
-    if (!registered)
-        return NULL;
-    FOR_EACH(list, &registered->lists)
-        for (const Builtin *builtin = *list; builtin->name; builtin++)
-            if (text_equal(builtin->name, method->name->text) &&
-                (!builtin->descriptor || text_equal(builtin->descriptor, method->descriptor->text)))
-                return builtin;
-    return NULL;
-}
 
 /* ---- Binding JNI functions ---- */
 
@@ -112,7 +78,7 @@ static NativeFunction find_symbol(Thread *thread, const Loader *loader, const ch
 
 static NativeFunction find_function(Thread *thread, const Method *method) {
     Symbol *holder = method->holder->name;
-    OWNED char *symbol = text_format("Java_");
+    OWNED char *symbol = text_copy("Java_");
     append_mangled(&symbol, holder->text, holder->text + holder->length);
     text_append(&symbol, "_");
     append_mangled(&symbol, method->name->text, method->name->text + method->name->length);

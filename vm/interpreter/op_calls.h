@@ -1,6 +1,7 @@
 /* op_calls.h: calls and returns. A call's arguments start at `b`, and its result goes to `a`. None recurses in C. */
 #pragma once
 
+#include "vm/interpreter/builtins.h"
 #include "vm/interpreter/natives.h"
 #include "vm/interpreter/op_control.h"
 #include "vm/interpreter/op_objects.h"

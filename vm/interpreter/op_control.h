@@ -1,6 +1,7 @@
 /* op_control.h: branches, switches, linking and exceptions. */
 #pragma once
 
+#include "vm/interpreter/exhaustion.h"
 #include "vm/interpreter/link.h"
 #include "vm/interpreter/machine.h"
 #include "vm/interpreter/runtime.h"

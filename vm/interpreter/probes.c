@@ -1,3 +1,4 @@
+/* probes.c: see probes.h. */
 #include "vm/interpreter/probes.h"
 
 #include "vm/base/watch.h"

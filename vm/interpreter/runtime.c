@@ -1,5 +1,7 @@
+/* runtime.c: see runtime.h. */
 #include "vm/interpreter/runtime.h"
 
+#include "vm/interpreter/exhaustion.h"
 #include "vm/interpreter/probes.h"
 #include "vm/loader/access_check.h"
 #include "vm/loader/calls.h"
@@ -10,6 +12,10 @@
 
 void throw_null_pointer(Thread *thread) { throw_new(thread, KNOWN_NullPointerException, NULL); }
 void throw_divide_by_zero(Thread *thread) { throw_new(thread, KNOWN_ArithmeticException, "/ by zero"); }
+
+void throw_not_owner(Thread *thread) {
+    throw_new(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
+}
 
 void throw_out_of_bounds(Thread *thread, int32_t index, int32_t length) {
     throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length);
@@ -80,7 +86,7 @@ void run_slowly(Thread *thread) {
     case OP_monitor_enter: monitor_enter(thread, &b->object); break;
     case OP_monitor_exit:
         if (!monitor_exit(thread, b->object))
-            throw_new(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
+            throw_not_owner(thread);
         break;
     default:
         made = new_multi_array(thread, cls, b, frame->method->code->bytecode.data[site->bytecode_index + 3]);

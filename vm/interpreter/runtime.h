@@ -13,6 +13,7 @@ const Instruction *unwind(Thread *thread);
 void throw_null_pointer(Thread *thread);
 void throw_out_of_bounds(Thread *thread, int32_t index, int32_t length);
 void throw_divide_by_zero(Thread *thread);
+void throw_not_owner(Thread *thread);
 
 /* With Java's checks on the lengths. `lengths` lies outside the heap. */
 Object *array_new_checked(Thread *thread, const Class *cls, int32_t length);

@@ -1,5 +1,7 @@
+/* census.c: see census.h. */
 #include "vm/jdk/census.h"
 
+#include "vm/heap/pause.h"
 #include "vm/heap/verifier.h"
 #include "vm/interpreter/frames.h"
 #include "vm/jdk/threads.h"
@@ -11,7 +13,7 @@ static int compare_ids(const void *a, const void *b) {
 }
 
 ThreadRecord *census_find(const Census *census, int64_t id) {
-    return bsearch(&(ThreadRecord){.id = id}, census->items, census->count, sizeof *census->items, compare_ids);
+    return VECTOR_SEARCH(census, &(ThreadRecord){.id = id}, compare_ids);
 }
 
 /* ---- Who waits for whom ---- */
@@ -35,15 +37,13 @@ static ThreadRecord *synchronizer_owner(const Census *census, Object *object) {
 /* A monitor does not know its owner, so this indexes the lock stacks. */
 static void find_owners(Census *census) {
     VECTOR(Ownership) owned = {0};
-    VECTOR_EXTEND(&owned, 0);
     FOR_EACH(record, census)
         FOR_EACH(lock, &record->thread->locks)
             if (lock->object != record->thread->queued_on)
                 VECTOR_PUSH(&owned, (Ownership){lock->object, record});
-    qsort(owned.items, owned.count, sizeof *owned.items, compare_monitors);
+    VECTOR_SORT(&owned, compare_monitors);
     FOR_EACH(record, census) {
-        const Ownership *found = bsearch(&(Ownership){.monitor = *record->blocker}, owned.items, owned.count,
-                                         sizeof *owned.items, compare_monitors);
+        const Ownership *found = VECTOR_SEARCH(&owned, &(Ownership){.monitor = *record->blocker}, compare_monitors);
         record->owner = !record->blocker_is_monitor ? synchronizer_owner(census, *record->blocker)
                         : found                     ? found->owner
                                                     : NULL;
@@ -97,25 +97,20 @@ static ThreadRecord record_of(Thread *thread, Thread *target) {
 
 Census census_take(Thread *thread) {
     Census census = {0};
-    VECTOR_EXTEND(&census, 0);
     FOR_EACH_THREAD(target)
         if (thread_is_alive(target))
             VECTOR_PUSH(&census, record_of(thread, target));
-    qsort(census.items, census.count, sizeof *census.items, compare_ids);
+    VECTOR_SORT(&census, compare_ids);
     find_owners(&census);
     return census;
 }
 
 Census census_begin(Thread *thread) {
-    threads_lock(thread);
-    pause_begin(thread, "Thread Dump");
+    stop_the_world(thread, "Thread Dump");
     return census_take(thread);
 }
 
-void census_end(void) {
-    pause_end();
-    threads_unlock();
-}
+void census_end(void) { resume_the_world(); }
 
 /* Locks were taken in the order of their frames. One that a hidden frame took goes to that frame's caller. */
 void census_add_stack(Thread *thread, ThreadRecord *record, size_t depth) {

@@ -1,18 +1,17 @@
 /* class_queries.c: what java.lang.Class asks about a class, apart from its members. */
 #include "vm/jdk/classes.h"
 #include "vm/loader/access_check.h"
+#include "vm/loader/arrays.h"
 #include "vm/loader/resolve.h"
 
 #define WRITTEN_FLAGS 0x7fff
 
-static Bytes class_attribute(const Class *cls, Symbol *name, uint16_t since) {
-    return cls->file ? classfile_attribute(cls->file, name, since) : (Bytes){0};
-}
-
 Object *class_intern_name(Thread *thread, const Class *cls) {
     Object *name = string_new(thread, class_name(cls));
-    if (name)
-        SET_OBJECT(class_mirror(cls), Class, name, name = string_intern(name));
+    if (!name)
+        return NULL;
+    name = string_intern(name);
+    SET_OBJECT(class_mirror(cls), Class, name, name);
     return name;
 }
 

@@ -2,6 +2,7 @@
  */
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
+#include "vm/loader/arrays.h"
 
 #define TAGS(tag) (1u << CONSTANT_##tag)
 #define METHOD_TAGS (TAGS(METHOD) | TAGS(INTERFACE_METHOD))

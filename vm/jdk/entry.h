@@ -94,19 +94,6 @@ static inline jobject entry_result(Entry *entry, Object *object) {
 static inline Handle jni_handle(Thread *thread, jobject reference) { return handle_new(thread, jni_object(reference)); }
 static inline Class *jni_class(jclass reference) { return mirror_class(jni_object(reference)); }
 
-/* The table that a JNIEnv points at. Each jni_*.c file fills in its own part. */
-const struct JNINativeInterface_ *jni_functions(JavaVM *vm);
-void jni_add_member_functions(struct JNINativeInterface_ *table);
-void jni_add_array_functions(struct JNINativeInterface_ *table);
-
-/* X(JNI's name, C type, Type, member of jvalue) */
-/* clang-format off */
-#define JNI_PRIMITIVES(X) \
-    X(Boolean, jboolean, TYPE_BOOLEAN, z) X(Byte, jbyte, TYPE_BYTE, b) X(Char, jchar, TYPE_CHAR, c) \
-    X(Short, jshort, TYPE_SHORT, s) X(Int, jint, TYPE_INT, i) X(Long, jlong, TYPE_LONG, j) \
-    X(Float, jfloat, TYPE_FLOAT, f) X(Double, jdouble, TYPE_DOUBLE, d)
-/* clang-format on */
-
 /* Both unions keep a narrow value in their first bytes. */
 static inline Value value_of_jvalue(jvalue value, Type type) {
     return type == TYPE_REFERENCE ? object_value(jni_object(value.l)) : primitive_load((const char *)&value, type);
@@ -120,12 +107,3 @@ static inline bool jni_version_is_supported(jint version) {
 }
 
 Object *direct_buffer_new(Thread *thread, void *address, int32_t capacity);
-
-/* Stops the VM. */
-_Noreturn void unsupported(const char *function);
-
-static inline Value do_nothing(Thread *thread, Value *arguments) { return NO_VALUE; }
-
-/* The builtins of this folder. */
-extern const BuiltinClass object_builtins[], unsafe_builtins[], method_handle_builtins[], intrinsic_builtins[],
-    system_builtins[];

@@ -1,7 +1,8 @@
 /* intrinsics.c: builtins that stand in for the library's hot leaves, be they JNI functions or Java code. */
+#include "vm/jdk/builtin_classes.h"
+#include "vm/jdk/callers.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
-#include "vm/jdk/stack_traces.h"
 
 #include <math.h>
 

@@ -1,9 +1,10 @@
 /* jni.c: JNI's classes, exceptions, references, monitors and direct buffers; and the function table. */
 #include "vm/base/embedder.h"
 #include "vm/interpreter/frames.h"
+#include "vm/interpreter/runtime.h"
 #include "vm/jdk/classes.h"
 #include "vm/jdk/entry.h"
-#include "vm/jdk/reflection.h"
+#include "vm/jdk/jni_table.h"
 #include "vm/jdk/threads.h"
 #include "vm/thread/monitor.h"
 
@@ -227,7 +228,7 @@ static jobjectRefType GetObjectRefType(JNIEnv *env, jobject reference) {
 static jint MonitorEnter(JNIEnv *env, jobject object) {
     ENTER(env);
     if (!jni_object(object)) {
-        throw_new(thread, KNOWN_NullPointerException, NULL);
+        throw_null_pointer(thread);
         return JNI_ERR;
     }
     monitor_enter(thread, jni_handle(thread, object));
@@ -238,9 +239,9 @@ static jint MonitorEnter(JNIEnv *env, jobject object) {
 static jint MonitorExit(JNIEnv *env, jobject object) {
     ENTER(env);
     if (!jni_object(object))
-        throw_new(thread, KNOWN_NullPointerException, NULL);
+        throw_null_pointer(thread);
     else if (!monitor_exit(thread, jni_object(object)))
-        throw_new(thread, KNOWN_IllegalMonitorStateException, "current thread is not owner");
+        throw_not_owner(thread);
     return thread->exception ? JNI_ERR : JNI_OK;
 }
 
@@ -248,11 +249,7 @@ static jint MonitorExit(JNIEnv *env, jobject object) {
 
 Object *direct_buffer_new(Thread *thread, void *address, int32_t capacity) {
     HANDLE_SCOPE(thread);
-    Handle buffer = handle_new(thread, known_instance_new(thread, KNOWN_DirectByteBuffer));
-    if (*buffer)
-        CALL(thread, DirectByteBuffer, "<init>", "(JI)V", object_value(*buffer), long_value((intptr_t)address),
-             NO_VALUE, int_value(capacity));
-    return thread->exception ? NULL : *buffer;
+    return *CONSTRUCT(thread, DirectByteBuffer, "(JI)V", LONG_ARGUMENT((intptr_t)address), int_value(capacity));
 }
 
 static jobject NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity) {

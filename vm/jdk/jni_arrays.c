@@ -1,6 +1,8 @@
 /* jni_arrays.c: JNI's strings and arrays. Native code gets copies, except in a critical section. */
 #include "vm/interpreter/runtime.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/jni_table.h"
+#include "vm/loader/arrays.h"
 
 static void *new_copy(size_t bytes, jboolean *is_copy) {
     if (is_copy)

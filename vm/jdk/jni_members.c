@@ -1,7 +1,8 @@
 /* jni_members.c: JNI's fields, methods and constructors. An ID is the address of a Field or a Method. */
+#include "vm/interpreter/runtime.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/jni_table.h"
 #include "vm/jdk/reflection.h"
-#include "vm/loader/dispatch.h"
 
 /* ---- IDs ---- */
 
@@ -83,8 +84,8 @@ static jint RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod *na
         bool is_valid = method_descriptor_is_valid(native->signature);
         Method *method = method_named(cls, native->name, native->signature);
         if (!method || !(method->flags & ACC_NATIVE)) {
-            OWNED char *description = is_valid ? describe_method(class_name(cls), native->name, native->signature)
-                                               : text_format("%s", native->name);
+            OWNED char *description =
+                is_valid ? describe_method(class_name(cls), native->name, native->signature) : text_copy(native->name);
             throw_new(thread, KNOWN_NoSuchMethodError, "Method '%s' %s", description,
                       method ? "is not declared as native" : "name or signature does not match");
             return JNI_ERR;
@@ -160,7 +161,7 @@ static jvalue invoke(JNIEnv *env, CallKind kind, jobject target, jmethodID id, A
         handle_new(thread, kind == CALL_NEW ? instantiate(thread, jni_class(target)) : jni_object(target));
     if (!method_is_static(method)) {
         if (!*receiver && !thread->exception)
-            throw_new(thread, KNOWN_NullPointerException, NULL);
+            throw_null_pointer(thread);
         if (!*receiver)
             return (jvalue){.j = 0};
         *slot++ = object_value(*receiver);

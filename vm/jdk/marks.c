@@ -1,7 +1,8 @@
+/* marks.c: see marks.h. */
 #include "vm/jdk/marks.h"
 
 #include "vm/heap/heap.h"
-#include "vm/interpreter/frames.h"
+#include "vm/interpreter/builtins.h"
 #include "vm/interpreter/natives.h"
 
 #include <regex.h>
@@ -25,7 +26,7 @@ static void end_line(Line *line, Matches *matches) {
     line->text[line->length - (line->length && line->text[line->length - 1] == '\r')] = '\0';
     line->length = 0;
     if (regexec(&wanted, line->text, 0, NULL, 0) == 0)
-        VECTOR_PUSH(matches, text_format("%s", line->text));
+        VECTOR_PUSH(matches, text_copy(line->text));
 }
 
 /* `bytes` lies in the heap, so the marks are made once it has been read. */

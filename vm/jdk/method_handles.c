@@ -1,8 +1,11 @@
 /* method_handles.c: MethodHandleNatives. A resolved MemberName's `metadata` is its Method or its Field. */
 #include "vm/jdk/method_handles.h"
 
-#include "vm/jdk/classes.h"
+#include "vm/jdk/builtin_classes.h"
+#include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
+#include "vm/loader/arrays.h"
+#include "vm/loader/boxes.h"
 #include "vm/loader/dynamic.h"
 
 enum {

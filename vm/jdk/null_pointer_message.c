@@ -118,7 +118,7 @@ static const char *abbreviate(const char *type) {
 static void say_qualified_member(Analysis *analysis, const Decoded *decoded) {
     const ClassFile *file = analysis->file;
     ConstantIndex index = file->constants[decoded->index].first;
-    OWNED char *owner = text_replace(text_format("%s", constant_text(file, index)->text), '/', '.');
+    OWNED char *owner = name_with_dots(constant_text(file, index)->text);
     bool is_familiar = text_equal(owner, "java.lang.Object") || text_equal(owner, "java.lang.String");
     SAY(analysis, "%s.%s", is_familiar ? abbreviate(owner) : owner, member_name(analysis, decoded));
 }

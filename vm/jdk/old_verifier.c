@@ -67,16 +67,12 @@ JNIEXPORT jboolean JVM_IsVMGeneratedMethodIx(JNIEnv *env, jclass cls, jint index
     return method_at(env, cls, index)->is_synthetic;
 }
 
-static Table declared_exceptions(const Method *method) {
-    return table_of(attribute_find(method->holder->file, method_info(method)->attributes, SYMBOL("Exceptions")), 1);
-}
-
 JNIEXPORT jint JVM_GetMethodIxExceptionsCount(JNIEnv *env, jclass cls, jint index) {
-    return declared_exceptions(method_at(env, cls, index)).count;
+    return method_exceptions(method_at(env, cls, index)).count;
 }
 
 JNIEXPORT void JVM_GetMethodIxExceptionIndexes(JNIEnv *env, jclass cls, jint index, ConstantIndex *classes) {
-    Table exceptions = declared_exceptions(method_at(env, cls, index));
+    Table exceptions = method_exceptions(method_at(env, cls, index));
     for (size_t row = 0; row < exceptions.count; row++)
         classes[row] = table_cell(exceptions, row, 0);
 }

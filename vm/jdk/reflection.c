@@ -1,6 +1,8 @@
+/* reflection.c: see reflection.h. The natives that list a class's members are here too. */
 #include "vm/jdk/reflection.h"
 
 #include "vm/jdk/entry.h"
+#include "vm/loader/arrays.h"
 
 Field *reflected_field(Object *reflected) {
     return &mirror_class(GET_OBJECT(reflected, Field, clazz))->fields[FIELD(int32_t, reflected, Field, slot)];
@@ -49,8 +51,9 @@ static Object *type_mirror(Thread *thread, const Class *cls, const char *descrip
     return mirror_or_null(class_of_descriptor(thread, cls->loader, descriptor));
 }
 
-static Object *exception_mirrors(Thread *thread, Class *cls, Bytes attributes) {
-    Table table = table_of(attribute_find(cls->file, attributes, SYMBOL("Exceptions")), 1);
+static Object *exception_mirrors(Thread *thread, const Method *method) {
+    const Class *cls = method->holder;
+    Table table = method_exceptions(method);
     OWNED Class **classes = native_allocate(MEMORY_RUNTIME, table.count * sizeof *classes);
     for (size_t row = 0; row < table.count; row++)
         if (!(classes[row] = class_load(thread, cls->loader, constant_text(cls->file, table_cell(table, row, 0)))))
@@ -81,7 +84,7 @@ Object *reflect_field(Thread *thread, Field *field) {
         Class *holder = (method)->holder;                                                                        \
         FILL(made, Kind, clazz, class_mirror(holder));                                                           \
         FILL(made, Kind, parameterTypes, parameter_mirrors(thread, holder->loader, (method)->descriptor->text)); \
-        FILL(made, Kind, exceptionTypes, exception_mirrors(thread, holder, attributes));                         \
+        FILL(made, Kind, exceptionTypes, exception_mirrors(thread, method));                                     \
         FILL(made, Kind, signature, signature_of(thread, holder, attributes));                                   \
         FILL(made, Kind, annotations, annotations_of(thread, holder, attributes));                               \
         FILL(made, Kind, parameterAnnotations,                                                                   \
@@ -147,7 +150,7 @@ JNIEXPORT jobjectArray JVM_GetClassDeclaredConstructors(JNIEnv *env, jclass mirr
 JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     ENTER(env);
     Class *cls = jni_class(mirror);
-    Reader reader = reader_of(cls->file ? classfile_attribute(cls->file, SYMBOL("Record"), JAVA_16) : (Bytes){0});
+    Reader reader = reader_of(class_attribute(cls, SYMBOL("Record"), JAVA_16));
     if (!reader.rest.data)
         return NULL;
     Handle first = thread->handle_top;

@@ -3,7 +3,8 @@
 #include "vm/interpreter/runtime.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
-#include "vm/loader/dispatch.h"
+#include "vm/loader/arrays.h"
+#include "vm/loader/boxes.h"
 
 /* A widening primitive conversion (JLS 5.1.2), or none. */
 static bool widen(Thread *thread, Value *value, Type from, Type to) {
@@ -48,11 +49,8 @@ static bool convert_arguments(Thread *thread, Object *types, Object *arguments, 
 
 static void wrap_target_exception(Thread *thread) {
     Handle target = handle_new(thread, thread_take_exception(thread));
-    Handle wrapper = handle_new(thread, known_instance_new(thread, KNOWN_InvocationTargetException));
+    Handle wrapper = CONSTRUCT(thread, InvocationTargetException, "(Ljava/lang/Throwable;)V", object_value(*target));
     if (*wrapper)
-        CALL(thread, InvocationTargetException, "<init>", "(Ljava/lang/Throwable;)V", object_value(*wrapper),
-             object_value(*target));
-    if (!thread->exception)
         thread->exception = *wrapper;
 }
 

@@ -1,3 +1,4 @@
+/* signals.c: see signals.h. A handler only counts its signal and posts a semaphore. */
 #include "vm/jdk/signals.h"
 
 #include "vm/base/options.h"

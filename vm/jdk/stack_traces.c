@@ -1,11 +1,9 @@
-/* stack_traces.c: the natives that look at the stack: traces, StackWalker, callers and access-control contexts. */
+/* stack_traces.c: see stack_traces.h. The natives of Throwable and StackTraceElement are here too. */
 #include "vm/jdk/stack_traces.h"
 
 #include "vm/jdk/classes.h"
-#include "vm/jdk/method_handles.h"
+#include "vm/loader/arrays.h"
 #include "vm/loader/dynamic.h"
-
-/* ---- StackTraceElement ---- */
 
 static Symbol *method_source_file(const Method *method) {
     const ClassFile *file = method->holder->file;
@@ -24,9 +22,10 @@ char *traced_frame_describe(TracedFrame frame) {
     int32_t line = method_line_number(method, frame.bytecode_index);
     const Module *module = method->holder->package->module;
     char *text = text_format("%s.%s(", class_name(method->holder), method->name->text);
-    if (module->name)
-        text_append(&text, "%s%s%s/", module->name->text, module->version ? "@" : "",
-                    module->version ? module->version->text : "");
+    if (module->name) {
+        OWNED char *name = module_name_with_version(module);
+        text_append(&text, "%s/", name);
+    }
     text_append(&text, "%s", method->flags & ACC_NATIVE ? "Native Method" : file ? file->text : "Unknown Source");
     text_append(&text, line >= 0 ? ":%d)" : ")", line);
     return text;
@@ -98,148 +97,6 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
 JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {
     ENTER(env);
     Object *info = jni_object(frame_info);
-    fill_element(thread, (Handle)element, member_name_method(GET_OBJECT(info, StackFrameInfo, memberName)),
+    fill_element(thread, jni_handle(thread, element), member_name_method(GET_OBJECT(info, StackFrameInfo, memberName)),
                  FIELD(int32_t, info, StackFrameInfo, bci));
-}
-
-/* ---- StackWalker ---- */
-
-enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER_CLASS = 0x4, WALK_SHOW_HIDDEN = 0x20, WALK_LIVE_FRAMES = 0x100 };
-
-/* Its address is the anchor by which Java asks for more. */
-typedef struct StackWalk {
-    Frame *next;
-} StackWalk;
-
-static bool is_walker_class(const Class *cls) {
-    Symbol *base = SYMBOL("java/lang/StackStreamFactory$AbstractStackWalker");
-    return cls == KNOWN(StackWalker) || cls->name == base || (cls->super && cls->super->name == base);
-}
-
-static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, jint start, jobjectArray frames) {
-    jint end = start;
-    for (; walk->next && end < start + count; walk->next = frame_caller(thread, walk->next)) {
-        Method *method = walk->next->method;
-        if (method->is_hidden && (!(mode & WALK_SHOW_HIDDEN) || mode & WALK_FOR_CALLER_CLASS))
-            continue;
-        if (mode & WALK_FOR_CALLER_CLASS && end == start && method->is_caller_sensitive) {
-            throw_new(thread, KNOWN_UnsupportedOperationException,
-                      "StackWalker::getCallerClass called from @CallerSensitive '%s' method", method->name->text);
-            break;
-        }
-        if (mode & WALK_CLASSES_ONLY) {
-            element_store(jni_object(frames), end++, class_mirror(method->holder));
-            continue;
-        }
-        Object *info = element_load(jni_object(frames), end++);
-        member_name_set_method(GET_OBJECT(info, StackFrameInfo, memberName), method->holder, (Callee){method, false});
-        FIELD(int32_t, info, StackFrameInfo, bci) = frame_bytecode_index(walk->next);
-    }
-    return end;
-}
-
-JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skipped, jint count, jint start,
-                                    jobjectArray frames) {
-    ENTER(env);
-    if (mode & WALK_LIVE_FRAMES)
-        return THROW(thread, UnsupportedOperationException, "Midden does not show the locals of live stack frames");
-    StackWalk walk = {frame_at_or_above(thread, thread->frame)};
-    Class *walker_class = walk.next->method->holder;
-    while (walk.next && is_walker_class(walk.next->method->holder))
-        walk.next = frame_caller(thread, walk.next);
-    for (jint i = 0; walk.next && i < skipped; i++)
-        walk.next = frame_caller(thread, walk.next);
-    jint end = fill_batch(thread, &walk, mode, count, start, frames);
-    if (thread->exception)
-        return NULL;
-    Method *consume = class_find_method(walker_class, SYMBOL("doStackWalk"), SYMBOL("(JIIII)Ljava/lang/Object;"));
-    return LOCAL(call_java(thread, consume,
-                           (Value[]){object_value(jni_object(walker)), long_value((intptr_t)&walk), NO_VALUE,
-                                     int_value(skipped), int_value(count), int_value(start), int_value(end)})
-                     .object);
-}
-
-JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject walker, jlong mode, jlong anchor, jint count, jint start,
-                                 jobjectArray frames) {
-    ENTER(env);
-    return fill_batch(thread, (StackWalk *)anchor, mode, count, start, frames);
-}
-
-/* ---- Callers ---- */
-
-Class *caller_class(const Thread *thread) {
-    size_t depth = 0; /* getCallerClass is at 0, and the method that wants to know at 1 */
-    FOR_EACH_FRAME(frame, thread)
-        if (depth++ > 1 && !method_is_transparent(frame->method))
-            return frame->method->holder;
-    return NULL;
-}
-
-JNIEXPORT jclass JVM_GetCallerClass(JNIEnv *env) {
-    ENTER(env);
-    return LOCAL(mirror_or_null(caller_class(thread)));
-}
-
-JNIEXPORT jobjectArray JVM_GetClassContext(JNIEnv *env) {
-    ENTER(env);
-    Handle first = thread->handle_top;
-    FOR_EACH_FRAME(frame, thread)
-        if (!method_is_transparent(frame->method) && !(frame->method->flags & ACC_NATIVE))
-            handle_new(thread, class_mirror(frame->method->holder));
-    return LOCAL(array_of_handles(thread, KNOWN_Class, first));
-}
-
-JNIEXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env) {
-    ENTER(env);
-    FOR_EACH_FRAME(frame, thread) {
-        const Class *cls = frame->method->holder;
-        if (!loader_is_builtin(cls->loader) && !cls->skips_access_checks)
-            return LOCAL(root_load(cls->loader->object));
-    }
-    return NULL;
-}
-
-/* ---- Access control ---- */
-
-/* AccessController.executePrivileged's parameters, which it keeps live across its action. */
-enum { PRIVILEGED_CONTEXT = 1, PRIVILEGED_CALLER = 2 };
-
-static void add_domain(Thread *thread, Handle first, Object *domain) {
-    if (domain && (thread->handle_top == first || thread->handle_top[-1] != domain))
-        handle_new(thread, domain);
-}
-
-JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass unused) {
-    ENTER(env);
-    Handle privileged_context = handle_new(thread, NULL), first = thread->handle_top;
-    bool is_privileged = false;
-    FOR_EACH_FRAME(frame, thread) {
-        Object *mirror = class_mirror(frame->method->holder);
-        is_privileged =
-            frame->method->holder == KNOWN(AccessController) && frame->method->name == SYMBOL("executePrivileged");
-        if (is_privileged) {
-            *privileged_context = frame->slots[PRIVILEGED_CONTEXT].object;
-            mirror = frame->slots[PRIVILEGED_CALLER].object;
-        }
-        add_domain(thread, first, mirror ? GET_OBJECT(mirror, Class, protectionDomain) : NULL);
-        if (is_privileged)
-            break;
-    }
-    bool has_domains = thread->handle_top != first;
-    if (!has_domains && is_privileged && !*privileged_context)
-        return NULL;
-    Handle domains = handle_new(thread, has_domains ? array_of_handles(thread, KNOWN_ProtectionDomain, first) : NULL);
-    Object *context = thread->exception ? NULL : known_instance_new(thread, KNOWN_AccessControlContext);
-    if (!context)
-        return NULL;
-    SET_OBJECT(context, AccessControlContext, context, *domains);
-    SET_OBJECT(context, AccessControlContext, privilegedContext, *privileged_context);
-    FIELD(bool, context, AccessControlContext, isPrivileged) = is_privileged;
-    FIELD(bool, context, AccessControlContext, isAuthorized) = true;
-    return LOCAL(context);
-}
-
-JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass unused) {
-    ENTER(env);
-    return LOCAL(GET_OBJECT(thread->object, Thread, inheritedAccessControlContext));
 }

@@ -19,6 +19,3 @@ Object *stack_snapshot_elements(Thread *thread, const StackSnapshot *snapshot);
 
 /* "java.lang.Thread.run(java.base@17/Thread.java:840)", without running Java code. The caller frees it. */
 char *traced_frame_describe(TracedFrame frame);
-
-/* Reflection.getCallerClass, whose frame is on top. */
-Class *caller_class(const Thread *thread);

@@ -1,8 +1,10 @@
+/* thread_dump.c: see thread_dump.h. */
 #include "vm/jdk/thread_dump.h"
 
-#include "vm/base/embedder.h"
+#include "vm/heap/pause.h"
 #include "vm/jdk/census.h"
 #include "vm/jdk/threads.h"
+#include "vm/thread/usage.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -64,11 +66,11 @@ static void print_thread(FILE *out, const ThreadRecord *record) {
     const Thread *target = record->thread;
     StatusWords words = status_words(record->status);
     print_name(out, record, " ");
-    fprintf(out,
-            "#%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
-            record->id, target->is_daemon ? " daemon" : "", FIELD(int32_t, *record->object, Thread, priority),
-            (double)thread_cpu_ns(target, true) / 1e6, (double)(clock_now_ns() - target->created_ns) / 1e9,
-            (uintptr_t)target, (unsigned)target->system_id, words.activity, (uintptr_t)target->frame);
+    fprintf(
+        out, "#%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n",
+        record->id, target->is_daemon ? " daemon" : "", FIELD(int32_t, *record->object, Thread, priority),
+        (double)thread_cpu_ns(target, true) / NS_PER_MS, (double)(clock_now_ns() - target->created_ns) / NS_PER_SECOND,
+        (uintptr_t)target, (unsigned)target->system_id, words.activity, (uintptr_t)target->frame);
     fprintf(out, "   java.lang.Thread.State: %s\n", words.state);
     print_stack(out, record);
     fputc('\n', out);
@@ -115,7 +117,7 @@ static void print_deadlocks(FILE *out, Census *census) {
 
 static void print_heading(FILE *out) {
     char date[32];
-    time_t now = (time_t)(clock_calendar_ns() / 1000000000);
+    time_t now = (time_t)(clock_calendar_ns() / NS_PER_SECOND);
     strftime(date, sizeof date, "%F %T", localtime_r(&now, &(struct tm){0}));
     fprintf(out, "%s\nFull thread dump " PACKAGE_NAME " 64-Bit VM (" PACKAGE_VERSION " interpreted mode):\n\n", date);
 }

@@ -1,10 +1,10 @@
+/* threads.c: see threads.h. */
 #include "vm/jdk/threads.h"
 
 #include "vm/base/embedder.h"
 #include "vm/base/options.h"
-#include "vm/jdk/stack_traces.h"
-#include "vm/thread/blocking.h"
 #include "vm/thread/monitor.h"
+#include "vm/thread/usage.h"
 
 #define NORMAL_PRIORITY 5
 /* Java frames do not use the native stack, but reflection and JNI recurse through it. */
@@ -67,7 +67,7 @@ void threads_reset_peak(void) {
 }
 
 /* The system's name for a thread that native code began is left alone. */
-static void publish_name(Thread *thread) {
+void thread_publish_name(Thread *thread) {
     thread_catch_up(thread);
     OWNED char *name = thread_object_name(thread->object);
     account_set_name(&thread->account, name);
@@ -109,7 +109,7 @@ static bool construct_own_object(Thread *thread, Handle group, const char *name)
     FIELD(bool, thread->object, Thread, daemon) = thread->is_daemon;
     thread_set_status(thread, STATUS_RUNNABLE);
     if (!thread->exception)
-        publish_name(thread);
+        thread_publish_name(thread);
     return !thread->exception;
 }
 
@@ -184,7 +184,7 @@ static void run_thread(Task *task) {
     Thread *thread = CONTAINER_OF(task, Thread, task);
     thread_make_current(thread);
     thread_leave_safe(thread);
-    publish_name(thread);
+    thread_publish_name(thread);
     if (thread->service)
         thread->service(thread);
     else if (!FIELD(bool, thread->object, Thread, stillborn))
@@ -192,7 +192,7 @@ static void run_thread(Task *task) {
     thread_finish(thread);
 }
 
-static bool start(Thread *thread, Handle object, void (*service)(Thread *self)) {
+bool thread_start(Thread *thread, Handle object, void (*service)(Thread *self)) {
     size_t stack_bytes = stack_bytes_for(FIELD(int64_t, *object, Thread, stackSize));
     Thread *started = new_thread(stack_bytes, FIELD(bool, *object, Thread, daemon));
     if (started) {
@@ -219,130 +219,5 @@ bool thread_start_service(Thread *thread, const char *name, void (*body)(Thread 
         return false;
     construct_thread(thread, object, system_group, name);
     FIELD(bool, *object, Thread, daemon) = true;
-    return join_group(thread, object, system_group) && start(thread, object, body);
-}
-
-JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
-    ENTER(env);
-    Handle started = jni_handle(thread, object);
-    if (!*started)
-        throw_new(thread, KNOWN_NullPointerException, NULL);
-    else if (thread_of_object(*started))
-        throw_new(thread, KNOWN_IllegalThreadStateException, NULL);
-    else
-        start(thread, started, NULL);
-}
-
-/* ---- java.lang.Thread's other natives ---- */
-
-JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass unused) {
-    ENTER(env);
-    return LOCAL(thread->object);
-}
-
-/* As on HotSpot for Linux, a priority is only a field. */
-JNIEXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject object, jint priority) {}
-
-JNIEXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, jstring name) {
-    ENTER(env);
-    Thread *target = thread_of_object(jni_object(object)); /* it cannot end: the caller holds its lock */
-    if (target)
-        publish_name(target);
-}
-
-JNIEXPORT void JVM_Yield(JNIEnv *env, jclass unused) { yield_processor(); }
-
-JNIEXPORT void JVM_Sleep(JNIEnv *env, jclass unused, jlong millis) {
-    ENTER(env);
-    if (millis < 0)
-        throw_new(thread, KNOWN_IllegalArgumentException, "timeout value is negative");
-    else if (!thread_sleep(thread, deadline_after(millis, NS_PER_MS)))
-        throw_new(thread, KNOWN_InterruptedException, "sleep interrupted");
-}
-
-JNIEXPORT void JVM_Interrupt(JNIEnv *env, jobject object) {
-    ENTER(env);
-    Thread *target = thread_of_object(jni_object(object));
-    if (target)
-        thread_interrupt(target);
-}
-
-/* Those that affect another thread use a pause, so that it runs no more Java code in ignorance once they return. */
-JNIEXPORT void JVM_StopThread(JNIEnv *env, jobject object, jthrowable exception) {
-    ENTER(env);
-    if (jni_object(object) == thread->object) {
-        thread->exception = jni_object(exception);
-        return;
-    }
-    threads_lock(thread);
-    pause_begin(thread, "Thread Stop");
-    Thread *target = thread_of_object(jni_object(object));
-    if (target)
-        thread_send_stop(target, jni_object(exception));
-    else
-        FIELD(bool, jni_object(object), Thread, stillborn) = true;
-    pause_end();
-    threads_unlock();
-}
-
-JNIEXPORT void JVM_SuspendThread(JNIEnv *env, jobject object) {
-    ENTER(env);
-    threads_lock(thread);
-    pause_begin(thread, "Thread Suspend");
-    Thread *target = thread_of_object(jni_object(object));
-    if (target)
-        thread_suspend(target);
-    pause_end();
-    threads_unlock();
-}
-
-JNIEXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {
-    ENTER(env);
-    threads_lock(thread);
-    Thread *target = thread_of_object(jni_object(object));
-    if (target)
-        thread_resume(target);
-    threads_unlock();
-}
-
-JNIEXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass unused, jobject object) {
-    ENTER(env);
-    return object ? monitor_is_held(thread, jni_object(object)) : THROW(thread, NullPointerException, NULL) != NULL;
-}
-
-JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass unused) {
-    ENTER(env);
-    threads_lock(thread);
-    Handle first = thread->handle_top;
-    FOR_EACH_THREAD(other)
-        if (thread_is_alive(other))
-            handle_new(thread, other->object);
-    threads_unlock();
-    return LOCAL(array_of_handles(thread, KNOWN_Thread, first));
-}
-
-JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass unused, jobjectArray objects) {
-    ENTER(env);
-    size_t count = array_length(jni_object(objects));
-    OWNED StackSnapshot *snapshots = native_allocate(MEMORY_RUNTIME, count * sizeof *snapshots);
-    threads_lock(thread);
-    pause_begin(thread, "Thread Dump");
-    for (size_t i = 0; i < count; i++) {
-        Thread *target = thread_of_object(element_load(jni_object(objects), i));
-        if (target)
-            stack_snapshot_take(thread, &snapshots[i], target, SIZE_MAX);
-    }
-    pause_end();
-    threads_unlock();
-
-    Class *element = known_class(thread, KNOWN_StackTraceElement),
-          *trace = element ? array_class_of(thread, element) : NULL;
-    Handle traces = handle_new(thread, trace ? object_array_new(thread, trace, (int32_t)count) : NULL);
-    for (size_t i = 0; i < count; i++) {
-        Object *elements = thread->exception ? NULL : stack_snapshot_elements(thread, &snapshots[i]);
-        if (elements)
-            element_store(*traces, i, elements);
-        VECTOR_FREE(&snapshots[i]);
-    }
-    return LOCAL(*traces);
+    return join_group(thread, object, system_group) && thread_start(thread, object, body);
 }

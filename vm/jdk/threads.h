@@ -15,8 +15,13 @@ bool thread_create_own_object(Thread *thread, Handle group, const char *name);
 /* Makes the system and main thread groups, and the first thread's object. */
 bool thread_create_main_object(Thread *thread);
 
+/* Starts the thread of a java.lang.Thread. If `service` is given, it runs in place of Thread.run. */
+bool thread_start(Thread *thread, Handle object, void (*service)(Thread *self));
 /* Starts a daemon in the system group that runs C code. */
 bool thread_start_service(Thread *thread, const char *name, void (*body)(Thread *self));
+
+/* Gives the trace and the system the name that its object now has. */
+void thread_publish_name(Thread *thread);
 
 /* Of the threads that are alive in Java's eyes. */
 typedef struct ThreadCounts {

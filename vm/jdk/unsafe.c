@@ -1,4 +1,5 @@
 /* unsafe.c: jdk.internal.misc.Unsafe, but for its loads and stores. */
+#include "vm/jdk/builtin_classes.h"
 #include "vm/jdk/classes.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jdk/shortcuts/unsafe_access.h"
@@ -18,14 +19,14 @@ static Value free_memory(Thread *thread, Value *arguments) {
 }
 
 static Value set_memory(Thread *thread, Value *arguments) {
-    watched_fill(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
+    heap_memset(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
     return NO_VALUE;
 }
 
 enum { COPY_TO = 4, COPY_BYTES = 7, COPY_ELEMENT_BYTES = 9 };
 
 static Value copy_memory(Thread *thread, Value *arguments) {
-    watched_move(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
+    heap_memmove(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
     return NO_VALUE;
 }
 

@@ -1,7 +1,7 @@
+/* access_check.c: see access_check.h. */
 #include "vm/loader/access_check.h"
 
 #include "vm/loader/calls.h"
-#include "vm/loader/dispatch.h"
 #include "vm/loader/resolve.h"
 
 static char *describe_place(const Class *cls) {
@@ -29,7 +29,7 @@ static bool check_module_access(Thread *thread, const Class *user, const Class *
     if (reads && package_is_exported_to(target->package, from))
         return true;
     OWNED char *from_name = module_describe(from), *to_name = module_describe(to);
-    OWNED char *package = text_replace(text_format("%s", target->package->name->text), '/', '.');
+    OWNED char *package = name_with_dots(target->package->name->text);
     OWNED char *reason = reads ? text_format("%s does not export %s to %s", to_name, package, from_name)
                                : text_format("%s does not read %s", from_name, to_name);
     return THROW(thread, IllegalAccessError, "%sclass %s (in %s) cannot access class %s (in %s) because %s", prefix,
@@ -71,8 +71,7 @@ bool check_supertype_access(Thread *thread, const Class *cls, Class *super) {
 Class *class_nest_host(Thread *thread, Class *cls) {
     if (cls->nest_host)
         return cls->nest_host;
-    Bytes claim =
-        cls->file && !cls->is_hidden ? classfile_attribute(cls->file, SYMBOL("NestHost"), JAVA_11) : (Bytes){0};
+    Bytes claim = cls->is_hidden ? (Bytes){0} : class_attribute(cls, SYMBOL("NestHost"), JAVA_11);
     Class *host = claim.data ? resolve_class(thread, cls, u2_at(claim.data)) : NULL;
     if (IS_A(thread->exception, VirtualMachineError))
         return NULL;

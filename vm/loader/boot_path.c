@@ -1,10 +1,10 @@
+/* boot_path.c: see boot_path.h. The JDK's own libjimage and libzip read the image and the jars. */
 #include "vm/loader/boot_path.h"
 
 #include "vm/base/options.h"
 #include "vm/loader/loader.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -64,12 +64,12 @@ static ZipFile *open_jar(const char *path) {
 }
 
 void boot_path_add(Symbol *module, const char *paths) {
-    OWNED char *copy = text_format("%s", paths);
+    OWNED char *copy = text_copy(paths);
     for (char *rest = copy, *path; (path = strsep(&rest, ":"));) {
         struct stat status;
         if (stat(path, &status) == 0)
             VECTOR_PUSH(&entries,
-                        (PathEntry){module, text_format("%s", path), S_ISREG(status.st_mode) ? open_jar(path) : NULL});
+                        (PathEntry){module, text_copy(path), S_ISREG(status.st_mode) ? open_jar(path) : NULL});
     }
 }
 

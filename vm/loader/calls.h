@@ -38,7 +38,10 @@ void throw_class(Thread *thread, Class *cls, const char *message);
 #define THROW(thread, Class, ...) (throw_new(thread, KNOWN_##Class, __VA_ARGS__), failure())
 static inline void *failure(void) { return NULL; }
 
-/* Integer for an int, and so on; a reference is returned as it is. */
-Object *box(Thread *thread, Type type, Value value);
-/* TYPE_VOID if the object is no box. */
-Type unbox(Object *object, Value *value);
+/* For C code that recurses as deeply as a class file asks. Throws StackOverflowError, and is false, if it must stop. */
+static inline bool check_native_stack(Thread *thread) {
+    if (!native_stack_is_low(thread))
+        return true;
+    upcalls.throw_stack_overflow(thread);
+    return false;
+}

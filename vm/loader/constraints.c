@@ -1,3 +1,5 @@
+/* constraints.c: see constraints.h. For each name, the loaders fall into sets that must agree; a constraint merges two.
+ */
 #include "vm/loader/constraints.h"
 
 #include "vm/loader/calls.h"

@@ -1,6 +1,6 @@
+/* define.c: see define.h. The steps are: parse, load the supertypes, build, check, lay out, publish. */
 #include "vm/loader/define.h"
 
-#include "vm/base/upcalls.h"
 #include "vm/loader/access_check.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/constraints.h"
@@ -57,10 +57,8 @@ static bool load_supertypes(Thread *thread, Definition *definition) {
     for (const Definition *outer = thread->defining; outer; outer = outer->outer)
         if (outer->file->name == file->name && outer->source->loader == loader && !outer->source->is_hidden)
             return THROW(thread, ClassCircularityError, "%s", file->name->text);
-    if (native_stack_is_low(thread)) {
-        upcalls.throw_stack_overflow(thread);
+    if (!check_native_stack(thread))
         return false;
-    }
     definition->outer = thread->defining;
     thread->defining = definition;
     definition->interfaces = METASPACE_NEW(definition->metaspace, Class *, file->interfaces.count);
@@ -150,7 +148,7 @@ static void build_methods(Class *cls, bool has_vm_annotations) {
 
 static void name_class(Class *cls) {
     static _Atomic uint64_t hidden_count;
-    OWNED char *dotted = text_replace(text_format("%s", cls->file->name->text), '/', '.');
+    OWNED char *dotted = name_with_dots(cls->file->name->text);
     cls->name = cls->file->name;
     if (cls->is_hidden) {
         uint64_t serial = ++hidden_count;

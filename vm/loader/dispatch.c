@@ -1,3 +1,4 @@
+/* dispatch.c: see dispatch.h. */
 #include "vm/loader/dispatch.h"
 
 #include "vm/base/upcalls.h"
@@ -112,25 +113,26 @@ static void add_implementation(Class *cls, Class *interface) {
         entry->methods = METASPACE_NEW(cls->metaspace, Method * _Atomic, interface->interface_method_count);
 }
 
-/* Counts them, with repeats; or adds them to `cls`, if it is given. */
-static size_t inherit_implementations(Class *cls, const Class *from) {
+static size_t count_superinterfaces(const Class *cls) {
     size_t count = 0;
-    for (size_t i = 0; from && i <= from->implementation_mask; i++) {
-        Class *interface = from->implementations[i].interface;
-        count += interface != NULL;
-        if (interface && cls)
-            add_implementation(cls, interface);
-    }
+    for (size_t i = 0; cls && i <= cls->implementation_mask; i++)
+        count += cls->implementations[i].interface != NULL;
     return count;
+}
+
+static void inherit_implementations(Class *cls, const Class *from) {
+    for (size_t i = 0; from && i <= from->implementation_mask; i++)
+        if (from->implementations[i].interface)
+            add_implementation(cls, from->implementations[i].interface);
 }
 
 static void build_implementations(Class *cls) {
     static _Atomic uint32_t interface_count;
     if (class_is_interface(cls))
         cls->interface_id = interface_count++;
-    size_t most = inherit_implementations(NULL, cls->super) + cls->interface_count, size = 1;
+    size_t most = count_superinterfaces(cls->super) + cls->interface_count, size = 1;
     for (size_t i = 0; i < cls->interface_count; i++)
-        most += inherit_implementations(NULL, cls->interfaces[i]);
+        most += count_superinterfaces(cls->interfaces[i]);
     while (size < 2 * most)
         size *= 2;
     cls->implementations = METASPACE_NEW(cls->metaspace, Implementation, size);

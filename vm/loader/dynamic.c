@@ -1,8 +1,12 @@
+/* dynamic.c: see dynamic.h. */
 #include "vm/loader/dynamic.h"
 
 #include "vm/loader/access_check.h"
+#include "vm/loader/arrays.h"
+#include "vm/loader/boxes.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/dispatch.h"
+#include "vm/object/class_space.h"
 
 #define OBJECT "Ljava/lang/Object;"
 #define CLASS "Ljava/lang/Class;"
@@ -28,7 +32,7 @@ typedef struct Intrinsic {
 
 /* Only where references and two-slot values lie matters, so calls that differ otherwise share a method. */
 static Symbol *erase(const char *descriptor) {
-    char *erased = text_format("(");
+    char *erased = text_copy("(");
     FOR_EACH_PARAMETER(parameter, descriptor)
         text_append(&erased, descriptor_type(parameter) == TYPE_REFERENCE ? OBJECT : "%c", *parameter);
     const char *result = descriptor_result(descriptor);
@@ -63,7 +67,7 @@ Method *method_handle_intrinsic(NameAndType name) {
 
 /* ---- Constants ---- */
 
-Object *method_type_of(Thread *thread, Loader *loader, const char *descriptor) {
+static Object *method_type_of(Thread *thread, Loader *loader, const char *descriptor) {
     HANDLE_SCOPE(thread);
     Handle parameters = handle_new(thread, parameter_mirrors(thread, loader, descriptor));
     Class *result = *parameters ? class_of_descriptor(thread, loader, descriptor_result(descriptor)) : NULL;
@@ -147,10 +151,8 @@ typedef struct Bootstrap {
 } Bootstrap;
 
 static bool resolve_bootstrap(Thread *thread, Class *user, ConstantIndex index, Bootstrap *bootstrap) {
-    if (native_stack_is_low(thread)) { /* a dynamic constant may be its own argument */
-        upcalls.throw_stack_overflow(thread);
+    if (!check_native_stack(thread)) /* a dynamic constant may be its own argument */
         return false;
-    }
     const uint8_t *entry = user->file->bootstrap_methods[user->file->constants[index].first];
     Table arguments = bootstrap_arguments(entry);
     bootstrap->method = handle_new(thread, loadable_constant(thread, user, u2_at(entry)));

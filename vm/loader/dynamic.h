@@ -22,8 +22,6 @@ int32_t resolve_polymorphic_call(Thread *thread, Class *user, ConstantIndex inde
 /* MethodHandle.invokeBasic or a linkTo method with this descriptor; NULL for any other name. */
 Method *method_handle_intrinsic(NameAndType name);
 
-Object *method_type_of(Thread *thread, Loader *loader, const char *descriptor);
-
 static inline Method *member_name_method(const Object *member_name) {
     return FIELD(Method *, member_name, MemberName, metadata);
 }

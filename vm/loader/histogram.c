@@ -1,10 +1,10 @@
+/* histogram.c: see histogram.h. */
 #include "vm/loader/histogram.h"
 
-#include "vm/base/embedder.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/pause.h"
 #include "vm/heap/verifier.h"
 #include "vm/loader/module.h"
-#include "vm/thread/safepoint.h"
 
 #include <search.h>
 
@@ -47,16 +47,17 @@ static void count_object(ObjectVisitor *visitor, Object *object) {
 static void print_row(FILE *out, size_t rank, const Row *row) {
     const Module *module = row->cls->package->module;
     fprintf(out, "%4zu: %13zu %14zu  %s", rank, row->instances, row->bytes, class_name(row->cls));
-    if (module->name)
-        fprintf(out, " (%s%s%s)", module->name->text, module->version ? "@" : "",
-                module->version ? module->version->text : "");
+    if (module->name) {
+        OWNED char *name = module_name_with_version(module);
+        fprintf(out, " (%s)", name);
+    }
     fputc('\n', out);
 }
 
 static void print_table(FILE *out) {
     Histogram histogram = {.visitor = {count_object}};
     heap_visit_reachable(collector, &histogram.visitor);
-    qsort(VECTOR_EXTEND(&histogram.rows, 0) - histogram.rows.count, histogram.rows.count, sizeof(Row *), compare_bytes);
+    VECTOR_SORT(&histogram.rows, compare_bytes);
     fputs(" num     #instances         #bytes  class name (module)\n"
           "-------------------------------------------------------\n",
           out);

@@ -1,3 +1,4 @@
+/* initialize.c: see initialize.h. */
 #include "vm/loader/initialize.h"
 
 #include "vm/loader/calls.h"

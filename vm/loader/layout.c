@@ -1,3 +1,4 @@
+/* layout.c: see layout.h. */
 #include "vm/loader/layout.h"
 
 #include "vm/base/vector.h"
@@ -38,11 +39,9 @@ static uint32_t place(Layout *layout, uint32_t bytes) {
     return offset;
 }
 
-static Field *fields_end(const Class *cls) { return cls->fields + cls->field_count + cls->injected_field_count; }
-
 static void place_primitives(Layout *layout, Class *cls, bool statics) {
     for (int shift = 3; shift >= 0; shift--)
-        for (Field *field = cls->fields; field != fields_end(cls); field++)
+        for (Field *field = cls->fields; field != class_fields_end(cls); field++)
             if (field_is_static(field) == statics && field->type != TYPE_REFERENCE &&
                 type_shift(field->type) == (unsigned)shift)
                 field->offset = place(layout, 1u << shift);
@@ -50,7 +49,7 @@ static void place_primitives(Layout *layout, Class *cls, bool statics) {
 
 static uint32_t place_references(Layout *layout, Class *cls, bool statics) {
     uint32_t count = 0;
-    for (Field *field = cls->fields; field != fields_end(cls); field++) {
+    for (Field *field = cls->fields; field != class_fields_end(cls); field++) {
         if (field_is_static(field) == statics && field->type == TYPE_REFERENCE) {
             field->offset = place(layout, encoding_bytes(access_mode.encoding));
             count++;
@@ -86,7 +85,7 @@ static void map_references(Class *cls) {
     VECTOR(uint32_t) far = {0};
     for (uint32_t i = 0; i < shape->far_reference_count; i++)
         VECTOR_PUSH(&far, shape->far_references[i]);
-    for (Field *field = cls->fields; field != fields_end(cls); field++) {
+    for (Field *field = cls->fields; field != class_fields_end(cls); field++) {
         if (field_is_static(field) || field->type != TYPE_REFERENCE || field->offset == shape->referent_offset)
             continue;
         if (field->offset < SHAPE_NEAR_BYTES)
@@ -131,13 +130,13 @@ void layout_instance(Class *cls, KnownClass known) {
         const char *name = class_name(cls);
         cls->shape = cls->super->shape;
         cls->shape.name = name;
-        layout.end = cls->super->fields_end;
+        layout.end = cls->super->unaligned_bytes;
         for (size_t i = 0; i < cls->super->hole_count; i++)
             VECTOR_PUSH(&layout.holes, cls->super->holes[i]);
     }
     place_primitives(&layout, cls, false);
     place_references(&layout, cls, false);
-    cls->fields_end = layout.end;
+    cls->unaligned_bytes = layout.end;
     cls->hole_count = layout.holes.count;
     cls->holes = metaspace_copy(cls->metaspace, layout.holes.items, layout.holes.count * sizeof(Hole));
     VECTOR_FREE(&layout.holes);

@@ -1,10 +1,11 @@
+/* loader.c: see loader.h. */
 #include "vm/loader/loader.h"
 
+#include "vm/loader/arrays.h"
 #include "vm/loader/boot_path.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/constraints.h"
 #include "vm/loader/define.h"
-#include "vm/loader/dispatch.h"
 #include "vm/loader/mirror.h"
 #include "vm/thread/monitor.h"
 
@@ -44,9 +45,9 @@ bool loader_is_builtin(const Loader *loader) {
 char *loader_describe(const Loader *loader) {
     Object *object = root_load(loader->object);
     if (!object)
-        return text_format("'bootstrap'");
+        return text_copy("'bootstrap'");
     char *text = string_text(GET_OBJECT(object, ClassLoader, nameAndId));
-    return text ? text : text_format("%s", class_name(class_of(object)));
+    return text ? text : text_copy(class_name(class_of(object)));
 }
 
 Class *loader_find_loaded(Loader *loader, Symbol *name) {
@@ -101,7 +102,7 @@ static Class *lookup_in_boot_path(Thread *thread, Symbol *name) {
 
 static Class *call_load_class(Thread *thread, Loader *loader, Symbol *name) {
     HANDLE_SCOPE(thread);
-    OWNED char *dotted = text_replace(text_format("%s", name->text), '/', '.');
+    OWNED char *dotted = name_with_dots(name->text);
     Handle string = handle_new(thread, string_new(thread, dotted));
     if (!*string)
         return NULL;
@@ -186,100 +187,6 @@ Class *known_class(Thread *thread, KnownClass known) {
     return cls ? cls : class_load(thread, &boot_loader, known_class_name(known));
 }
 
-/* ---- Classes that have no class file ---- */
-
-static char *array_class_name(const Class *component, const char *component_name) {
-    if (class_is_primitive(component))
-        return text_format("[%c", component->type);
-    return text_format(class_is_array(component) ? "[%s" : "[L%s;", component_name);
-}
-
-static Class *build_array_class(Class *component) {
-    static Class *interfaces[2];
-    interfaces[0] = KNOWN(Cloneable);
-    interfaces[1] = KNOWN(Serializable);
-    Class *cls = metaspace_new_class(component->metaspace, KNOWN(Object)->vtable_length, 0);
-    OWNED char *name = array_class_name(component, component->name->text);
-    OWNED char *dotted = array_class_name(component, class_name(component));
-    bool of_primitives = class_is_primitive(component);
-    cls->shape = (Shape){
-        .base_bytes = header_sizes.array_bytes,
-        .kind = of_primitives ? SHAPE_PRIMITIVE_ARRAY : SHAPE_REFERENCE_ARRAY,
-        .element_shift = of_primitives ? type_shift(component->type) : encoding_shift(access_mode.encoding),
-        .name = metaspace_copy(cls->metaspace, dotted, strlen(dotted) + 1),
-    };
-    cls->name = metaspace_symbol(cls->metaspace, name);
-    cls->component = component;
-    cls->flags = (component->flags & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
-    cls->loader = component->loader;
-    cls->package = component->package;
-    cls->super = KNOWN(Object);
-    cls->interfaces = interfaces;
-    cls->interface_count = COUNT_OF(interfaces);
-    cls->state = CLASS_INITIALIZED;
-    dispatch_build_tables(cls);
-    return cls;
-}
-
-Class *array_class_of(Thread *thread, Class *component) {
-    if (component->array_class)
-        return component->array_class;
-    Class *cls = build_array_class(component), *earlier = NULL;
-    if (!mirror_create(thread, cls, NULL, NULL) || !class_retain(thread, component, cls))
-        return NULL;
-    return atomic_compare_exchange_strong(&component->array_class, &earlier, cls) ? cls : earlier;
-}
-
-Object *object_array_new(Thread *thread, Class *component, int32_t length) {
-    Class *cls = array_class_of(thread, component);
-    return cls ? array_new(thread, cls, length) : NULL;
-}
-
-Object *known_array_new(Thread *thread, KnownClass component, int32_t length) {
-    Class *cls = known_class(thread, component);
-    return cls ? object_array_new(thread, cls, length) : NULL;
-}
-
-Object *string_array_new(Thread *thread, const char *const *texts, size_t count) {
-    HANDLE_SCOPE(thread);
-    Handle array = handle_new(thread, object_array_new(thread, KNOWN(String), (int32_t)count));
-    for (size_t i = 0; i < count && !thread->exception; i++) {
-        Object *string = string_new(thread, texts[i]);
-        element_store(*array, i, string);
-    }
-    return thread->exception ? NULL : *array;
-}
-
-Object *mirror_array_new(Thread *thread, Class *const *classes, size_t count) {
-    Object *array = object_array_new(thread, KNOWN(Class), (int32_t)count);
-    for (size_t i = 0; array && i < count; i++)
-        element_store(array, i, class_mirror(classes[i]));
-    return array;
-}
-
-Object *array_of_handles(Thread *thread, KnownClass component, Handle first) {
-    size_t count = thread->handle_top - first;
-    Object *array = thread->exception ? NULL : known_array_new(thread, component, (int32_t)count);
-    for (size_t i = 0; array && i < count; i++)
-        element_store(array, i, first[i]);
-    return array;
-}
-
-static void define_primitive(Thread *thread, Type type) {
-    Class *cls = metaspace_new_class(boot_loader.metaspace, 0, 0);
-    cls->name = symbol_of(type_name(type));
-    cls->shape.name = cls->name->text;
-    cls->type = type;
-    cls->flags = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT;
-    cls->loader = &boot_loader;
-    cls->package = KNOWN(Object)->package;
-    cls->state = CLASS_INITIALIZED;
-    dispatch_build_tables(cls);
-    primitive_class_record(cls);
-    if (!mirror_create(thread, cls, NULL, NULL) || (type != TYPE_VOID && !array_class_of(thread, cls)))
-        fatal("the heap is too small to start");
-}
-
 void loader_bootstrap(Thread *thread) {
     loader_initialize(&boot_loader, NULL);
     modules_bootstrap();
@@ -287,6 +194,5 @@ void loader_bootstrap(Thread *thread) {
     for (size_t i = 0; i < COUNT_OF(first); i++)
         known_class(thread, first[i]);
     mirrors_create_deferred(thread);
-    for (const char *type = "ZBCSIJFDV"; *type; type++)
-        define_primitive(thread, *type);
+    primitive_classes_define(thread);
 }

@@ -54,16 +54,5 @@ Class *class_of_descriptor(Thread *thread, Loader *loader, const char *descripto
 /* A Class[] of a method's parameters. */
 Object *parameter_mirrors(Thread *thread, Loader *loader, const char *descriptor);
 
-Class *array_class_of(Thread *thread, Class *component);
-Object *object_array_new(Thread *thread, Class *component, int32_t length);
-
-/* A NULL text gives a null element. */
-Object *string_array_new(Thread *thread, const char *const *texts, size_t count);
-Object *mirror_array_new(Thread *thread, Class *const *classes, size_t count);
-
 /* Loaded, but perhaps not initialised. */
 Class *known_class(Thread *thread, KnownClass known);
-Object *known_array_new(Thread *thread, KnownClass component, int32_t length);
-
-/* Its elements are the thread's handles from `first` up. NULL if an exception is already pending. */
-Object *array_of_handles(Thread *thread, KnownClass component, Handle first);

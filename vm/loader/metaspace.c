@@ -1,8 +1,12 @@
+/* metaspace.c: see metaspace.h. */
 #include "vm/loader/metaspace.h"
 
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
+#include "vm/heap/collect.h"
 #include "vm/loader/constraints.h"
+#include "vm/loader/mirror.h"
+#include "vm/object/class_space.h"
 #include "vm/observe/log.h"
 
 MetaspaceTotals metaspace_totals;
@@ -87,7 +91,7 @@ Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t 
     cls->methods = (Method *)&cls->vtable[vtable_capacity];
     cls->method_count = method_count;
     cls->type = TYPE_REFERENCE;
-    cls->initialization_error = -1;
+    cls->initialization_error = NO_CONSTANT;
     return cls;
 }
 

@@ -1,5 +1,7 @@
+/* mirror.c: see mirror.h. */
 #include "vm/loader/mirror.h"
 
+#include "vm/loader/arrays.h"
 #include "vm/loader/layout.h"
 
 #define LEAST_CONSTANT_CAPACITY 4

@@ -1,9 +1,10 @@
+/* module.c: see module.h. */
 #include "vm/loader/module.h"
 
 #include "vm/loader/calls.h"
 #include "vm/loader/mirror.h"
 
-Module java_base;
+static Module java_base;
 
 static Mutex graph_lock; /* guards every ModuleSet, and these lists */
 static VECTOR(ModuleSet *) used_sets;
@@ -174,5 +175,10 @@ void modules_forget_dead_loaders(void) {
 }
 
 char *module_describe(const Module *module) {
-    return module->name ? text_format("module %s", module->name->text) : text_format("unnamed module");
+    return module->name ? text_format("module %s", module->name->text) : text_copy("unnamed module");
+}
+
+char *module_name_with_version(const Module *module) {
+    return module->version ? text_format("%s@%s", module->name->text, module->version->text)
+                           : text_copy(module->name->text);
 }

@@ -27,8 +27,6 @@ typedef struct Package {
     const char *_Atomic boot_origin; /* set once the boot loader has defined a class in it */
 } Package;
 
-extern Module java_base;
-
 void modules_bootstrap(void);
 void module_initialize_unnamed(Module *module, struct Loader *loader, Object *object);
 
@@ -63,3 +61,5 @@ void modules_forget_dead_loaders(void);
 
 /* For messages: "module java.base", "unnamed module". The caller frees it. */
 char *module_describe(const Module *module);
+/* "java.base@17", for a named module. Likewise. */
+char *module_name_with_version(const Module *module);

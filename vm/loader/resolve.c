@@ -1,3 +1,4 @@
+/* resolve.c: see resolve.h. */
 #include "vm/loader/resolve.h"
 
 #include "vm/loader/access_check.h"

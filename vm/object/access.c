@@ -1,3 +1,4 @@
+/* access.c: see access.h. */
 #include "vm/object/access.h"
 
 #include "vm/base/options.h"
@@ -227,13 +228,12 @@ void object_copy_contents(Object *copy, Object *original) {
     if (cls->shape.kind == SHAPE_REFERENCE_ARRAY) {
         elements_copy(copy, 0, original, 0, array_length(original));
     } else if (cls->shape.kind == SHAPE_PRIMITIVE_ARRAY) {
-        watched_move(array_elements(copy), array_elements(original), object_bytes(original) - header_sizes.array_bytes);
+        heap_memmove(array_elements(copy), array_elements(original), object_bytes(original) - header_sizes.array_bytes);
     } else {
         watch_bytes(original, object_bytes(original));
         watch_bytes(copy, object_bytes(original));
         for (; cls; cls = cls->super)
-            for (const Field *field = cls->fields; field < cls->fields + cls->field_count + cls->injected_field_count;
-                 field++)
+            for (const Field *field = cls->fields; field != class_fields_end(cls); field++)
                 if (!field_is_static(field))
                     value_store(copy, field->offset, field->type, value_load(original, field->offset, field->type));
     }

@@ -93,7 +93,8 @@ struct Class {
     uint16_t interface_count, field_count, method_count;
     uint16_t interface_method_count; /* interfaces: the length of an Implementation's methods */
     uint32_t injected_field_count;   /* these follow the declared ones */
-    uint32_t fields_end, hole_count;
+    uint32_t unaligned_bytes;        /* where an instance's last field ends */
+    uint32_t hole_count;
     uint32_t method_index_mask;
     uint32_t constant_count;      /* how much of the mirror's `constants` is in use */
     int32_t initialization_error; /* CLASS_FAILED: the cause's index in `constants`, or -1 */
@@ -115,19 +116,17 @@ struct Class {
     Method *vtable[];
 };
 
-void class_space_reserve(void);
-
-/* Zeroed memory below SHAPE_ADDRESS_LIMIT, so that an instruction names a class or a method in 32 bits. */
-void *class_space_allocate(size_t bytes);
-void class_space_free(void *memory, size_t bytes);
-Range class_space(void);
-
 static inline Class *class_of(const Object *object) { return CONTAINER_OF(object_shape(object), Class, shape); }
 static inline bool class_is_interface(const Class *cls) { return cls->flags & ACC_INTERFACE; }
 static inline bool class_is_array(const Class *cls) { return cls->component != NULL; }
 static inline bool class_is_primitive(const Class *cls) { return cls->type != TYPE_REFERENCE; }
 static inline const char *class_name(const Class *cls) { return cls->shape.name; }
 static inline Object *class_mirror(const Class *cls) { return root_load(cls->mirror); }
+
+/* Absent for an array or a primitive, and in a file older than `since`. */
+static inline Bytes class_attribute(const Class *cls, Symbol *name, uint16_t since) {
+    return cls->file ? classfile_attribute(cls->file, name, since) : (Bytes){0};
+}
 
 /* An array's innermost component; any other class itself. */
 Class *class_element(Class *cls);
@@ -139,6 +138,11 @@ char *class_descriptor(const Class *cls);
     for (Field *field = (cls)->fields; field != (cls)->fields + (cls)->field_count; field++)
 #define FOR_EACH_METHOD(method, cls) \
     for (Method *method = (cls)->methods; method != (cls)->methods + (cls)->method_count; method++)
+
+/* Past the injected fields too, which FOR_EACH_FIELD leaves out. */
+static inline Field *class_fields_end(const Class *cls) {
+    return cls->fields + cls->field_count + cls->injected_field_count;
+}
 
 /* These look in `cls` alone. A NULL descriptor matches any. */
 Field *class_find_field(const Class *cls, Symbol *name, Symbol *descriptor);
@@ -183,6 +187,10 @@ static inline CodeAttribute method_code(const Method *method) {
     return method->is_synthetic ? (CodeAttribute){0} : method_info_code(method->holder->file, method_info(method));
 }
 
+/* The class constants of its `throws` clause. */
+static inline Table method_exceptions(const Method *method) {
+    return table_of(attribute_find(method->holder->file, method_info(method)->attributes, SYMBOL("Exceptions")), 1);
+}
 /* For messages: "void java.lang.Thread.sleep(long)". The caller frees it. */
 static inline char *method_describe(const Method *method) {
     return describe_method(class_name(method->holder), method->name->text, method->descriptor->text);

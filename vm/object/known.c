@@ -1,3 +1,4 @@
+/* known.c: see known.h. */
 #include "vm/object/known.h"
 
 Class *_Atomic known_classes[KNOWN_CLASS_COUNT];
@@ -44,9 +45,9 @@ size_t known_injected_fields(KnownClass known, InjectedField fields[MOST_INJECTE
 }
 
 static uint32_t offset_of(const Class *cls, const char *name) {
-    for (size_t i = 0; i < cls->field_count + cls->injected_field_count; i++)
-        if (text_equal(cls->fields[i].name->text, name))
-            return cls->fields[i].offset;
+    for (const Field *field = cls->fields; field != class_fields_end(cls); field++)
+        if (text_equal(field->name->text, name))
+            return field->offset;
     fatal("this JDK's %s has no field %s", class_name(cls), name);
 }
 

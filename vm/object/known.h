@@ -44,7 +44,7 @@
     X("java/security/", AccessController) X("java/security/", AccessControlContext) \
     X("java/security/", ProtectionDomain) \
     X("jdk/internal/misc/", UnsafeConstants) X("jdk/internal/misc/", Signal) \
-    X("jdk/internal/loader/", NativeLibraries) X("jdk/internal/loader/", ClassLoaders) \
+    X("jdk/internal/loader/", NativeLibraries) \
     X("jdk/internal/reflect/", ConstantPool) X("jdk/internal/reflect/", MagicAccessorImpl) \
     X("jdk/internal/reflect/", MethodAccessorImpl) \
     X("jdk/internal/reflect/", DelegatingClassLoader) \

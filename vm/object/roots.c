@@ -1,3 +1,4 @@
+/* roots.c: see roots.h. */
 #include "vm/object/roots.h"
 
 #define BLOCK_BYTES KIB

@@ -1,3 +1,4 @@
+/* string.c: see string.h. */
 #include "vm/object/string.h"
 
 #include "vm/base/utf8.h"

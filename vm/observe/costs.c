@@ -1,5 +1,7 @@
+/* costs.c: see costs.h. */
 #include "vm/observe/costs.h"
 
+#include "vm/base/machine.h"
 #include "vm/base/text.h"
 #include "vm/observe/events.h"
 
@@ -36,9 +38,8 @@ static uint64_t read_clock(const Account *account) {
         Picoseconds total = schedule_total_work();
         return (uint64_t)((account == &process ? total : account->work) / PS_PER_NS);
     }
-    struct timespec time;
-    bool has_clock = clock_gettime(account->clock, &time) == 0;
-    return has_clock ? (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec : account->settled.cpu_ns;
+    int64_t time_ns = system_clock_ns(account->clock);
+    return time_ns < 0 ? account->settled.cpu_ns : (uint64_t)time_ns;
 }
 
 static Cost read_meters(const Account *account) {
@@ -100,7 +101,7 @@ void account_open(Account *account, Activity role) {
 void account_set_name(Account *account, const char *name) {
     mutex_lock(&lock);
     native_free(account->name);
-    account->name = text_format("%s", name);
+    account->name = text_copy(name);
     mutex_unlock(&lock);
 }
 
@@ -139,7 +140,7 @@ uint64_t account_own_id(void) { return own ? own->id : 0; }
 
 char *account_own_name(void) {
     mutex_lock(&lock);
-    char *name = text_format("%s", own && own->name ? own->name : "");
+    char *name = text_copy(own && own->name ? own->name : "");
     mutex_unlock(&lock);
     return name;
 }

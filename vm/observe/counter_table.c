@@ -1,3 +1,4 @@
+/* counter_table.c: see counter_table.h. */
 #include "vm/observe/counter_table.h"
 
 #include "vm/base/embedder.h"

@@ -1,6 +1,7 @@
+/* counters.c: see counters.h. Names are looked up through event_names.h, and counted by perf_event_open. */
 #include "vm/observe/counters.h"
 
-#include "vm/base/embedder.h"
+#include "vm/base/messages.h"
 #include "vm/base/text.h"
 #include "vm/observe/event_names.h"
 
@@ -60,10 +61,7 @@ static bool meter_try_read(const EventMeter *meter, EventCounts *counts) {
     return true;
 }
 
-static _Noreturn void give_up(const char *problem) {
-    fprintf(stderr, "Error: cannot go on counting -XX:GCCounters: %s\n", problem);
-    _exit(1);
-}
+static _Noreturn void give_up(const char *problem) { abandon_run("cannot go on counting -XX:GCCounters: %s", problem); }
 
 EventMeter event_meter_open(MeterScope scope) {
     EventMeter meter;
@@ -149,7 +147,7 @@ static const char *add_counter(EventLookup *look_up, const char *name, bool is_o
     if (!look_up(name, &formula))
         return text_format("Unknown counter '%s' in -XX:GCCounters. papi_avail and papi_native_avail list the names",
                            name);
-    Counter counter = {.name = text_format("%s", name)};
+    Counter counter = {.name = text_copy(name)};
     counter.absence = add_events(&counter, &formula);
     if (counter.absence == too_many && !is_optional)
         return text_format(
@@ -163,7 +161,7 @@ static const char *add_counter(EventLookup *look_up, const char *name, bool is_o
 static EventLookup *load_lookup(void) {
     Dl_info vm;
     dladdr((void *)load_lookup, &vm);
-    OWNED char *folder = text_format("%s", vm.dli_fname), *path = text_format("%s/event_names.so", dirname(folder));
+    OWNED char *folder = text_copy(vm.dli_fname), *path = text_format("%s/event_names.so", dirname(folder));
     void *library = dlopen(path, RTLD_NOW);
     return library ? (EventLookup *)dlsym(library, "event_look_up") : NULL;
 }
@@ -179,7 +177,7 @@ const char *counters_configure(const char *list) {
     if (!look_up)
         return text_format("Cannot use -XX:GCCounters: %s", dlerror());
     allow_most_files();
-    OWNED char *names = text_format("%s", list);
+    OWNED char *names = text_copy(list);
     const char *error = NULL;
     for (char *rest = names, *name; !error && (name = strtok_r(rest, ", ", &rest)) != NULL;) {
         if (strcasecmp(name, "default") != 0)
@@ -190,8 +188,7 @@ const char *counters_configure(const char *list) {
     }
     FOR_EACH(counter, &counters)
         if (counter->absence && !error)
-            fprintf(embedder_stream(stderr), "Warning: the counter %s is absent: %s\n", counter->name,
-                    counter->absence);
+            complain("Warning: the counter %s is absent: %s", counter->name, counter->absence);
     return error || counters.count ? error : "-XX:GCCounters names no counter";
 }
 

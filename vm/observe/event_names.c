@@ -1,3 +1,4 @@
+/* event_names.c: see event_names.h. */
 #include "vm/observe/event_names.h"
 
 #include <papi.h>

@@ -1,3 +1,4 @@
+/* events.c: see events.h. Sinks are called under one lock, so none of them runs beside another. */
 #include "vm/observe/events.h"
 
 #include "vm/base/watch.h"

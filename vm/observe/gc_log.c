@@ -1,4 +1,6 @@
-/* gc_log.c: the sink that turns the heap's events into HotSpot's log lines. */
+/* gc_log.c: see gc_log.h. Tools parse these lines, so their words and order are HotSpot's. */
+#include "vm/observe/gc_log.h"
+
 #include "vm/base/machine.h"
 #include "vm/base/text.h"
 #include "vm/observe/events.h"

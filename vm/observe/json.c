@@ -1,3 +1,4 @@
+/* json.c: see json.h. */
 #include "vm/observe/json.h"
 
 #include <inttypes.h>

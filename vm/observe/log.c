@@ -1,6 +1,8 @@
+/* log.c: see log.h. */
 #include "vm/observe/log.h"
 
 #include "vm/base/embedder.h"
+#include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
 #include "vm/observe/events.h"
@@ -64,8 +66,8 @@ static Output *output_named(const char *name) {
         if (text_equal(output->name, name))
             return output;
     Output *output = VECTOR_EXTEND(&outputs, 1);
-    *output = (Output){
-        .name = text_format("%s", name), .decorators = DEFAULT_DECORATORS, .file_count = 5, .file_bytes = 20 * MIB};
+    *output =
+        (Output){.name = text_copy(name), .decorators = DEFAULT_DECORATORS, .file_count = 5, .file_bytes = 20 * MIB};
     output->stream = text_equal(name, "stdout") ? stdout : text_equal(name, "stderr") ? stderr : NULL;
     return output;
 }
@@ -85,12 +87,12 @@ static char *format_time(uint64_t calendar_ns, bool utc, const char *layout) {
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
     strftime(text, sizeof text, layout, &fields);
 #pragma GCC diagnostic pop
-    return text_format("%s", text);
+    return text_copy(text);
 }
 
 char *log_expand_path(const char *pattern) {
     OWNED char *started = format_time(clock_calendar_ns(), false, "%F_%H-%M-%S");
-    char *path = text_format("%s", "");
+    char *path = text_copy("");
     for (const char *next = pattern; *next; next++) {
         if (text_after(next, "%p"))
             text_append(&path, "%d", getpid());
@@ -209,7 +211,7 @@ bool log_configure(const char *specification) {
             output->selections.count = 0;
         return true;
     }
-    OWNED char *copy = text_format("%s", specification);
+    OWNED char *copy = text_copy(specification);
     char all[] = "all", *rest = copy;
     char *selections = next_field(&rest), *name = next_field(&rest), *decorators = next_field(&rest);
     char *output_options = next_field(&rest);
@@ -267,11 +269,11 @@ static char *decoration(Decorator decorator, LogLevel level, TagSet tags, uint64
     case DECORATOR_HOSTNAME: {
         char name[256] = "";
         gethostname(name, sizeof name - 1);
-        return text_format("%s", name);
+        return text_copy(name);
     }
     case DECORATOR_PID: return text_format("%d", getpid());
     case DECORATOR_TID: return text_format("%d", gettid());
-    case DECORATOR_LEVEL: return text_format("%s", level_names[level]);
+    case DECORATOR_LEVEL: return text_copy(level_names[level]);
     default:
         for (size_t i = 0; tag_names[i]; i++)
             if (tags >> i & 1)
@@ -297,7 +299,7 @@ static void write_line(Output *output, LogLevel level, TagSet tags, uint64_t tim
         written = start_file(output);
     }
     if (!written) {
-        fprintf(stderr, "Error: cannot write the log %s: %s\n", output->path, strerror(errno));
+        complain("Error: cannot write the log %s: %s", output->path, strerror(errno));
         output->stream = NULL;
     }
 }
@@ -305,10 +307,7 @@ static void write_line(Output *output, LogLevel level, TagSet tags, uint64_t tim
 void log_write(LogLevel level, TagSet tags, uint64_t time_ns, const char *format, ...) {
     if (!log_is_enabled(level, tags))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    OWNED char *message = text_format_list(format, arguments);
-    va_end(arguments);
+    OWNED char *message = TEXT_OF_ARGUMENTS(format);
     mutex_lock(&lock);
     FOR_EACH(output, &outputs)
         if (selects(output, level, tags))

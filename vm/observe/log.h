@@ -34,6 +34,3 @@ char *log_expand_path(const char *pattern);
 
 /* `time_ns` is the uptime that the line shows. */
 void log_write(LogLevel level, TagSet tags, uint64_t time_ns, const char *format, ...) PRINTF_LIKE(4);
-
-/* Adds the sink that turns the heap's events into lines. */
-void gc_log_start(void);

@@ -1,11 +1,12 @@
+/* trace.c: see trace.h. Each batch of records is flushed, so a run that crashes leaves whole lines. */
 #include "vm/observe/trace.h"
 
 #include "vm/base/footprint.h"
-#include "vm/base/text.h"
+#include "vm/base/messages.h"
 #include "vm/observe/trace_header.h"
 
 #include <errno.h>
-#include <unistd.h>
+#include <string.h>
 
 static Json output, *const json = &output;
 static const char *file_path;
@@ -291,12 +292,9 @@ static void write_end(const Totals *totals, const Measurements *last) {
     json_end_object(json);
 }
 
-/* A run whose measurements are being lost is not worth finishing. */
 static void flush(void) {
-    if (fflush(json->file) == 0 && !ferror(json->file))
-        return;
-    fprintf(stderr, "Error: cannot write the trace %s: %s\n", file_path, strerror(errno));
-    _exit(1);
+    if (fflush(json->file) != 0 || ferror(json->file))
+        abandon_run("cannot write the trace %s: %s", file_path, strerror(errno));
 }
 
 bool trace_open(const char *path) {

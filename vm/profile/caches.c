@@ -3,6 +3,7 @@
 #include "vm/base/topology.h"
 #include "vm/base/watch.h"
 #include "vm/interpreter/probes.h"
+#include "vm/profile/accesses.h"
 #include "vm/profile/profile.h"
 
 #define WAYS_IF_UNKNOWN 8
@@ -27,7 +28,7 @@ static char *describe_own_caches(void) {
 
 /* Three numbers with colons between. */
 static bool parse_geometry(const char *text, CacheGeometry *geometry) {
-    OWNED char *copy = text_format("%s", text);
+    OWNED char *copy = text_copy(text);
     char *rest = copy;
     uint64_t numbers[3];
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
@@ -47,7 +48,7 @@ static const char *add_level(const char *text) {
 }
 
 static const char *create_levels(const char *list) {
-    OWNED char *copy = text_format("%s", list);
+    OWNED char *copy = text_copy(list);
     for (char *rest = copy, *level; (level = strsep(&rest, ",")) != NULL;) {
         const char *mistake = add_level(level);
         if (mistake)
@@ -82,6 +83,6 @@ const char *cache_simulation_start(void) {
     add_counter("simulated_tlb_misses", TALLY_TLB_MISSES);
     watching_caches = &model;
     probes_watch_accesses();
-    references_observe();
+    accesses_observe();
     return NULL;
 }

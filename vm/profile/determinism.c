@@ -1,7 +1,9 @@
 /* determinism.c: -XX:+Deterministic. Turns the schedule on, and shuts out what else would differ between two runs. */
 #include "vm/base/options.h"
-#include "vm/base/watch.h"
+#include "vm/base/repeatable.h"
+#include "vm/base/schedule.h"
 #include "vm/heap/allocate.h"
+#include "vm/interpreter/builtins.h"
 #include "vm/interpreter/probes.h"
 #include "vm/profile/profile.h"
 

@@ -2,16 +2,16 @@
  * The objects that one site makes between two censuses are a cohort, whose number each has in the spare bits of its
  * mark word. So a census sees how many of each cohort have died since the last, whatever the collector has done with
  * them. */
+#include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/watch.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/pause.h"
 #include "vm/heap/verifier.h"
 #include "vm/interpreter/probes.h"
 #include "vm/observe/trace.h"
 #include "vm/profile/profile.h"
 #include "vm/profile/sites.h"
-
-#include <unistd.h>
 
 /* By default, walking the heap costs a fixed amount for each byte allocated. */
 #define LIVE_BYTES_PER_BYTE_OF_INTERVAL 8
@@ -42,10 +42,8 @@ static bool is_unwritten;
 /* Numbers are used again as late as possible, since a weak reference may yet hand out an object that counts as dead. */
 static uint32_t unused_cohort(void) {
     static uint32_t last;
-    if (living.count == MOST_COHORTS - 1) {
-        fprintf(stderr, "Error: -XX:+ProfileLifetimes can follow no more objects: raise -XX:LifetimePrecision\n");
-        _exit(1);
-    }
+    if (living.count == MOST_COHORTS - 1)
+        abandon_run("-XX:+ProfileLifetimes can follow no more objects: raise -XX:LifetimePrecision");
     do {
         last = last % (MOST_COHORTS - 1) + 1;
         while (last >= cohorts.count)

@@ -1,3 +1,4 @@
+/* sites.c: see sites.h. */
 #include "vm/profile/sites.h"
 
 #include "vm/interpreter/frames.h"
@@ -35,7 +36,7 @@ void histogram_add(Histogram *histogram, uint64_t key, Amount amount) {
 static AllocationSite *find_by_name(const Frame *frame, const Class *cls) {
     const Method *method = frame ? frame->method : NULL;
     OWNED char *method_name =
-        method ? text_format("%s.%s", class_name(method->holder), method->name->text) : text_format("%s", "");
+        method ? text_format("%s.%s", class_name(method->holder), method->name->text) : text_copy("");
     uint16_t index = method ? frame_bytecode_index(frame) : 0;
     OWNED char *name =
         text_format("%s;%s;%s;%u", class_name(cls), method_name, method ? method->descriptor->text : "", index);
@@ -45,7 +46,7 @@ static AllocationSite *find_by_name(const Frame *frame, const Class *cls) {
         return site;
     CodeAttribute code = method ? method_code(method) : (CodeAttribute){0};
     site = native_allocate(MEMORY_RUNTIME, sizeof *site);
-    *site = (AllocationSite){symbol_hold(symbol), text_format("%s", class_name(cls)), text_format("%s", method_name),
+    *site = (AllocationSite){symbol_hold(symbol), text_copy(class_name(cls)), text_copy(method_name),
                              method ? code_line_number(method->holder->file, &code, index) : -1, index};
     name_table_add(&by_name, &site->name);
     return VECTOR_PUSH(&sites, site);

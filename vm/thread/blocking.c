@@ -1,8 +1,10 @@
+/* blocking.c: see blocking.h. */
 #include "vm/thread/blocking.h"
 
 #include "vm/base/machine.h"
 #include "vm/base/schedule.h"
 #include "vm/thread/safepoint.h"
+#include "vm/thread/usage.h"
 
 /* Threads that hand work to and fro are woken sooner than the system can put them to sleep and wake them. So a thread
  * whose last wait was brief first watches for a while. */

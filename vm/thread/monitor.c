@@ -1,7 +1,9 @@
+/* monitor.c: see monitor.h. A blocked thread is in one queue of the bucket of its object's hash. */
 #include "vm/thread/monitor.h"
 
 #include "vm/thread/blocking.h"
 #include "vm/thread/safepoint.h"
+#include "vm/thread/usage.h"
 
 #define BUCKET_COUNT 1024
 #define SPINS_BEFORE_QUEUEING 100

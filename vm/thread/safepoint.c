@@ -1,3 +1,4 @@
+/* safepoint.c: see safepoint.h. */
 #include "vm/thread/safepoint.h"
 
 /* A running thread polls within microseconds; one that takes longer has probably lost its processor. */

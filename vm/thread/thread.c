@@ -1,13 +1,14 @@
+/* thread.c: see thread.h. */
 #include "vm/thread/thread.h"
 
 #include "vm/base/fault_stack.h"
 #include "vm/base/placement.h"
 #include "vm/base/upcalls.h"
 #include "vm/thread/safepoint.h"
+#include "vm/thread/usage.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Address space only: room for two million handles and JNI local references. */
@@ -16,7 +17,6 @@
 #define NATIVE_STACK_MARGIN (80 * KIB)
 
 _Thread_local Thread *current_thread;
-atomic_bool threads_time_delays;
 
 static struct {
     Mutex lock;
@@ -134,6 +134,13 @@ void threads_remove(Thread *thread) {
     condition_broadcast(&threads.shrunk);
 }
 
+size_t threads_allocated_bytes(void) {
+    size_t bytes = threads.bytes_allocated_by_removed;
+    FOR_EACH_THREAD(thread)
+        bytes += thread_allocated_bytes(thread);
+    return bytes;
+}
+
 void threads_await_last(Thread *self) {
     thread_enter_safe(self);
     mutex_lock(&threads.lock);
@@ -142,6 +149,8 @@ void threads_await_last(Thread *self) {
     mutex_unlock(&threads.lock);
     thread_leave_safe(self);
 }
+
+/* ---- Roots ---- */
 
 void thread_visit_roots(Thread *thread, RootBatch *batch) {
     root_batch_add(batch, &thread->object);
@@ -183,71 +192,4 @@ void thread_catch_up(Thread *thread) {
         thread->poll &= ~POLL_ROOTS;
     }
     mutex_unlock(&thread->deferred.lock);
-}
-
-/* ---- Accounts ---- */
-
-static Delays *delays_in(Thread *thread, ThreadStatus status) {
-    return status == STATUS_BLOCKED ? &thread->blocked : status & STATUS_WAITS ? &thread->waited : NULL;
-}
-
-void thread_set_status(Thread *thread, ThreadStatus status) {
-    if (status == thread->status)
-        return;
-    Delays *ended = delays_in(thread, thread->status), *begun = delays_in(thread, status);
-    if (ended && ended->since_ns) {
-        ended->total_ns += clock_now_ns() - ended->since_ns;
-        ended->since_ns = 0;
-    }
-    if (begun) {
-        begun->count++;
-        begun->since_ns = threads_time_delays ? clock_now_ns() : 0;
-    }
-    thread->status = status;
-    if (thread->object)
-        FIELD(volatile int32_t, thread->object, Thread, threadStatus) = status;
-}
-
-static size_t bytes_taken_from_buffer(const Thread *thread) {
-    return (uintptr_t)__atomic_load_n(&thread->mutator.buffer.start, __ATOMIC_RELAXED) -
-           (uintptr_t)thread->allocated.buffer_start;
-}
-
-void thread_set_buffer(Thread *thread, Range buffer) {
-    mutex_lock(&thread->allocated.lock);
-    thread_count_allocation(thread, bytes_taken_from_buffer(thread));
-    thread->mutator.buffer = buffer;
-    thread->allocated.buffer_start = buffer.start;
-    mutex_unlock(&thread->allocated.lock);
-}
-
-size_t thread_allocated_bytes(Thread *thread) {
-    mutex_lock(&thread->allocated.lock);
-    size_t bytes = thread->allocated.bytes + bytes_taken_from_buffer(thread);
-    mutex_unlock(&thread->allocated.lock);
-    return bytes;
-}
-
-size_t threads_allocated_bytes(void) {
-    size_t bytes = threads.bytes_allocated_by_removed;
-    FOR_EACH_THREAD(thread)
-        bytes += thread_allocated_bytes(thread);
-    return bytes;
-}
-
-/* Linux's name for a thread's clock. POSIX has none for user time alone. */
-static clockid_t cpu_clock(pid_t system_id, bool includes_system) {
-    enum { USER_TIME = 1, ALL_TIME = 2, OF_THREAD = 4, ID_SHIFT = 3 };
-    return (clockid_t)(~(unsigned)system_id << ID_SHIFT | OF_THREAD | (includes_system ? ALL_TIME : USER_TIME));
-}
-
-int64_t thread_cpu_ns(const Thread *thread, bool includes_system) {
-    if (schedule_is_on) {
-        schedule_total_work();
-        return thread->account.work / PS_PER_NS;
-    }
-    struct timespec time = {0};
-    if (thread->system_id && clock_gettime(cpu_clock(thread->system_id, includes_system), &time) != 0)
-        return -1;
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }

@@ -148,24 +148,6 @@ void thread_catch_up(Thread *thread);
 /* NULL unless the java.lang.Thread is alive. */
 static inline Thread *thread_of_object(const Object *object) { return FIELD(Thread *volatile, object, Thread, eetop); }
 
-extern atomic_bool threads_time_delays;
-
-/* Also counts and times delays. The caller is the thread itself, or holds the lock of the queue that it is in. */
-void thread_set_status(Thread *thread, ThreadStatus status);
-
-/* The one way to replace or drop an allocation buffer. The caller is the thread itself, or has stopped it. */
-void thread_set_buffer(Thread *thread, Range buffer);
-
-/* Counts an object that lies in no buffer. The caller is the thread itself. */
-static inline void thread_count_allocation(Thread *thread, size_t bytes) {
-    size_t before = atomic_load_explicit(&thread->allocated.bytes, memory_order_relaxed);
-    atomic_store_explicit(&thread->allocated.bytes, before + bytes, memory_order_relaxed);
-}
-
-/* Another thread may call these if it holds threads_lock. A time is -1 if the pthread has ended without detaching. */
-size_t thread_allocated_bytes(Thread *thread);
-int64_t thread_cpu_ns(const Thread *thread, bool includes_system);
-
 /* Removes and returns the pending exception. */
 static inline Object *thread_take_exception(Thread *thread) {
     Object *exception = thread->exception;

@@ -16,6 +16,8 @@ public class MiddenBeans {
         HotSpotDiagnosticMXBean diagnostics = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
         attempt(() -> diagnostics.getVMOption("GC").getValue());
         attempt(() -> diagnostics.getVMOption("UseCompressedOops").getValue());
+        attempt(() -> diagnostics.getVMOption("MinHeapFreeRatio").getValue());
+        attempt(() -> diagnostics.getVMOption("UseNUMAInterleaving").getValue());
         attempt(() -> diagnostics.getVMOption("SurvivorRatio"));
         attempt(() -> diagnostics.getDiagnosticOptions());
         attempt(() -> {

@@ -1,3 +1,4 @@
+/* history.c: see history.h. It is a sink of the event stream, which management_start adds. */
 #include "vm/jdk/management/history.h"
 
 #include "vm/base/options.h"

@@ -2,10 +2,11 @@
 #include "vm/jdk/management/management.h"
 
 #include "vm/base/machine.h"
+#include "vm/heap/pause.h"
 #include "vm/jdk/management/memory.h"
 #include "vm/jdk/threads.h"
 #include "vm/observe/log.h"
-#include "vm/thread/blocking.h"
+#include "vm/thread/usage.h"
 
 #include <unistd.h>
 
@@ -125,11 +126,9 @@ static jboolean get_switch(JNIEnv *env, jint attribute) {
 
 /* No other thread may write to the log meanwhile. */
 static void reconfigure_log(Thread *thread, const char *specification) {
-    threads_lock(thread);
-    pause_begin(thread, "Log Configuration");
+    stop_the_world(thread, "Log Configuration");
     log_configure(specification);
-    pause_end();
-    threads_unlock();
+    resume_the_world();
 }
 
 /* Returns the earlier setting. */

@@ -15,6 +15,11 @@ typedef enum ThresholdKind {
     COLLECTION_USAGE_LOW,
 } ThresholdKind;
 
+/* Each is defined by the file that fills it in. */
+struct AttributeInfo;
+struct LastCollection;
+struct OptionValue;
+
 typedef struct ManagementTable {
     void *reserved[2];
     jint (*version)(JNIEnv *env);
@@ -34,14 +39,14 @@ typedef struct ManagementTable {
     jobjectArray (*monitor_deadlocks)(JNIEnv *env);
     void *never_called_for_cpu_time;
     jobjectArray (*option_names)(JNIEnv *env);
-    jint (*option_values)(JNIEnv *env, jobjectArray names, void *values, jint count);
+    jint (*option_values)(JNIEnv *env, jobjectArray names, struct OptionValue *values, jint count);
     jint (*internal_thread_times)(JNIEnv *env, jobjectArray names, jlongArray times);
     jboolean (*reset)(JNIEnv *env, jvalue subject, jint statistic);
     void (*set_sensor)(JNIEnv *env, jobject pool, ThresholdKind kind, jobject sensor);
     jlong (*set_threshold)(JNIEnv *env, jobject pool, ThresholdKind kind, jlong bytes);
     jobject (*pool_collection_usage)(JNIEnv *env, jobject pool);
-    jint (*collection_attributes)(JNIEnv *env, jobject manager, void *attributes, jint count);
-    void (*last_collection)(JNIEnv *env, jobject manager, void *result);
+    jint (*collection_attributes)(JNIEnv *env, jobject manager, struct AttributeInfo *attributes, jint count);
+    void (*last_collection)(JNIEnv *env, jobject manager, struct LastCollection *last);
     jlong (*cpu_time)(JNIEnv *env, jlong id, jboolean includes_system);
     void (*cpu_time_of_each)(JNIEnv *env, jlongArray ids, jlongArray results, jboolean includes_system);
     jint (*dump_heap)(JNIEnv *env, jstring path, jboolean only_live);

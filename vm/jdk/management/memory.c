@@ -1,7 +1,8 @@
+/* memory.c: see memory.h. The table's functions for memory are here too. */
 #include "vm/jdk/management/memory.h"
 
 #include "vm/base/options.h"
-#include "vm/thread/blocking.h"
+#include "vm/loader/arrays.h"
 
 /* The managers are the collectors, by kind, and then Metaspace's. */
 #define METASPACE_MANAGER COLLECTION_KIND_COUNT
@@ -159,7 +160,7 @@ typedef struct AttributeInfo {
     const char *description;
 } AttributeInfo;
 
-static jint collection_attributes(JNIEnv *env, jobject manager, void *attributes, jint count) {
+static jint collection_attributes(JNIEnv *env, jobject manager, AttributeInfo *attributes, jint count) {
     static const AttributeInfo infos[COLLECTION_ATTRIBUTE_COUNT] = {
         {"CopiedBytes", TYPE_LONG, "Bytes of objects that were moved, promotions included"},
         {"PromotedBytes", TYPE_LONG, "Bytes of objects that were moved from the young generation to the old"},
@@ -187,10 +188,9 @@ static void fill_usages(Thread *thread, jobjectArray array, const PoolUsages *po
         elements_copy(jni_object(array), 0, usages, 0, pools->count);
 }
 
-static void last_collection(JNIEnv *env, jobject manager, void *result) {
+static void last_collection(JNIEnv *env, jobject manager, LastCollection *last) {
     ENTER(env);
     Collection collection = history_now().kinds[kind_of_bean(manager)].last;
-    LastCollection *last = result;
     last->number = (jlong)collection.number;
     last->start_ms = (jlong)(collection.start_ns / NS_PER_MS);
     last->end_ms = (jlong)(collection.end_ns / NS_PER_MS);

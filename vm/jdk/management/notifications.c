@@ -3,6 +3,8 @@
  * is set, and before and after each collection. */
 #include "vm/jdk/management/memory.h"
 #include "vm/jdk/threads.h"
+#include "vm/loader/arrays.h"
+#include "vm/loader/boxes.h"
 #include "vm/thread/blocking.h"
 
 typedef VECTOR(Collection) Collections;

@@ -2,6 +2,7 @@
  * collector obeys, and the flag that selects that collector. None can be written. */
 #include "vm/base/options.h"
 #include "vm/jdk/management/management.h"
+#include "vm/loader/arrays.h"
 
 typedef VECTOR(Option) OptionList;
 
@@ -14,15 +15,10 @@ typedef struct OptionValue {
     void *reserved[2];
 } OptionValue;
 
-static void add_all(OptionList *list, Option *const *from) {
-    for (; from && *from; from++)
-        VECTOR_PUSH(list, **from);
-}
-
 static OptionList list_options(void) {
     OptionList list = {0};
-    add_all(&list, vm_option_list);
-    add_all(&list, collector->type->options);
+    FOR_EACH(option, &options.effective)
+        VECTOR_PUSH(&list, **option);
     if (collector->type->flag)
         VECTOR_PUSH(&list, (Option){.name = collector->type->flag, .kind = OPTION_FLAG, .flag = true});
     return list;
@@ -71,12 +67,12 @@ static const Option *option_named(JNIEnv *env, const OptionList *list, jobjectAr
 }
 
 /* Of all options, if `names` is null. Returns how many it found. */
-static jint option_values(JNIEnv *env, jobjectArray names, void *values, jint count) {
+static jint option_values(JNIEnv *env, jobjectArray names, OptionValue *values, jint count) {
     OptionList list = list_options();
     jint found = 0;
     for (jint i = 0; i < count; i++) {
         const Option *option = names ? option_named(env, &list, names, i) : &list.items[i];
-        ((OptionValue *)values)[i] = option ? value_of(env, option) : (OptionValue){0};
+        values[i] = option ? value_of(env, option) : (OptionValue){0};
         found += option != NULL;
     }
     VECTOR_FREE(&list);

@@ -2,7 +2,8 @@
 #include "vm/jdk/census.h"
 #include "vm/jdk/management/management.h"
 #include "vm/jdk/threads.h"
-#include "vm/thread/blocking.h"
+#include "vm/loader/arrays.h"
+#include "vm/thread/usage.h"
 
 static int64_t *longs_of(jlongArray array) { return (int64_t *)array_elements(jni_object(array)); }
 

@@ -3,6 +3,7 @@
  * Another thread may be changing any object, so a field that bounds an access is read once. */
 #pragma once
 
+#include "vm/interpreter/builtins.h"
 #include "vm/jdk/entry.h"
 
 extern const BuiltinClass text_shortcuts[], array_shortcuts[], number_shortcuts[], checksum_shortcuts[],

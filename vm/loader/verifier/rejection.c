@@ -1,15 +1,6 @@
 /* rejection.c: words the checker's first complaint as HotSpot would begin it. */
 #include "vm/loader/verifier/checker.h"
 
-#define FORMATTED(format)                                  \
-    ({                                                     \
-        va_list arguments;                                 \
-        va_start(arguments, format);                       \
-        char *text_ = text_format_list(format, arguments); \
-        va_end(arguments);                                 \
-        text_;                                             \
-    })
-
 /* Takes over `message`. */
 static bool record(Checker *checker, RejectionKind kind, char *message) {
     if (checker->failed)
@@ -29,11 +20,11 @@ static char *add_location(const Checker *checker, char *message) {
 }
 
 bool reject(Checker *checker, const char *format, ...) {
-    return record(checker, REJECTED_CODE, add_location(checker, FORMATTED(format)));
+    return record(checker, REJECTED_CODE, add_location(checker, TEXT_OF_ARGUMENTS(format)));
 }
 
 bool reject_mismatch(Checker *checker, const Mismatch *mismatch, const char *format, ...) {
-    char *message = add_location(checker, FORMATTED(format));
+    char *message = add_location(checker, TEXT_OF_ARGUMENTS(format));
     if (mismatch->place) {
         OWNED char *found = type_describe(mismatch->found), *wanted = type_describe(mismatch->wanted);
         text_append(&message, "  Reason:\n    Type %s (current frame, %s[%u]) is not assignable to %s\n", found,
@@ -43,7 +34,7 @@ bool reject_mismatch(Checker *checker, const Mismatch *mismatch, const char *for
 }
 
 bool reject_table(Checker *checker, const char *format, ...) {
-    char *message = FORMATTED(format);
+    char *message = TEXT_OF_ARGUMENTS(format);
     OWNED char *method = method_describe(checker->method);
     text_append(&message, " in method '%s'", method);
     return record(checker, REJECTED_TABLE, message);

@@ -26,7 +26,7 @@ SlotType type_of_name(Symbol *name) {
 }
 
 static char *describe_array(SlotType type) {
-    char *text = text_format("'");
+    char *text = text_copy("'");
     for (size_t i = 0; i < type.dimensions; i++)
         text_append(&text, "[");
     if (type.kind == TYPE_REFERENCE)
@@ -40,14 +40,14 @@ char *type_describe(SlotType type) {
     if (type.dimensions)
         return describe_array(type);
     switch (type.kind) {
-    case KIND_TOP: return text_format("top");
-    case KIND_NULL: return text_format("null");
+    case KIND_TOP: return text_copy("top");
+    case KIND_NULL: return text_copy("null");
     case KIND_UNINITIALIZED: return text_format("uninitialized %u", type.new_at);
-    case KIND_UNINITIALIZED_THIS: return text_format("uninitializedThis");
-    case KIND_ANY_REFERENCE: return text_format("reference type");
+    case KIND_UNINITIALIZED_THIS: return text_copy("uninitializedThis");
+    case KIND_ANY_REFERENCE: return text_copy("reference type");
     case TYPE_REFERENCE: return text_format("'%.*s'", (int)type.length, type.name);
-    case TYPE_INT: return text_format("integer");
-    default: return text_format("%s", type_name(type.kind));
+    case TYPE_INT: return text_copy("integer");
+    default: return text_copy(type_name(type.kind));
     }
 }
 

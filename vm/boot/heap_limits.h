@@ -1,0 +1,8 @@
+/* heap_limits.h: the heap's initial and maximum sizes, where the command line leaves them to the machine's memory. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Once all options are read: fills in MaxRAM, InitialHeapSize and MaxHeapSize. False, having said why, for a bad
+ * percentage; exits if the sizes cannot be met. */
+bool heap_limits_settle(void);

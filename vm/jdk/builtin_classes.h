@@ -1,0 +1,12 @@
+/* builtin_classes.h: this folder's tables of builtins, which start-up registers, and the stand-ins that they share. */
+#pragma once
+
+#include "vm/interpreter/builtins.h"
+
+extern const BuiltinClass object_builtins[], array_copy_builtins[], reference_builtins[], unsafe_builtins[],
+    method_handle_builtins[], intrinsic_builtins[], perf_builtins[], incubator_builtins[];
+
+static inline Value do_nothing(Thread *thread, Value *arguments) { return NO_VALUE; }
+
+/* For a function that the JDK never calls on this VM. It is fatal. */
+_Noreturn void unsupported(const char *function);
