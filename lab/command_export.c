@@ -1,7 +1,7 @@
 /* command_export.c: `midden-lab export`. */
 #include "lab/commands.h"
-#include "lab/read/events.h"
 #include "lab/read/export.h"
+#include "lab/read/recording.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -46,13 +46,6 @@ static Estimate exponential(Estimate estimate) {
     return (Estimate){exp(estimate.value), exp(estimate.low), exp(estimate.high)};
 }
 
-Estimate estimate_geomean(const double *ratios, size_t count) {
-    SCRATCH(double, logarithms, count);
-    for (size_t i = 0; i < count; i++)
-        logarithms[i] = log(ratios[i]);
-    return exponential(estimate_mean(logarithms, count));
-}
-
 Estimate estimate_difference(Mean a, Mean b) { return mean_interval(add_weighted(a, -1, b)); }
 
 Estimate estimate_ratio(Mean a, Mean b) {

@@ -39,13 +39,6 @@ Mean mean_of_means(const Mean *means, size_t count);
 /* Student's t interval. */
 Estimate mean_interval(Mean mean);
 
-static inline Estimate estimate_mean(const double *samples, size_t count) {
-    return mean_interval(mean_of(samples, count));
-}
-
-/* The geometric mean of samples, with the t interval of their logarithms. Requires: every ratio is positive. */
-Estimate estimate_geomean(const double *ratios, size_t count);
-
 /* a - b, with Welch's interval. */
 Estimate estimate_difference(Mean a, Mean b);
 

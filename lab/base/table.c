@@ -33,11 +33,6 @@ void table_add_all(Table *table, const char *const *texts) {
         table_add(table, "%s", *texts);
 }
 
-void table_end_row(Table *table) {
-    while (table->fields->len % table->columns != 0)
-        table_add(table, "-");
-}
-
 void table_print(const Table *table) {
     for (guint i = 0; i < table->fields->len; i++) {
         const char *field = g_ptr_array_index(table->fields, i);

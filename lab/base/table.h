@@ -14,9 +14,6 @@ void table_add(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Fills the next fields with `texts`, which ends with NULL. */
 void table_add_all(Table *table, const char *const *texts);
 
-/* Fills what is left of a row that has been started with dashes. */
-void table_end_row(Table *table);
-
 /* Writes it to stdout. */
 void table_print(const Table *table);
 

@@ -48,7 +48,7 @@ static const char *take_title(LogCollection *self, char *title, CollectionEvent 
     return cause ? recording_intern(self->recording, cause) : event->summary.kind;
 }
 
-void log_line_give_sizes(const LogLine *line, Collection *collection) {
+void collection_take_sizes(const LogLine *line, Collection *collection) {
     collection->used_before = line->sizes.before;
     collection->used_after = line->sizes.after;
     collection->capacity = line->sizes.capacity;
@@ -79,7 +79,7 @@ CollectionEvent *log_collection_close(LogCollection *self, LogLine *line, bool h
         collection->promoted = is_known(collection->promoted) ? 0 : UNKNOWN;
     bool shows_copies = is_young && is_known(collection->copied) && is_known(collection->promoted);
     collection->copied = shows_copies ? add_known(collection->copied, collection->promoted) : UNKNOWN;
-    log_line_give_sizes(line, collection);
+    collection_take_sizes(line, collection);
     estimate_allocation(self, collection, has_start);
     return event;
 }

@@ -30,4 +30,4 @@ CollectionEvent *log_collection_close(LogCollection *self, LogLine *line, bool h
 void log_collection_clear(LogCollection *self);
 
 /* Copies the line's 9M->3M(34M). */
-void log_line_give_sizes(const LogLine *line, Collection *collection);
+void collection_take_sizes(const LogLine *line, Collection *collection);

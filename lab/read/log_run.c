@@ -148,7 +148,7 @@ static void tell_occupancy(LogRun *run, const LogLine *line, const char *kind, N
     collection.duration = duration;
     collection.kind = recording_intern(run->recording, kind);
     collection.id = MAX(line->id, 0);
-    log_line_give_sizes(line, &collection);
+    collection_take_sizes(line, &collection);
     TELL(run->listener, occupancy, run->recording, &collection);
 }
 
@@ -338,9 +338,8 @@ void log_run_finish(LogRun *run, bool torn) {
     Recording *recording = run->recording;
     log_stops_flush(run->stops);
     recording->cut_off = !recording->complete && (torn || log_stops_are_open(run->stops));
-    recording->shows_pauses |= !log_vm_collector_is(run->recording, "zgc") || !run->has_events;
-    recording->shows_stalls |=
-        !log_vm_collector_is(run->recording, "shenandoah") && g_strcmp0(recording->vm, "Midden") != 0;
+    recording->shows_pauses |= !log_vm_collector_is(recording, "zgc") || !run->has_events;
+    recording->shows_stalls |= !log_vm_collector_is(recording, "shenandoah") && g_strcmp0(recording->vm, "Midden") != 0;
     describe_extent(run);
     describe_pauses(run);
     recording_add_limit(recording,

@@ -94,7 +94,6 @@ static void add_readings(Recorder *recorder, GArray *measures, const GArray *rea
         measure->readings++;
         measure->sum += reading->value;
         measure->max = MAX(measure->max, reading->value);
-        measure->last = reading->value;
     }
 }
 
@@ -118,10 +117,8 @@ static void keep_pause(Listener *self, Recording *recording, const PauseEvent *p
         }
     }
     g_array_append_val(recording->pauses, pause->summary);
-    if (counts) {
-        add_cost(recording, &sums->pause_cost, pause->cost);
+    if (counts)
         add_readings(recorder, sums->measures, pause->readings);
-    }
 }
 
 static void keep_phase(Listener *self, Recording *recording, const PhaseEvent *event) {

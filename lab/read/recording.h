@@ -94,9 +94,9 @@ typedef struct RecordedThread {
 typedef struct Totals {
     const char *text; /* a mark's line of output */
     Nanoseconds time;
-    int64_t pauses, stalls;
-    Nanoseconds paused, stalled;
-    Bytes allocated, wasted, freed, used, capacity, rss, peak_rss;
+    int64_t pauses;
+    Nanoseconds paused;
+    Bytes allocated, used, rss, peak_rss;
     Costs costs;
 } Totals;
 
@@ -151,13 +151,13 @@ typedef struct WorkerSum {
     Nanoseconds busy, idle;
 } WorkerSum;
 
-/* Every value of one quantity. A counter's figure is its `sum`; a gauge's is sum / readings, `max` or `last`. */
+/* Every value of one quantity. A counter's figure is its `sum`; a gauge's is sum / readings, or `max`. */
 typedef struct Measure {
     const char *name, *unit; /* sizes are in `bytes`, times in `ns` */
     bool is_gauge;
     bool is_collectors_own; /* otherwise it is a field of the trace, such as `classes_unloaded` */
     int64_t readings;       /* at least 1 */
-    double sum, max, last;
+    double sum, max;
 } Measure;
 
 /* Of the events that start in the span that was asked for. Each array is in order of first appearance. */
@@ -165,7 +165,6 @@ typedef struct Sums {
     GArray *pause_phases, *concurrent_phases; /* of PhaseSum */
     GArray *workers, *concurrent_workers;     /* of WorkerSum, by the worker's number: in pauses, and in phases */
     GArray *measures;                         /* of Measure */
-    Cost pause_cost;
 } Sums;
 
 typedef struct Setting {

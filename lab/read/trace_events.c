@@ -227,19 +227,13 @@ void trace_read_thread(Reader *reader, const Json *record) {
 }
 
 static Totals totals(Reader *reader, const Json *record) {
-    const Json *freed = field(reader, record, "freed_bytes", JSON_NUMBER); /* the one that may be negative */
     return (Totals){
         .text = text(reader, record, "text"),
         .time = required_number(reader, record, "time_ns"),
         .pauses = number(reader, record, "pauses"),
-        .stalls = number(reader, record, "stalls"),
         .paused = number(reader, record, "paused_ns"),
-        .stalled = number(reader, record, "stalled_ns"),
         .allocated = number(reader, record, "allocated_bytes"),
-        .wasted = number(reader, record, "wasted_bytes"),
-        .freed = freed ? (Bytes)real_number(reader, freed) : UNKNOWN,
         .used = number(reader, record, "used_bytes"),
-        .capacity = number(reader, record, "capacity_bytes"),
         .rss = number(reader, record, "rss_bytes"),
         .peak_rss = number(reader, record, "peak_rss_bytes"),
         .costs = costs(reader, record),

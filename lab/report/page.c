@@ -64,8 +64,9 @@ static void put_standings(GString *page, const Verdict *verdict, const Metric *m
     g_string_append(page, "<div class=\"ranks\">\n");
     for (guint place = 0; place < verdict->standings->len; place++) {
         const Standing *standing = verdict_place(verdict, place);
+        double ratio = standing->score / best;
         const char *score = verdict->comparisons > 1 && best > 0
-                                ? phrase("%.2f×", standing->score / best)
+                                ? phrase("%s×", ratio < 10 ? phrase("%.2f", ratio) : phrase_number(ratio))
                                 : phrase("%s %s", phrase_number(standing->score), metric_unit(metric));
         PUT(page, "<span title=\"%s\">%s</span><i style=\"width: %.1f%%; background: %s\"></i><b>%s</b>\n",
             standing->contender->name, standing->contender->label, worst > 0 ? 100 * standing->score / worst : 0,
@@ -175,8 +176,8 @@ static void put_failures(GString *page, const Study *study) {
 }
 
 static void put_file(GString *page, const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL), *text = NULL;
-    if (g_file_get_contents(path, &text, NULL, NULL))
+    g_autofree char *path = g_build_filename(folder, name, NULL), *text = read_file(folder, name);
+    if (text)
         PUT(page, "<h3>%s</h3>\n<pre>%s</pre>\n", phrase("%s", path), phrase("%s", text));
 }
 

@@ -30,7 +30,7 @@ const char *gallery_add(Gallery *gallery, const char *wish) {
     g_autoptr(GRegex) unusual = g_regex_new("[^A-Za-z0-9_.]+", G_REGEX_RAW, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(unusual, wish, -1, 0, "-", 0, NULL);
     const char *stem = phrase("%s%.*s", strchr("-.", *plain) ? "_" : "", LONGEST_NAME, plain), *name = stem;
-    for (unsigned number = 2; gallery_has(gallery, name); number++)
+    for (unsigned number = 2; g_hash_table_contains(gallery->names, name); number++)
         name = phrase("%s-%u", stem, number);
     g_hash_table_add(gallery->names, (char *)name);
     g_ptr_array_add(g_array_index(gallery->sections, Section, gallery->sections->len - 1).figures, (char *)name);
@@ -41,8 +41,6 @@ void gallery_write(Gallery *gallery, const char *name, const char *suffix, const
     if (!gallery->error)
         write_file(gallery->folder, phrase("%s.%s", name, suffix), text, &gallery->error);
 }
-
-bool gallery_has(const Gallery *gallery, const char *name) { return g_hash_table_contains(gallery->names, name); }
 
 /* One gnuplot draws every `step`th figure from `first`, since starting it costs as much as a figure. */
 static GSubprocess *start_gnuplot(Gallery *gallery, const char *const *names, size_t count, size_t first, size_t step) {

@@ -30,8 +30,6 @@ const char *gallery_add(Gallery *gallery, const char *wish);
 
 void gallery_write(Gallery *gallery, const char *name, const char *suffix, const char *text);
 
-bool gallery_has(const Gallery *gallery, const char *name);
-
 /* Runs every figure's script, on all processors. */
 bool gallery_draw(Gallery *gallery, GError **error);
 

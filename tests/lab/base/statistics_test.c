@@ -3,24 +3,16 @@
 #include "tests/lab/unit.h"
 
 static void test_mean_has_a_t_interval(void) {
-    Estimate mean = estimate_mean((double[]){100, 102, 98, 104, 96}, 5);
+    Estimate mean = mean_interval(mean_of((double[]){100, 102, 98, 104, 96}, 5));
     CU_ASSERT_DOUBLE_EQUAL(mean.value, 100, 1e-9);
     CU_ASSERT_DOUBLE_EQUAL(mean.low, 100 - 3.9265, 1e-4);
     CU_ASSERT_DOUBLE_EQUAL(estimate_half_width(mean), 3.9265, 1e-4);
 }
 
 static void test_one_sample_has_no_interval(void) {
-    Estimate mean = estimate_mean((double[]){7}, 1);
+    Estimate mean = mean_interval(mean_of((double[]){7}, 1));
     CU_ASSERT_DOUBLE_EQUAL(mean.value, 7, 1e-9);
     CU_ASSERT_TRUE(isnan(mean.low) && isnan(mean.high));
-}
-
-/* The logarithms to base 2 are 0, 1 and 2: their mean is 1, s is 1, and t is 4.3027. */
-static void test_geomean_has_the_interval_of_the_logarithms(void) {
-    Estimate geomean = estimate_geomean((double[]){1, 2, 4}, 3);
-    CU_ASSERT_DOUBLE_EQUAL(geomean.value, 2, 1e-9);
-    CU_ASSERT_DOUBLE_EQUAL(log2(geomean.low), 1 - 4.3027 / sqrt(3), 1e-4);
-    CU_ASSERT_DOUBLE_EQUAL(log2(geomean.high), 1 + 4.3027 / sqrt(3), 1e-4);
 }
 
 static void test_percentiles_take_the_nearest_rank(void) {
@@ -93,7 +85,7 @@ static void test_intervals_cover_the_truth_95_times_in_100(void) {
 }
 
 SUITE(statistics, TEST(test_mean_has_a_t_interval), TEST(test_one_sample_has_no_interval),
-      TEST(test_geomean_has_the_interval_of_the_logarithms), TEST(test_percentiles_take_the_nearest_rank),
-      TEST(test_ranks_do_not_suffer_from_rounding), TEST(test_difference_has_welchs_interval),
-      TEST(test_ratio_has_the_interval_of_its_logarithm), TEST(test_ratios_of_constants_and_of_single_samples),
-      TEST(test_one_failed_workload_leaves_no_geomean), TEST(test_intervals_cover_the_truth_95_times_in_100))
+      TEST(test_percentiles_take_the_nearest_rank), TEST(test_ranks_do_not_suffer_from_rounding),
+      TEST(test_difference_has_welchs_interval), TEST(test_ratio_has_the_interval_of_its_logarithm),
+      TEST(test_ratios_of_constants_and_of_single_samples), TEST(test_one_failed_workload_leaves_no_geomean),
+      TEST(test_intervals_cover_the_truth_95_times_in_100))

@@ -136,7 +136,7 @@ static void test_details_belong_to_their_pause(void) {
     CU_ASSERT_STRING_EQUAL(COLLECTION_AT(run, 0).label, "Mixed");
     CU_ASSERT_STRING_EQUAL(PAUSE_AT(run, 0).cause, "G1 Evacuation Pause");
     CU_ASSERT_TRUE(PAUSE_AT(run, 0).cpu == 30 * MS && run->complete);
-    CU_ASSERT_EQUAL(recording_measure(run, "used_after_bytes.Old")->last, 12 * MIB);
+    CU_ASSERT_EQUAL(recording_measure(run, "used_after_bytes.Old")->max, 12 * MIB);
     CU_ASSERT_EQUAL(recording_measure(run, "notes.Evacuation Failure: Pinned")->sum, 1);
     CU_ASSERT_TRUE(g_array_index(run->phases, ConcurrentPhase, 1).whole_cycle);
 }

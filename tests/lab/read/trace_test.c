@@ -66,9 +66,8 @@ static void test_details_are_added_up(void) {
     CU_ASSERT_TRUE(copy.count == 2 && copy.duration == 6 && copy.cost.cpu == 12 && cost_count(copy.cost, 1) == 4);
     CU_ASSERT_TRUE(PAUSE_PHASE_AT(run, 1).parent == 0 && PAUSE_PHASE_AT(run, 2).parent == -1);
     CU_ASSERT_EQUAL(g_array_index(run->sums.workers, WorkerSum, 1).idle, 4);
-    CU_ASSERT_EQUAL(cost_count(run->sums.pause_cost, 1), 6);
     const Measure *holes = recording_measure(run, "holes");
-    CU_ASSERT_TRUE(holes->is_gauge && holes->is_collectors_own && holes->max == 40 && holes->last == 12.5);
+    CU_ASSERT_TRUE(holes->is_gauge && holes->is_collectors_own && holes->max == 40 && holes->sum == 52.5);
     CU_ASSERT_TRUE(recording_measure(run, "=cards")->sum == 10 && recording_measure(run, "freed_bytes")->sum == -16);
     CU_ASSERT_PTR_NULL(recording_measure(run, "classes_unloaded"));
 }
@@ -77,7 +76,7 @@ static void test_sums_keep_to_their_span(void) {
     g_autofree char *text = json(HEADER PAUSE(10, COLLECTION(1)) PAUSE(30, COLLECTION(2)) PAUSE(50, COLLECTION(3)));
     g_autoptr(Recording) run = recording_read_between(scratch_write("trace", text, -1), 30, 50, NULL);
     scratch_remove();
-    CU_ASSERT_TRUE(run->pauses->len == 3 && recording_measure(run, "holes")->sum == 2 && run->sums.pause_cost.cpu == 8);
+    CU_ASSERT_TRUE(run->pauses->len == 3 && recording_measure(run, "holes")->sum == 2);
 }
 
 static void test_unknown_records_and_fields_are_skipped(void) {
