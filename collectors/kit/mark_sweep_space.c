@@ -73,8 +73,10 @@ void mark_sweep_space_sweep(MatureSpace *space, const CollectionRequest *request
     MarkSweepSpace *self = mark_sweep_space(space);
     paged_space_release(&self->paged, PAGE_BYTES);
     free_list_space_begin_sweep(&self->small, (Unswept){&self->paged.marker.bitmap, space->survivors});
+    bool small_one_found_no_hole =
+        request->effort > EFFORT_USUAL && request->failed_bytes > 0 && request->failed_bytes < MEDIUM_OBJECT_BYTES;
     self->is_crowded =
-        space->used_bytes > space->limit_bytes / 2 || (request->effort > EFFORT_USUAL && request->failed_bytes);
+        small_one_found_no_hole || space->used_bytes > space->limit_bytes - 2 * (space->limit_bytes / RESERVED_SHARE);
 }
 
 static size_t collect(MatureSpace *space, const CollectionRequest *request) {
@@ -94,7 +96,9 @@ static void destroy(MatureSpace *space) {
 
 MatureSpace *mark_sweep_space_create(const HeapConfig *config, const char **error) {
     static const MatureSpaceType type = {destroy, take, give_back, collect, .room = room, PAGED_SPACE_FUNCTIONS};
-    MatureSpace *space = mature_space_create(&type, sizeof(MarkSweepSpace), 1, config, error);
+    HeapConfig addresses = *config; /* nothing can be moved to make a run of pages, so it wants spare ones */
+    addresses.max_bytes = reservation_bytes_with_spare(config, config->max_bytes + config->max_bytes / 2);
+    MatureSpace *space = mature_space_create(&type, sizeof(MarkSweepSpace), 1, &addresses, error);
     if (!space)
         return NULL;
     paged_space_init(space, config, 0);

@@ -10,13 +10,16 @@ static size_t page_of(const PagePool *pool, const char *address) {
 }
 static char *address_of(const PagePool *pool, size_t page) { return pool->extent.start + page * PAGE_BYTES; }
 
+static char *spare_start(const PagePool *pool) { return pool->extent.start + pool->max_bytes; }
+
 static void set_use(PagePool *pool, Range pages, PageUse use) {
     memset(&pool->uses[page_of(pool, pages.start)], use, range_bytes(pages) / PAGE_BYTES);
 }
 
 PagePool page_pool_create(Reservation *reservation, size_t max_bytes) {
-    Range extent = reservation_claim(reservation, max_bytes);
+    Range extent = reservation_claim(reservation, range_bytes(reservation->unclaimed));
     return (PagePool){.extent = extent,
+                      .max_bytes = align_down(max_bytes, SPACE_ALIGNMENT),
                       .poisons = reservation->poisons,
                       .prepared = extent.start,
                       .top = extent.start,
@@ -47,9 +50,9 @@ static Range find_run(const PagePool *pool, Range range, size_t least, size_t wa
 /* The lowest such pages, but for those that the last search of this length passed over. */
 static Range find_low_run(PagePool *pool, size_t least, size_t wanted, size_t block_bytes) {
     size_t *cursor = &pool->cursors[63 - __builtin_clzll(least)];
-    Range run = find_run(pool, (Range){address_of(pool, *cursor), pool->extent.end}, least, wanted);
+    Range run = find_run(pool, (Range){address_of(pool, *cursor), spare_start(pool)}, least, wanted);
     if (!run.start)
-        run = find_run(pool, pool->extent, least, wanted);
+        run = find_run(pool, (Range){pool->extent.start, spare_start(pool)}, least, wanted);
     if (!run.start)
         return run;
     if (block_bytes && align_down((uintptr_t)run.end, block_bytes) >= (uintptr_t)run.start + least)
@@ -58,18 +61,44 @@ static Range find_low_run(PagePool *pool, size_t least, size_t wanted, size_t bl
     return run;
 }
 
-/* The highest such pages below the capacity and the last loan. */
-static Range find_high_run(PagePool *pool, size_t least, size_t wanted) {
-    size_t pages = pool->capacity_bytes / PAGE_BYTES;
-    for (const PageUse *last; (last = memrchr(pool->uses, PAGE_FREE, pages - pool->loan_depth)) != NULL;) {
+/* The highest such pages that lie more than `depth` pages below `limit_bytes`. It leaves `depth` at their start. */
+static Range find_high_run(const PagePool *pool, size_t limit_bytes, size_t *depth, size_t least, size_t wanted) {
+    size_t pages = limit_bytes / PAGE_BYTES;
+    for (const PageUse *last; (last = memrchr(pool->uses, PAGE_FREE, pages - *depth)) != NULL;) {
         size_t end = (size_t)(last - pool->uses) + 1, first = end - 1;
         while (first > 0 && (end - first) * PAGE_BYTES < wanted && pool->uses[first - 1] == PAGE_FREE)
             first--;
-        pool->loan_depth = pages - first;
+        *depth = pages - first;
         if ((end - first) * PAGE_BYTES >= least)
             return (Range){address_of(pool, first), address_of(pool, end)};
     }
     return (Range){0};
+}
+
+/* Keeps the memory in use within the maximum. The highest pages are the last that would be taken again. */
+static void make_up_for_spare(PagePool *pool, size_t bytes) {
+    for (Range run;
+         bytes > 0 && (run = find_high_run(pool, pool->max_bytes, &pool->given_depth, PAGE_BYTES, bytes)).start;
+         bytes -= range_bytes(run))
+        pages_give_back(run);
+}
+
+static Range find_spare_run(PagePool *pool, size_t bytes) {
+    Range run = find_run(pool, (Range){spare_start(pool), pool->extent.end}, bytes, bytes);
+    make_up_for_spare(pool, range_bytes(run));
+    return run;
+}
+
+/* After a collection: spare pages that are free take no memory, and the others are made up for. */
+static void settle_spare(PagePool *pool) {
+    Range rest = {spare_start(pool), address_max(spare_start(pool), pool->touched)};
+    size_t used_bytes = range_bytes(rest);
+    for (Range run; (run = find_run(pool, rest, PAGE_BYTES, SIZE_MAX)).start; rest.start = run.end) {
+        pages_give_back(run);
+        used_bytes -= range_bytes(run);
+    }
+    pool->given_depth = 0;
+    make_up_for_spare(pool, used_bytes);
 }
 
 static void restart_searches(PagePool *pool) {
@@ -94,6 +123,8 @@ Range page_pool_take(PagePool *pool, PageUse use, size_t least, size_t wanted) {
     wanted = size_min(align_up(wanted, PAGE_BYTES), pool->quota_bytes - size_min(pool->used_bytes, pool->quota_bytes));
     size_t block_bytes = use == PAGE_SMALL_OBJECTS ? pool->block_bytes : 0;
     Range run = wanted >= least ? find_low_run(pool, least, wanted, block_bytes) : (Range){0};
+    if (!run.start && wanted >= least && use == PAGE_LARGE_OBJECT)
+        run = find_spare_run(pool, least);
     if (run.start)
         occupy(pool, run, use);
     mutex_unlock(&pool->lock);
@@ -103,7 +134,9 @@ Range page_pool_take(PagePool *pool, PageUse use, size_t least, size_t wanted) {
 Range page_pool_lend(PagePool *pool, size_t least, size_t wanted, bool likely_kept) {
     mutex_lock(&pool->lock);
     wanted = size_min(wanted, page_pool_free_bytes(pool));
-    Range run = wanted >= least && !likely_kept ? find_high_run(pool, least, wanted) : (Range){0};
+    Range run = wanted >= least && !likely_kept
+                    ? find_high_run(pool, pool->capacity_bytes, &pool->loan_depth, least, wanted)
+                    : (Range){0};
     if (wanted >= least && !run.start)
         run = find_low_run(pool, least, wanted, 0);
     if (run.start)
@@ -191,10 +224,11 @@ void page_pool_release_unmarked(PagePool *pool, const MarkBitmap *marks, size_t 
     while (pool->top > pool->extent.start && page_pool_use(pool, pool->top - 1) == PAGE_FREE)
         pool->top -= PAGE_BYTES;
     restart_searches(pool);
+    settle_spare(pool);
 }
 
 void page_pool_resize(PagePool *pool, size_t capacity) {
-    capacity = align_up(size_clamp(capacity, pool->used_bytes, range_bytes(pool->extent)), SPACE_ALIGNMENT);
+    capacity = align_up(size_clamp(capacity, pool->used_bytes, pool->max_bytes), SPACE_ALIGNMENT);
     bool shrinks = capacity < pool->capacity_bytes;
     pool->capacity_bytes = pool->quota_bytes = capacity;
     pool->touched = address_max(pool->touched, pool->prepared);

@@ -1,6 +1,9 @@
 /* page_pool.h: a heap that is handed out in runs of pages, so that spaces which seldom move objects can share it.
  * Its capacity limits how many pages are in use, not where they lie. The lowest that fit are preferred. Pages that
- * are only lent come from the other end, so that they leave one long run behind. */
+ * are only lent come from the other end, so that they leave one long run behind.
+ *
+ * Addresses beyond the maximum are spare. A large object goes there if enough pages are free but no run of them is, and
+ * as many free pages go back to the system. */
 #pragma once
 
 #include "kit/mark_bitmap.h"
@@ -12,6 +15,7 @@ typedef enum __attribute__((packed)) PageUse { PAGE_FREE, PAGE_SMALL_OBJECTS, PA
 
 typedef struct PagePool {
     Range extent;
+    size_t max_bytes; /* of its capacity. The extent's addresses after so many are spare */
     bool poisons;
     size_t capacity_bytes;
     size_t quota_bytes;     /* how much may be in use. Each resizing sets it to the capacity */
@@ -25,9 +29,10 @@ typedef struct PagePool {
     PageUse *uses;      /* by page */
     size_t cursors[64]; /* by the logarithm of a run's length: the page at which to resume the search for one */
     size_t loan_depth;  /* how many pages below the capacity to resume the search for a loan */
+    size_t given_depth; /* how many pages below the maximum to resume the search for some to give back */
 } PagePool;
 
-/* Claims the reservation's next `max_bytes` for a pool with no capacity. */
+/* Claims the rest of the reservation, which must have `max_bytes`, for a pool with no capacity. */
 PagePool page_pool_create(Reservation *reservation, size_t max_bytes);
 void page_pool_destroy(PagePool *pool);
 

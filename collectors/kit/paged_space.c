@@ -83,7 +83,7 @@ void paged_space_init(MatureSpace *space, const HeapConfig *config, unsigned hea
     self->least_capacity = config->initial_bytes;
     self->headroom_percent = headroom_percent;
     space->buffer_limit_bytes = LARGE_OBJECT_BYTES - OBJECT_ALIGNMENT;
-    space->limit_bytes = quota_of(self, range_bytes(self->pool.extent));
+    space->limit_bytes = quota_of(self, self->pool.max_bytes);
     resize(self, 0);
 }
 

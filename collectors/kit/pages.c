@@ -5,6 +5,15 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* What the VM's other mappings may take of the addresses that narrow references reach. */
+#define NARROW_ADDRESSES_TAKEN (6 * GIB)
+
+size_t reservation_bytes_with_spare(const HeapConfig *config, size_t wanted) {
+    bool may_be_narrow = config->prefer_narrow && config->max_bytes < NARROW_ADDRESS_LIMIT;
+    return size_max(config->max_bytes,
+                    may_be_narrow ? size_min(wanted, NARROW_ADDRESS_LIMIT - NARROW_ADDRESSES_TAKEN) : wanted);
+}
+
 bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error) {
     Range narrow = config->prefer_narrow ? address_space_reserve(config->max_bytes, NARROW_ADDRESS_LIMIT) : (Range){0};
     Range range = narrow.start ? narrow : address_space_reserve(config->max_bytes, ANY_ADDRESS);

@@ -21,6 +21,9 @@ typedef struct Reservation {
 bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error);
 void reservation_destroy(Reservation *reservation);
 
+/* What to reserve for a heap that wants more addresses than its maximum. Narrow references are worth more. */
+size_t reservation_bytes_with_spare(const HeapConfig *config, size_t wanted);
+
 /* For a heap that fills from its start and has no capacity of its own to follow: obeys -XX:+AlwaysPreTouch once. */
 void reservation_pretouch_start(Reservation *reservation, size_t bytes);
 

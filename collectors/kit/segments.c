@@ -4,22 +4,11 @@
 #define ADDRESSES_PER_BYTE 3
 #define FEWEST_GRANULES 8
 
-/* What the VM's other mappings may take of the addresses that narrow references reach. */
-#define NARROW_ADDRESSES_TAKEN (6 * GIB)
-
 size_t granule_bytes_for(size_t heap_bytes, size_t count, size_t least, size_t most) {
     size_t bytes = least;
     while (bytes < most && heap_bytes / bytes > count)
         bytes *= 2;
     return bytes;
-}
-
-/* Narrow references are worth more than spare addresses. */
-static size_t address_bytes_for(const HeapConfig *config) {
-    size_t most_narrow = NARROW_ADDRESS_LIMIT - NARROW_ADDRESSES_TAKEN, wanted = ADDRESSES_PER_BYTE * config->max_bytes;
-    bool may_be_narrow = config->prefer_narrow && config->max_bytes < NARROW_ADDRESS_LIMIT;
-    return may_be_narrow ? size_max(config->max_bytes, size_min(wanted, most_narrow))
-                         : size_max(wanted, config->max_bytes);
 }
 
 bool segments_create(Segments *self, const HeapConfig *config, SegmentSizes sizes, const char **error) {
@@ -31,7 +20,8 @@ bool segments_create(Segments *self, const HeapConfig *config, SegmentSizes size
         return false;
     }
     HeapConfig addresses = *config;
-    addresses.max_bytes = align_down(address_bytes_for(config), sizes.granule_bytes);
+    addresses.max_bytes =
+        align_down(reservation_bytes_with_spare(config, ADDRESSES_PER_BYTE * config->max_bytes), sizes.granule_bytes);
     if (!reservation_create(&self->reservation, &addresses, error))
         return false;
     char *start = (char *)align_up((uintptr_t)self->reservation.range.start, sizes.granule_bytes);

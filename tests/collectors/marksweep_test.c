@@ -63,6 +63,43 @@ static void test_scattered_survivors_leave_room_for_larger_objects(void) {
     CU_ASSERT_PTR_NOT_NULL(mock_new_bytes(256 * KIB));
 }
 
+static void test_small_objects_leave_the_reserve_alone_while_they_have_holes(void) {
+    start_heap(4 * MIB);
+    Handle list = mock_root(NULL);
+    for (size_t made = 0; collection_count() == 0; made++) {
+        Object *node = mock_new_node();
+        if (made % 3 != 0) {
+            mock_set(node, 0, *list);
+            *list = node;
+        }
+    }
+    for (size_t made = 0; collection_count() < 3; made++) {
+        Object *node = mock_new_node();
+        if (made % 32 == 0) {
+            mock_set(node, 0, *list);
+            *list = node;
+        }
+    }
+    CU_ASSERT_TRUE(mock_usage().used_bytes > 2 * MIB);
+    CU_ASSERT_PTR_NOT_NULL(mock_new_bytes(256 * KIB));
+}
+
+static void test_scattered_free_pages_serve_a_large_object_and_go_back_to_the_system(void) {
+    start_heap(64 * MIB);
+    Handle list = mock_root(NULL);
+    list_grow(list, 60 * KIB, SIZE_MAX);
+    list_thin(*list, 2);
+    Handle large = mock_root(mock_new_bytes(24 * MIB));
+    CU_ASSERT_PTR_NOT_NULL(*large);
+    CU_ASSERT_TRUE(resident_bytes() < 78 * MIB); /* huge pages round it up; it would be 88 */
+    CU_ASSERT_PTR_NULL(mock_new_bytes(10 * MIB));
+    *large = NULL;
+    mock_collect(EFFORT_FULL);
+    list_grow(list, 60 * KIB, SIZE_MAX);
+    CU_ASSERT_TRUE(resident_bytes() < 78 * MIB);
+    CU_ASSERT_TRUE(list_is_intact(*list));
+}
+
 static void test_large_object_shares_its_pages_with_nothing(void) {
     start_heap(4 * MIB);
     Object *large = *mock_root(mock_new_bytes(LARGE_OBJECT_BYTES));
@@ -80,6 +117,8 @@ const CU_TestInfo marksweep_tests[] = {
     TEST(sweeping_waits_until_a_hole_is_wanted),
     TEST(fragmentation_ends_in_a_clean_failure),
     TEST(scattered_survivors_leave_room_for_larger_objects),
+    TEST(small_objects_leave_the_reserve_alone_while_they_have_holes),
+    TEST(scattered_free_pages_serve_a_large_object_and_go_back_to_the_system),
     TEST(large_object_shares_its_pages_with_nothing),
     CU_TEST_INFO_NULL,
 };

@@ -2,9 +2,6 @@
 #include "tests/collectors/suite.h"
 #include "vm/heap/sizing.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 static void test_garbage_does_not_grow_the_heap(void) {
     start_growing_heap(2 * MIB, 64 * MIB);
     size_t capacity = mock_usage().capacity_bytes;
@@ -45,17 +42,6 @@ static void test_impossible_request_fails_without_growing_the_heap(void) {
     size_t capacity = mock_usage().capacity_bytes;
     CU_ASSERT_PTR_NULL(mock_new_bytes(65 * MIB));
     CU_ASSERT_EQUAL(mock_usage().capacity_bytes, capacity);
-}
-
-static size_t resident_bytes(void) {
-    Range heap = mock_vm.collector->heap;
-    size_t page_bytes = (size_t)getpagesize(), pages = range_bytes(heap) / page_bytes, resident = 0;
-    unsigned char *states = native_allocate(MEMORY_RUNTIME, pages);
-    CU_ASSERT_EQUAL(mincore(heap.start, range_bytes(heap), states), 0);
-    for (size_t page = 0; page < pages; page++)
-        resident += states[page] & 1;
-    native_free(states);
-    return resident * page_bytes;
 }
 
 /* Returns the resident bytes at the peak. */

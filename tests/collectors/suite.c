@@ -4,6 +4,8 @@
 #include "kit/generations.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define YOUNG_BYTES (2560 * KIB)
 #define CHURN_LENGTH 1000
@@ -117,4 +119,15 @@ Handle tree_new(unsigned depth) {
 
 size_t tree_count_nodes(Object *tree) {
     return tree ? 1 + tree_count_nodes(mock_get(tree, 0)) + tree_count_nodes(mock_get(tree, 1)) : 0;
+}
+
+size_t resident_bytes(void) {
+    Range heap = mock_vm.collector->heap;
+    size_t page_bytes = (size_t)getpagesize(), pages = range_bytes(heap) / page_bytes, resident = 0;
+    unsigned char *states = native_allocate(MEMORY_RUNTIME, pages);
+    CU_ASSERT_EQUAL(mincore(heap.start, range_bytes(heap), states), 0);
+    for (size_t page = 0; page < pages; page++)
+        resident += states[page] & 1;
+    native_free(states);
+    return resident * page_bytes;
 }

@@ -45,6 +45,9 @@ void finish_cycle(void);
 /* Whether the verifier now finds a fault with this in its description. */
 bool fault_mentions(const char *text);
 
+/* How much of the heap's addresses is in memory. */
+size_t resident_bytes(void);
+
 /* After a full collection. */
 bool usage_agrees_with(size_t live_bytes);
 
