@@ -7,6 +7,8 @@
 #include "vm/heap/collect.h"
 #include "vm/heap/ledger.h"
 #include "vm/heap/pause.h"
+#include "vm/thread/handle.h"
+#include "vm/thread/safepoint.h"
 #include "vm/thread/usage.h"
 
 /* A buffer is an eighth of what its thread has allocated since the last collection, so that many threads waste little.
@@ -116,14 +118,25 @@ static Object *announce(Thread *thread, Object *object) {
     return object;
 }
 
+/* A thread that was suspended while it waited for memory could not stop then, with raw memory in hand. It must not run
+ * another bytecode. */
+static Object *honour_suspension(Thread *thread, Object *object) {
+    if (LIKELY(!thread_is_suspended(thread)) || thread->critical_depth)
+        return object;
+    HANDLE_SCOPE(thread);
+    Handle kept = handle_new(thread, object);
+    thread_stop_at_poll(thread);
+    return *kept;
+}
+
 Object *instance_new(Thread *thread, const Class *cls) {
     char *memory = allocate(thread, cls->shape.base_bytes, &cls->shape);
-    return memory ? announce(thread, object_format(memory, &cls->shape)) : NULL;
+    return memory ? honour_suspension(thread, announce(thread, object_format(memory, &cls->shape))) : NULL;
 }
 
 Object *array_new(Thread *thread, const Class *cls, int32_t length) {
     char *memory = allocate(thread, shape_array_bytes(&cls->shape, length), &cls->shape);
-    return memory ? announce(thread, array_format(memory, &cls->shape, length)) : NULL;
+    return memory ? honour_suspension(thread, announce(thread, array_format(memory, &cls->shape, length))) : NULL;
 }
 
 Object *extensible_new(Thread *thread, const Class *cls, Extension extension) {
