@@ -28,15 +28,25 @@ MIDDEN_LIBRARY([CUNIT], [cunit], [libcunit1-dev])
 
 AC_ARG_WITH([jdk], [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17 to run on (default: the installed one)])])
 AC_MSG_CHECKING([for OpenJDK 17])
-is_jdk_17() { test -f "$[]1/include/jni.h" && grep -qs '^JAVA_VERSION="17@<:@."@:>@' "$[]1/release"; }
-AS_IF([test -n "$with_jdk"],
-  [is_jdk_17 "$with_jdk" || AC_MSG_ERROR([$with_jdk is not a JDK of version 17 with its headers])],
+dnl A folder stands for the JDK that its bin/java leads to, as a conda environment's does.
+jdk_of() { dirname "$(dirname "$(realpath -m "$[]1/bin/java")")"; }
+version_of() { sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$[]1/release" 2>/dev/null; }
+objection_to() {
+  AS_CASE([$(version_of "$[]1")],
+    [""], [echo "$[]1 is not a JDK: it has no \`release' file that gives a version"],
+    [17|17.*], [test -f "$[]1/include/jni.h" || echo "$[]1 has no include/jni.h: it is a runtime, and not a whole JDK"],
+    [echo "Midden needs JDK 17, but $[]1 is version $(version_of "$[]1")"])
+}
+AS_IF([test -z "$with_jdk"],
   [for candidate in /usr/lib/jvm/java-17-openjdk-* "$JAVA_HOME" /usr/lib/jvm/*; do
-     is_jdk_17 "$candidate" && with_jdk=$candidate && break
-   done
-   test -n "$with_jdk" ||
-     AC_MSG_ERROR([no JDK 17 found: install the Debian package openjdk-17-jdk-headless, or give --with-jdk=DIR])])
-AC_SUBST([JDK], [`cd "$with_jdk" && pwd -P`])
+     test -z "$(objection_to "$(jdk_of "$candidate")")" && with_jdk=$candidate && break
+   done])
+test -n "$with_jdk" ||
+  AC_MSG_ERROR([no JDK 17 found: install the Debian package openjdk-17-jdk-headless, or give --with-jdk=DIR])
+JDK=$(jdk_of "$with_jdk")
+AC_SUBST([JDK])
+objection=$(objection_to "$JDK")
+test -z "$objection" || AC_MSG_ERROR([$objection])
 AC_MSG_RESULT([$JDK])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
@@ -67,5 +77,5 @@ WATCHED_CFLAGS="$WATCHED_CFLAGS -DMIDDEN_WATCHED -U_FORTIFY_SOURCE"
 WATCHED_CFLAGS="$WATCHED_CFLAGS -Dmemset=watched_memset -Dmemcpy=watched_memcpy -Dmemmove=watched_memmove"
 AC_SUBST([WATCHED_CFLAGS])
 
-AC_CONFIG_FILES([Makefile collectors/midden.pc])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -171,3 +171,10 @@ pkgconfig_DATA = collectors/midden.pc
 
 examplesdir = $(docdir)/examples
 examples_DATA = collectors/examples/copying.c collectors/examples/generational.c
+
+EXTRA_DIST += collectors/midden.pc.in
+CLEANFILES += collectors/midden.pc
+collectors/midden.pc: collectors/midden.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) collectors && sed -e 's|@includedir[@]|$(call path_between,$(pkgconfigdir),$(pkgincludedir))|' \
+	    -e 's|@examplesdir[@]|$(call path_between,$(pkgconfigdir),$(examplesdir))|' \
+	    -e 's|@watched_cflags[@]|$(WATCHED_CFLAGS)|' -e 's|@version[@]|$(PACKAGE_VERSION)|' $< >$@

@@ -1,7 +1,6 @@
-# The lab finds installed workloads relative to itself, so that an installed tree can be moved.
 LAB_CPPFLAGS = $(GLIB_CFLAGS) $(INIH_CFLAGS) $(GSL_CFLAGS) -DHOTSPOT_JAVA='"$(JDK)/bin/java"' \
-    -DINSTALLED_WORKLOADS='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(workloaddir)")"' \
-    -DINSTALLED_VM='"$(shell realpath --canonicalize-missing --relative-to="$(bindir)" "$(pkglibdir)")"'
+    -DINSTALLED_WORKLOADS='"$(call path_between,$(bindir),$(workloaddir))"' \
+    -DINSTALLED_VM='"$(call path_between,$(bindir),$(pkglibdir))"'
 
 noinst_LTLIBRARIES += liblab.la
 liblab_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAB_CPPFLAGS)

@@ -1,7 +1,7 @@
 # The VM is the libjvm.so that the JDK's launcher and libraries load. `midden` is its launcher.
 VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) $(HWLOC_CFLAGS) $(ISAL_CFLAGS) \
     -DCONFIGURED_JDK='"$(JDK)"' \
-    -DINSTALLED_VM_FOLDER='"$(pkglibdir)"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
+    -DINSTALLED_VM='"$(call path_between,$(bindir),$(pkglibdir))"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
 VM_LIBS = $(FFI_LIBS) $(ISAL_LIBS) -lm
 VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-math-errno -ffp-contract=off
 
@@ -43,9 +43,9 @@ noinst_LTLIBRARIES += libvm.la
 libvm_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 libvm_la_CFLAGS = $(VM_CFLAGS)
 libvm_la_SOURCES = \
-    vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/messages.c \
-    vm/base/messages.h vm/base/options.c vm/base/options.h vm/base/symbol.c vm/base/symbol.h vm/base/upcalls.h \
-    vm/base/utf8.h vm/base/watch.c vm/base/watch.h \
+    vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/jdk_folder.c \
+    vm/base/jdk_folder.h vm/base/messages.c vm/base/messages.h vm/base/options.c vm/base/options.h vm/base/symbol.c \
+    vm/base/symbol.h vm/base/upcalls.h vm/base/utf8.h vm/base/watch.c vm/base/watch.h \
     vm/classfile/attribute_check.c vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h \
     vm/classfile/bytes.h vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h \
     vm/classfile/format_check.c vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \

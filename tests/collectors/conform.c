@@ -60,6 +60,10 @@ static bool obey(const CollectorType *type, const char *argument) {
 }
 
 int main(int argc, char *argv[]) {
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
+        puts("midden-conform " PACKAGE_VERSION);
+        return EXIT_SUCCESS;
+    }
     if (argc < 2 || argv[1][0] == '-') {
         bool was_asked = argc == 2 && strcmp(argv[1], "--help") == 0;
         fputs(usage, was_asked ? stdout : stderr);

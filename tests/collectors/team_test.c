@@ -131,8 +131,9 @@ static bool offer_quietly(Tracer *tracer) {
     if (tracer->worker != 0) {
         thief_has_worked = true;
     } else if (!has_offered_quietly) {
-        work_deque_offer(&tracer->edges);
-        has_offered_quietly = true;
+        has_offered_quietly = work_deque_can_offer(&tracer->edges) && !work_stack_is_empty(&tracer->edges.own);
+        if (has_offered_quietly)
+            work_deque_offer(&tracer->edges);
     } else {
         static uint64_t deadline_ns;
         deadline_ns = deadline_ns ?: clock_now_ns() + 60 * NS_PER_SECOND;

@@ -16,7 +16,7 @@ check_moving_in() {
   expect_line out agreed
   run -Xms512m -Xmx512m -XX:ConcGCThreads=2 TwoAddresses 30
   expect_line out agreed
-  expect "$(count '"whole_cycle":true,"cause":"System.gc\(\)"') == 30 && $(total copied_bytes) == 0"
+  expect "$(count '"whole_cycle":true,"cause":"System.gc\(\)"') == 30 && $(total copied_bytes) == $(total relocated_bytes)"
   sed -i "/\"type\":\"phase\".*\"name\":\"$1\"/!d" trace
   expect "$(total relocated_bytes) > 256 * 32"
 }

@@ -25,5 +25,9 @@ tests_vm_sanitized_midden_LDADD = $(midden_LDADD)
 
 include tests/vm/verifier/local.mk
 include tests/vm/management/local.mk
+include tests/vm/compatibility/local.mk
+include tests/vm/crashes/local.mk
+include tests/vm/jni/local.mk
+include tests/vm/threads/local.mk
 include tests/vm/instruments/local.mk
 include tests/vm/profile/local.mk

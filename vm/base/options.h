@@ -85,7 +85,6 @@ typedef struct Options {
     VECTOR(AssertionRule) assertion_rules;
     bool user_assertions, system_assertions, preview_features;
     bool vm_is_watched, collector_is_watched; /* see watch.h */
-    const char *java_home;
 } Options;
 
 extern Options options;

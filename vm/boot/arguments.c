@@ -3,6 +3,7 @@
 #include "vm/boot/arguments.h"
 
 #include "vm/base/embedder.h"
+#include "vm/base/jdk_folder.h"
 #include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/text.h"
@@ -14,9 +15,7 @@
 #include "vm/observe/log.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -32,19 +31,10 @@ static void set_property(const char *key, const char *value) {
     VECTOR_PUSH(&options.properties, value);
 }
 
-/* The JDK is the one whose launcher library is running, if one is. */
-static const char *find_java_home(void) {
-    Dl_info launcher;
-    void *entry = dlsym(RTLD_DEFAULT, "JLI_Launch");
-    char *path = entry && dladdr(entry, &launcher) ? realpath(launcher.dli_fname, NULL) : NULL;
-    return path ? dirname(dirname(path)) : CONFIGURED_JDK;
-}
-
 static void set_default_properties(void) {
     const char *library_path = getenv("LD_LIBRARY_PATH");
-    options.java_home = find_java_home();
-    set_property("java.home", options.java_home);
-    set_property("sun.boot.library.path", text_format("%s/lib", options.java_home));
+    set_property("java.home", jdk_home());
+    set_property("sun.boot.library.path", text_format("%s/lib", jdk_home()));
     set_property("java.library.path",
                  text_format("%s%s/usr/java/packages/lib:/usr/lib/" MULTIARCH "/jni:/lib/" MULTIARCH
                              ":/usr/lib/" MULTIARCH ":/usr/lib/jni:/lib:/usr/lib",

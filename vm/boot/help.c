@@ -1,3 +1,4 @@
+/* help.c: see help.h. */
 #include "vm/boot/help.h"
 
 #include "built_in.h"

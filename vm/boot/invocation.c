@@ -1,5 +1,7 @@
 /* invocation.c: JNI's invocation interface: creating the VM, attaching to it, and destroying it. */
 #include "vm/base/embedder.h"
+#include "vm/base/jdk_folder.h"
+#include "vm/base/messages.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/startup.h"
 #include "vm/jdk/threads.h"
@@ -87,13 +89,19 @@ JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
     return has_present_layout(((JavaVMInitArgs *)arguments)->version) ? JNI_OK : JNI_ERR;
 }
 
-/* The hooks come first, so that they see the complaints about other options. */
+/* The hooks come first, so that they see the complaints. Another JDK's launcher may pass options that we do not know.
+ */
 static const CollectorType *read_options(JavaVMInitArgs given) {
     OWNED JavaVMOption *others = native_allocate(MEMORY_RUNTIME, given.nOptions * sizeof *others);
     jint count = 0;
     for (jint i = 0; i < given.nOptions; i++)
         if (!embedder_take_hook(given.options[i].optionString, given.options[i].extraInfo))
             others[count++] = given.options[i];
+    OWNED char *objection = jdk_objection();
+    if (objection) {
+        complain("%s", objection);
+        return NULL;
+    }
     return arguments_parse(&(JavaVMInitArgs){given.version, count, others, given.ignoreUnrecognized});
 }
 

@@ -1,5 +1,4 @@
-/* launcher.c: the `midden` command. The JDK's own launcher library reads the command line, and is told to use our VM.
- */
+/* launcher.c: the `midden` command. The JDK's launcher library reads the command line, and is told to use our VM. */
 #include <jni.h>
 #include <libgen.h>
 #include <stdbool.h>
@@ -89,18 +88,20 @@ static bool mentions(const ArgumentList *list, size_t end, const char *option) {
     return found;
 }
 
-/* Beside an uninstalled command, libjvm.so is in .libs. See vm/base/watch.h for the second one. */
+/* The VM is found relative to this command, so that an installed tree can be moved. In a build folder it is in .libs.
+ * See vm/base/watch.h for the second one. */
 static char *vm_selector(bool is_watched) {
     const char *variant = is_watched ? "/watched" : "";
-    char *executable = realpath("/proc/self/exe", NULL), *library, *selector;
-    if (!executable || asprintf(&library, "%s%s/.libs/libjvm.so", dirname(executable), variant) < 0 ||
-        (access(library, R_OK) == 0 ? asprintf(&selector, "-XXaltjvm=%s", dirname(library))
-                                    : asprintf(&selector, "-XXaltjvm=%s%s", INSTALLED_VM_FOLDER, variant)) < 0) {
+    char *executable = realpath("/proc/self/exe", NULL), *built, *selector;
+    const char *folder = executable ? dirname(executable) : NULL;
+    if (!folder || asprintf(&built, "%s%s/.libs/libjvm.so", folder, variant) < 0 ||
+        (access(built, R_OK) == 0 ? asprintf(&selector, "-XXaltjvm=%s", dirname(built))
+                                  : asprintf(&selector, "-XXaltjvm=%s/" INSTALLED_VM "%s", folder, variant)) < 0) {
         perror("Error: cannot find the Midden VM");
         exit(1);
     }
     free(executable);
-    free(library);
+    free(built);
     return selector;
 }
 

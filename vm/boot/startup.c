@@ -2,6 +2,7 @@
 #include "vm/boot/startup.h"
 
 #include "vm/base/embedder.h"
+#include "vm/base/jdk_folder.h"
 #include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
@@ -168,7 +169,7 @@ static void start_java(Thread *thread) {
 
 Thread *vm_start(const CollectorType *type, JavaVM *vm) {
     if (!boot_path_open())
-        exit_during_initialization("Cannot open the JDK's classes, %s/lib/modules", options.java_home);
+        exit_during_initialization("Cannot open the JDK's classes, %s/lib/modules", jdk_home());
     require_no_error(determinism_start());
     start_placement();
     start_instruments();

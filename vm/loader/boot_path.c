@@ -1,7 +1,7 @@
 /* boot_path.c: see boot_path.h. The JDK's own libjimage and libzip read the image and the jars. */
 #include "vm/loader/boot_path.h"
 
-#include "vm/base/options.h"
+#include "vm/base/jdk_folder.h"
 #include "vm/loader/loader.h"
 
 #include <dlfcn.h>
@@ -34,7 +34,7 @@ typedef struct PathEntry {
 static VECTOR(PathEntry) entries; /* constant once Java code runs */
 
 void *jdk_library(const char *name) {
-    OWNED char *path = text_format("%s/lib/lib%s.so", options.java_home, name);
+    OWNED char *path = text_format("%s/lib/lib%s.so", jdk_home(), name);
     void *library = dlopen(path, RTLD_LAZY);
     if (!library)
         fatal("%s", dlerror());
@@ -46,7 +46,7 @@ bool boot_path_open(void) {
     JImage *(*open_image)(const char *, int32_t *) = dlsym(library, "JIMAGE_Open");
     image.find = dlsym(library, "JIMAGE_FindResource");
     image.read = dlsym(library, "JIMAGE_GetResource");
-    OWNED char *path = text_format("%s/lib/modules", options.java_home);
+    OWNED char *path = text_format("%s/lib/modules", jdk_home());
     int32_t error;
     image.file = open_image(path, &error);
     return image.file != NULL;

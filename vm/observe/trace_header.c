@@ -1,6 +1,8 @@
+/* trace_header.c: see trace_header.h. */
 #include "vm/observe/trace_header.h"
 
 #include "commit.h"
+#include "vm/base/jdk_folder.h"
 #include "vm/base/machine.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
@@ -14,16 +16,12 @@
 
 static void put_jdk(Json *json) {
     json_begin_object(json, "jdk");
-    OWNED char *release = text_format("%s/release", options.java_home), *line = NULL;
-    FILE *file = fopen(release, "re");
-    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;) {
-        char *rest = line, *key = strsep(&rest, "\""), *value = strsep(&rest, "\"");
-        if (value && (text_equal(key, "JAVA_VERSION=") || text_equal(key, "IMPLEMENTOR=")))
-            json_text(json, *key == 'J' ? "version" : "vendor", value);
-    }
-    if (file)
-        fclose(file);
-    json_text(json, "home", options.java_home);
+    OWNED char *vendor = jdk_release_value("IMPLEMENTOR"), *version = jdk_release_value("JAVA_VERSION");
+    if (vendor)
+        json_text(json, "vendor", vendor);
+    if (version)
+        json_text(json, "version", version);
+    json_text(json, "home", jdk_home());
     json_end_object(json);
 }
 
