@@ -10,15 +10,21 @@ check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs scripts .ci .clang-format .clang-tidy
+EXTRA_DIST = scripts .ci .clang-format .clang-tidy
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-jdk=$(JDK) CC='$(CC)'
+
+# What is installed finds the rest by relative paths, so that an installed tree can be moved.
+path_between = $(shell realpath --canonicalize-missing --no-symlinks --relative-to="$(1)" "$(2)")
 
 include collectors/local.mk
 include vm/hostcore.mk
 include vm/local.mk
 include lab/local.mk
 include workloads/local.mk
+include docs/local.mk
 include scripts/local.mk
 include tests/collectors/local.mk
 include tests/fuzz/local.mk
+include tests/project/local.mk
 include tests/lab/local.mk
 include tests/vm/local.mk

@@ -13,8 +13,11 @@ LINT_SYSTEM_INCLUDES = $(JDK)/include $(JDK)/include/linux $(patsubst -I%,%,$(fi
 # The analyser follows each function's paths for this many steps. Its default takes three times as long.
 LINT_ANALYSIS = -Xclang -analyzer-config -Xclang max-nodes=10000
 
-.PHONY: lint lint-format lint-shell lint-tidy
-lint: lint-format lint-shell lint-tidy
+.PHONY: lint lint-format lint-layout lint-shell lint-tidy
+lint: lint-format lint-layout lint-shell lint-tidy
+
+lint-layout:
+	$(AM_V_at)$(srcdir)/scripts/lint-layout $(srcdir)
 
 lint-format:
 	$(AM_V_at)cd $(srcdir) && clang-format --dry-run -Werror $(LINT_FORMATTED)
