@@ -1,6 +1,5 @@
 # libFuzzer's targets, which only scripts/fuzz builds. The VM's hold all of it, to call what libjvm.so hides.
 EXTRA_PROGRAMS = fuzz-options fuzz-parser fuzz-verifier fuzz-log fuzz-trace
-EXTRA_DIST += tests/fuzz
 FUZZ_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 FUZZ_LDADD = $(libvm_la_OBJECTS) libinterpreter.la libcollectors.la libhostcore.la $(VM_LIBS)
 

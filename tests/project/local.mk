@@ -1,3 +1,4 @@
 # Tests of the project as a whole: its installation, its manual and its shape.
-TESTS += tests/project/manual.test tests/project/configure.test tests/project/layout.test
-EXTRA_DIST += tests/project
+PROJECT_TESTS = tests/project/manual.test tests/project/configure.test tests/project/layout.test
+TESTS += $(PROJECT_TESTS)
+EXTRA_DIST += $(PROJECT_TESTS) tests/project/Main.java

@@ -4,7 +4,9 @@ TESTS += tests/vm/serial.test tests/vm/semispace.test tests/vm/scrambled.test te
     tests/vm/heap.test tests/vm/layout.test tests/vm/collectors.test tests/vm/cms-paths.test \
     tests/vm/shenandoah.test tests/vm/zgc.test \
     tests/vm/g1-paths.test tests/vm/spaces.test tests/vm/sanitized.test tests/vm/plug-ins.test tests/vm/imports.test
-EXTRA_DIST += tests/vm
+# By kind and not by folder, since a build in the source tree leaves its products among them.
+EXTRA_DIST += tests/vm/run-program \
+    $(shell cd $(srcdir) && find tests/vm -regextype egrep -regex '.*[.](awk|c|expected|java|jq|sh|test)')
 
 # The whole VM once more, under AddressSanitizer and UndefinedBehaviorSanitizer.
 VM_SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope
@@ -31,3 +33,6 @@ include tests/vm/jni/local.mk
 include tests/vm/threads/local.mk
 include tests/vm/instruments/local.mk
 include tests/vm/profile/local.mk
+
+clean-local:
+	rm -rf tests/vm/classes
