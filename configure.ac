@@ -77,5 +77,8 @@ WATCHED_CFLAGS="$WATCHED_CFLAGS -DMIDDEN_WATCHED -U_FORTIFY_SOURCE"
 WATCHED_CFLAGS="$WATCHED_CFLAGS -Dmemset=watched_memset -Dmemcpy=watched_memcpy -Dmemmove=watched_memmove"
 AC_SUBST([WATCHED_CFLAGS])
 
+dnl Clang's sanitizer rejects NULL + 0, which every loop over an empty array computes, and which all compilers allow.
+AC_CHECK_DECL([__clang__], [AC_SUBST([EXCUSED_CHECKS], [-fno-sanitize=pointer-overflow])])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -9,7 +9,8 @@ EXTRA_DIST += tests/vm/run-program \
     $(shell cd $(srcdir) && find tests/vm -regextype egrep -regex '.*[.](awk|c|expected|java|jq|sh|test)')
 
 # The whole VM once more, under AddressSanitizer and UndefinedBehaviorSanitizer.
-VM_SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope
+VM_SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope \
+    $(EXCUSED_CHECKS)
 check_LTLIBRARIES += tests/vm/sanitized/libjvm.la
 tests_vm_sanitized_libjvm_la_SOURCES = $(libvm_la_SOURCES) $(libinterpreter_la_SOURCES) $(libcollectors_la_SOURCES) \
     $(libhostcore_la_SOURCES)

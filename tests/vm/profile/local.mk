@@ -18,3 +18,6 @@ tests_vm_profile_collect_plainly_LDADD = libconformance.la libcollectors.la libh
 tests_vm_profile_collect_watched_SOURCES =
 tests_vm_profile_collect_watched_LDADD = $(tests_vm_profile_collect_plainly_OBJECTS) libconformance.la libwatched.la \
     libhostcore.la $(CUNIT_LIBS)
+
+# Valgrind 3.19 cannot read Clang's debugging information.
+tests_vm_profile_collect_plainly_LDFLAGS = -Wl,--strip-debug
