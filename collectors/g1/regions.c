@@ -41,7 +41,9 @@ bool regions_create(Regions *regions, const HeapConfig *config, size_t region_by
 }
 
 void regions_destroy(Regions *regions) {
-    FOR_EACH_REGION(region, regions) { remembered_set_clear(&region->remembered); }
+    FOR_EACH_REGION(region, regions) {
+        remembered_set_clear(&region->remembered);
+    }
     mark_bitmap_destroy(&regions->marks);
     card_table_destroy(&regions->cards);
     native_free(regions->kinds);
