@@ -103,8 +103,8 @@ BUILT_SOURCES = commit.h
 DISTCLEANFILES = commit.h
 EXTRA_DIST += commit.h
 commit.h: FORCE
-	@if test -e $(srcdir)/.git; then \
-	    echo "#define MIDDEN_COMMIT \"$$(git -C $(srcdir) describe --always --abbrev=12 --dirty --exclude='*')\""; \
+	@if commit=$$(git -C $(srcdir) --git-dir=.git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null); then \
+	    echo "#define MIDDEN_COMMIT \"$$commit\""; \
 	else cat $(srcdir)/commit.h 2>/dev/null || echo '#define MIDDEN_COMMIT "unknown"'; fi >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 FORCE:
