@@ -6,11 +6,15 @@ libhostcore_la_SOURCES = \
     vm/base/address_space.c \
     vm/base/cache_model.c \
     vm/base/cache_model.h \
+    vm/base/commitment.c \
+    vm/base/commitment.h \
     vm/base/fault_stack.c \
     vm/base/fault_stack.h \
     vm/base/footprint.h \
     vm/base/machine.c \
     vm/base/machine.h \
+    vm/base/memory_limits.c \
+    vm/base/memory_limits.h \
     vm/base/native_memory.c \
     vm/base/placement.c \
     vm/base/placement.h \

@@ -16,7 +16,7 @@ static Epsilon *epsilon(const Collector *collector) { return CONTAINER_OF(collec
 
 static Collector *create(const HeapConfig *config, const char **error) {
     Reservation reservation;
-    if (!reservation_create(&reservation, config, error))
+    if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
     reservation_pretouch_start(&reservation, config->initial_bytes);
     Epsilon *self = native_allocate(MEMORY_COLLECTOR, sizeof *self);

@@ -52,7 +52,7 @@ static Range take_buffer(Collector *self, Mutator *mutator, size_t least, size_t
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
-    if (!reservation_create(&reservation, config, error))
+    if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
     active = space_create(&reservation, config->max_bytes / 2);
     reserve = space_create(&reservation, config->max_bytes / 2);

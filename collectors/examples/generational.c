@@ -115,7 +115,7 @@ static Range take_buffer(Collector *self, Mutator *mutator, size_t least, size_t
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
-    if (!reservation_create(&reservation, config, error))
+    if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
     size_t nursery_bytes = align_up(config->max_bytes / 100 * nursery_percent.number, SPACE_ALIGNMENT);
     old = space_create(&reservation, (config->max_bytes - nursery_bytes) / 2);

@@ -17,7 +17,7 @@ bool regions_create(Regions *regions, const HeapConfig *config, size_t region_by
     HeapConfig padded = *config; /* a reservation is aligned only to a huge page */
     padded.max_bytes = count * region_bytes + align_down(region_bytes - 1, HUGE_PAGE_BYTES);
     Reservation *reservation = &regions->reservation;
-    if (!reservation_create(reservation, &padded, error))
+    if (!reservation_create_uncommitted(reservation, &padded, error))
         return false;
     reservation->pretouches = false; /* its spaces would all do so at once */
     regions->pretouches = config->pretouching;
@@ -65,6 +65,7 @@ Region *regions_next(const Regions *regions, RegionKind kind, const Region *from
 
 /* Requires the lock. */
 static void set_kind(Regions *regions, Region *region, RegionKind kind) {
+    space_commit(&region->space, region->space.extent.end);
     regions->kind_counts[region_kind(regions, region)]--;
     regions->kind_counts[kind]++;
     regions->used_bytes[region_kind(regions, region)] -= space_used_bytes(&region->space);

@@ -61,6 +61,7 @@ static const char *add_field_log(Collector *collector) {
     if (!collector->heap.start)
         return has_no_heap;
     fields = field_log_create(collector->heap, LOG_SLOTS);
+    address_space_commit(fields.armed.memory);
     field_log_set(&fields, collector->heap, true);
     barriers->pre_store = PRE_STORE_FIELD_LOG;
     barriers->unlogged_base = fields.armed.base;

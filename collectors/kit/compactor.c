@@ -368,6 +368,8 @@ size_t compactor_compact(Compactor *compactor, Marker *marker, Encoding encoding
     run_step(&compaction, survey, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
     compaction.forwarding.dense_end = find_dense_end(&compaction);
     run_step(&compaction, plan_group, compaction.group_count, 1);
+    for (const CompactedSpace *space = spaces; space < spaces + count; space++)
+        address_space_commit((Range){space->used.end, space->new_top}); /* what it grows by, if anything */
     run_step(&compaction, tabulate, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
     host_phase_next("Update Roots");
     run_step(&compaction, prepare_roots, 1 + host_root_part_count(), 1);

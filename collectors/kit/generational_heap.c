@@ -190,7 +190,7 @@ Collector *generational_create(const CollectorType *type, size_t state_bytes, un
                                const char *const pool_names[3], const HeapConfig *config, const char **error) {
     GenerationSizes sizes;
     Reservation reservation;
-    if (!generation_sizes_choose(&sizes, config, error) || !reservation_create(&reservation, config, error))
+    if (!generation_sizes_choose(&sizes, config, error) || !reservation_create_uncommitted(&reservation, config, error))
         return NULL;
     GenerationalHeap *self = native_allocate(MEMORY_COLLECTOR, state_bytes);
     self->reservation = reservation;

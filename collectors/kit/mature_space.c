@@ -4,7 +4,7 @@
 MatureSpace *mature_space_create(const MatureSpaceType *type, size_t state_bytes, unsigned workers,
                                  const HeapConfig *config, const char **error) {
     Reservation reservation;
-    if (!reservation_create(&reservation, config, error))
+    if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
     MatureSpace *space = native_allocate(MEMORY_COLLECTOR, state_bytes);
     space->type = type;

@@ -107,6 +107,7 @@ static void restart_searches(PagePool *pool) {
 }
 
 static void occupy(PagePool *pool, Range pages, PageUse use) {
+    address_space_commit(pages);
     set_use(pool, pages, use);
     pool->touched = address_max(pool->touched, pages.end);
     if (use == PAGE_LENT) {

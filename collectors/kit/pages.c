@@ -1,4 +1,4 @@
-/* pages.c: see pages.h. Huge pages and touching are only advice: where the kernel refuses, pauses are longer. */
+/* pages.c: see pages.h. Huge pages are only advice: where the kernel refuses, pauses are longer. */
 #include "kit/pages.h"
 
 #include <midden/report.h>
@@ -9,21 +9,32 @@
 #define NARROW_ADDRESSES_TAKEN (6 * GIB)
 
 size_t reservation_bytes_with_spare(const HeapConfig *config, size_t wanted) {
-    bool may_be_narrow = config->prefer_narrow && config->max_bytes < NARROW_ADDRESS_LIMIT;
-    return size_max(config->max_bytes,
-                    may_be_narrow ? size_min(wanted, NARROW_ADDRESS_LIMIT - NARROW_ADDRESSES_TAKEN) : wanted);
+    if (config->prefer_narrow && config->max_bytes < NARROW_ADDRESS_LIMIT)
+        wanted = size_min(wanted, NARROW_ADDRESS_LIMIT - NARROW_ADDRESSES_TAKEN);
+    wanted = size_min(wanted, address_space_room() / 3 * 2); /* the rest is for side tables, threads and malloc */
+    return size_max(config->max_bytes, wanted);
 }
 
-bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error) {
-    Range narrow = config->prefer_narrow ? address_space_reserve(config->max_bytes, NARROW_ADDRESS_LIMIT) : (Range){0};
-    Range range = narrow.start ? narrow : address_space_reserve(config->max_bytes, ANY_ADDRESS);
+bool reservation_create_uncommitted(Reservation *reservation, const HeapConfig *config, const char **error) {
+    size_t bytes = config->max_bytes;
+    Range narrow = config->prefer_narrow ? address_space_reserve_uncommitted(bytes, NARROW_ADDRESS_LIMIT) : (Range){0};
+    Range range = narrow.start ? narrow : address_space_reserve_uncommitted(bytes, ANY_ADDRESS);
     if (!range.start) {
-        *error = "Could not reserve enough space for object heap";
+        *error = bytes > address_space_room()
+                     ? "Could not reserve enough space for object heap: -Xmx is more than `ulimit -v` leaves"
+                     : "Could not reserve enough space for object heap";
         return false;
     }
     pages_prefer_huge(range);
     *reservation = (Reservation){range, range, narrow.start ? ENCODING_NARROW : ENCODING_WIDE, config->verifying,
                                  config->pretouching};
+    return true;
+}
+
+bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error) {
+    if (!reservation_create_uncommitted(reservation, config, error))
+        return false;
+    address_space_commit(reservation->range);
     return true;
 }
 
@@ -44,9 +55,15 @@ Range reservation_claim(Reservation *reservation, size_t bytes) {
 }
 
 void pages_prefer_huge(Range range) { madvise(range.start, range_bytes(range), MADV_HUGEPAGE); }
-void pages_touch(Range range) { madvise(range.start, range_bytes(range), MADV_POPULATE_WRITE); }
-void pages_give_back(Range range) { madvise(range.start, range_bytes(range), MADV_DONTNEED); }
+void pages_touch(Range range) { address_space_touch(range); }
 void pages_poison(Range range) { memset(range.start, (uint8_t)POISON, range_bytes(range)); }
+
+void pages_give_back(Range range) {
+    size_t page_bytes = system_page_bytes();
+    uintptr_t start = align_up((uintptr_t)range.start, page_bytes), end = align_down((uintptr_t)range.end, page_bytes);
+    if (start < end)
+        madvise((void *)start, end - start, MADV_DONTNEED);
+}
 
 void pages_touch_for_pause(Range range) {
     uint64_t start_ns = clock_now_ns();

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <midden/collector.h>
+#include <midden/platform.h>
 
 /* Spaces begin and end on multiples of this, so that no card or bitmap word is shared by two. */
 #define SPACE_ALIGNMENT (64 * KIB)
 
-/* The unit in which a heap is pooled or lent. */
+/* The unit in which a heap is pooled or lent. The system's pages may be larger. */
 #define PAGE_BYTES (4 * KIB)
 
 /* The address range of a heap. It takes memory only where it is touched, in huge pages if the system has them. */
@@ -17,8 +18,11 @@ typedef struct Reservation {
     bool poisons, pretouches;
 } Reservation;
 
-/* Reserves the heap's maximum. On failure, returns false and points `error` at a message for the user. */
+/* Reserves and commits the heap's maximum. On failure, returns false and points `error` at a message for the user. */
 bool reservation_create(Reservation *reservation, const HeapConfig *config, const char **error);
+/* The same, but a part must be committed before it, or its entry in a side table, is written: see <midden/platform.h>.
+ * The kit's spaces see to that as they hand memory out. */
+bool reservation_create_uncommitted(Reservation *reservation, const HeapConfig *config, const char **error);
 void reservation_destroy(Reservation *reservation);
 
 /* What to reserve for a heap that wants more addresses than its maximum. Narrow references are worth more. */
@@ -55,7 +59,8 @@ static inline size_t pages_due(size_t expected_bytes, size_t used_bytes, size_t 
     return progress < 1 ? (size_t)(progress * (double)expected_bytes) : expected_bytes;
 }
 
-/* Returns the range's memory to the system. Its contents are lost. */
+/* Returns to the system those of its pages that lie wholly in the range. They stay committed, but lose their contents.
+ */
 void pages_give_back(Range range);
 
 /* Fills the range with POISON. */

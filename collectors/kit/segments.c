@@ -22,7 +22,7 @@ bool segments_create(Segments *self, const HeapConfig *config, SegmentSizes size
     HeapConfig addresses = *config;
     addresses.max_bytes =
         align_down(reservation_bytes_with_spare(config, ADDRESSES_PER_BYTE * config->max_bytes), sizes.granule_bytes);
-    if (!reservation_create(&self->reservation, &addresses, error))
+    if (!reservation_create_uncommitted(&self->reservation, &addresses, error))
         return false;
     char *start = (char *)align_up((uintptr_t)self->reservation.range.start, sizes.granule_bytes);
     self->granule_count = (size_t)(self->reservation.range.end - start) >> self->shift;
@@ -66,6 +66,7 @@ static Segment *open_run(Segments *self, size_t first, size_t count, SizeClass s
     Segment *segment = &self->all[first];
     segment->top = segment->start = granule_range(self, first).start;
     segment->end = segment->start + granules_bytes(self, count);
+    address_space_commit((Range){segment->start, segment->end});
     segment->epoch = self->epoch;
     segment->size_class = size_class;
     segment->filling = filling;

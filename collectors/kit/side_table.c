@@ -12,9 +12,7 @@ size_t side_tables_bytes(void) { return total_bytes; }
 
 SideTable side_table_create(Range covered, size_t entry_bytes) {
     size_t bytes = (range_bytes(covered) / BLOCK_BYTES + 1) * entry_bytes;
-    Range memory = address_space_reserve(bytes, ANY_ADDRESS);
-    if (!memory.start)
-        fatal("cannot reserve %zu bytes for a collector's side table", bytes);
+    Range memory = address_space_reserve_table(covered, BLOCK_BYTES, entry_bytes);
     total_bytes += bytes;
     return (SideTable){(uintptr_t)memory.start - (uintptr_t)covered.start / BLOCK_BYTES * entry_bytes, memory, bytes};
 }
@@ -33,7 +31,9 @@ void side_table_destroy(SideTable *table) {
 
 void side_table_fill(SideTable *table, Range range, size_t entry_bytes, uint8_t value) {
     size_t blocks = range_bytes((Range){block_start(range.start), block_ceiling(range.end)}) / BLOCK_BYTES;
-    memset(side_table_entry(table, range.start, entry_bytes), value, blocks * entry_bytes);
+    char *entries = side_table_entry(table, range.start, entry_bytes);
+    address_space_commit((Range){entries, entries + blocks * entry_bytes});
+    memset(entries, value, blocks * entry_bytes);
 }
 
 /* Filling less than this takes no longer than waking a worker. */

@@ -1,5 +1,6 @@
 /* side_table.h: an entry outside the heap for each block of it. A block is as large as a card.
- * Entries start as zeros, and take memory only where they are used, so a large maximum heap costs nothing. */
+ * Entries start as zeros, and take memory only where they are used, so a large maximum heap costs nothing.
+ * Any entry may be read. One may be written once its block is committed, or by filling it. */
 #pragma once
 
 #include "kit/gang.h"

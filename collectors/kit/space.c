@@ -8,7 +8,16 @@
 
 Space space_create(Reservation *reservation, size_t max_bytes) {
     Range extent = reservation_claim(reservation, max_bytes);
-    return (Space){extent, extent.start, extent.start, extent.start, reservation->poisons, reservation->pretouches};
+    char *start = extent.start;
+    return (Space){extent, start, start, start, reservation->poisons, reservation->pretouches, .committed = start};
+}
+
+static char *committed_end(const Space *space) { return __atomic_load_n(&space->committed, __ATOMIC_ACQUIRE); }
+
+/* Where threads race, the record may go back, which costs only another call. */
+void space_commit(Space *space, char *end) {
+    address_space_commit((Range){committed_end(space), end});
+    __atomic_store_n(&space->committed, (char *)align_up((uintptr_t)end, HUGE_PAGE_BYTES), __ATOMIC_RELEASE);
 }
 
 Range space_take(Space *space, size_t least, size_t wanted) {
@@ -17,6 +26,8 @@ Range space_take(Space *space, size_t least, size_t wanted) {
         size_t bytes = size_min(wanted, (size_t)(space->limit - top));
         if (bytes < least)
             return (Range){0};
+        if (top + bytes > committed_end(space))
+            space_commit(space, top + bytes);
         if (__atomic_compare_exchange_n(&space->top, &top, top + bytes, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
             return (Range){top, top + bytes};
     }
@@ -60,6 +71,8 @@ static void note_top_is_touched(Space *space) {
 
 void space_set_top(Space *space, char *top) {
     note_top_is_touched(space);
+    if (top > space->committed)
+        space_commit(space, top);
     if (space->poisons && top < space->top)
         pages_poison((Range){top, space->top});
     space->top = top;
@@ -102,4 +115,5 @@ void space_move_boundary(Space *below, Space *above, char *boundary) {
     below->touched = address_min(below->touched, boundary);
     above->limit = address_max(above->limit, boundary);
     above->touched = address_max(above->touched, boundary);
+    above->committed = boundary;
 }

@@ -10,6 +10,7 @@ typedef struct Space {
     char *limit;   /* where allocation stops at its present capacity */
     char *touched; /* the pages below this, and those below `top`, are in memory */
     bool poisons, pretouches;
+    char *committed; /* all of the extent below this is committed */
 } Space;
 
 /* Claims the reservation's next `max_bytes`, rounded down to SPACE_ALIGNMENT, for an empty space with no capacity. */
@@ -37,6 +38,9 @@ static inline size_t space_max_free_bytes(const Space *space) {
     return space_max_capacity(space) - space_used_bytes(space);
 }
 
+/* Commits the extent up to `end`. Whatever raises `top` does this itself. */
+__attribute__((cold)) void space_commit(Space *space, char *end);
+
 /* Lock-free. As much of `wanted` as there is, or an empty range if that is under `least`. */
 Range space_take(Space *space, size_t least, size_t wanted);
 static inline char *space_allocate(Space *space, size_t bytes) { return space_take(space, bytes, bytes).start; }
@@ -60,6 +64,8 @@ void space_prepare(Space *destination, size_t due);
 ALWAYS_INLINE char *space_bump(Space *space, size_t bytes) {
     char *memory = space->top;
     space->top = memory + bytes;
+    if (UNLIKELY(memory + bytes > space->committed))
+        space_commit(space, memory + bytes);
     return memory;
 }
 

@@ -38,7 +38,7 @@ static char *allocate(Collector *collector, Mutator *mutator, size_t bytes, cons
 
 static Collector *create(const HeapConfig *config, const char **error) {
     Reservation reservation;
-    if (!reservation_create(&reservation, config, error))
+    if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
     MarkCompact *self = native_allocate(MEMORY_COLLECTOR, sizeof *self);
     self->reservation = reservation;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define NO_LIMIT UINT64_MAX
@@ -93,7 +94,7 @@ uint64_t cgroup_memory_limit(const char *root) { return cgroup_limit(root, "memo
 uint64_t cgroup_processor_limit(const char *root) { return cgroup_limit(root, "cpu", read_processor_limit); }
 
 size_t machine_memory_bytes(void) {
-    return size_min((size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), cgroup_memory_limit(""));
+    return size_min((size_t)sysconf(_SC_PHYS_PAGES) * system_page_bytes(), cgroup_memory_limit(""));
 }
 
 unsigned machine_processor_count(void) {
@@ -104,6 +105,12 @@ unsigned machine_processor_count(void) {
     long count =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
     return (unsigned)size_min((size_t)count, quota);
+}
+
+void process_allow_most_files(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
 /* The state follows the thread's name, which may hold any character, but no more than 15. */

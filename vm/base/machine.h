@@ -13,6 +13,9 @@ unsigned machine_processor_count(void);
 uint64_t cgroup_memory_limit(const char *root);
 uint64_t cgroup_processor_limit(const char *root);
 
+/* Raises the soft limit on open files to the hard one. */
+void process_allow_most_files(void);
+
 /* Whether a thread of this process is waiting for an event. One that waits for a disk or a processor is not. */
 bool system_thread_sleeps(pid_t system_id);
 

@@ -2,6 +2,7 @@
  * jemalloc cannot be a dependency of a library that is opened at run time, so the `midden` executable links it and
  * this file refers to it weakly. Under a stock launcher or a sanitizer, the process's own malloc serves. */
 #include "vm/base/footprint.h"
+#include "vm/base/memory_limits.h"
 
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
@@ -18,14 +19,14 @@ __attribute__((constructor)) static void create_arenas(void) {
     for (MemoryPurpose purpose = 0; mallctl && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
         size_t size = sizeof arenas[purpose];
         if (mallctl("arenas.create", &arenas[purpose], &size, NULL, 0) != 0)
-            fatal("jemalloc cannot create an arena");
+            exit_with_error("there is insufficient memory for jemalloc to create an arena");
     }
 }
 
-static void *require_memory(void *memory, size_t bytes) {
-    if (!memory)
-        fatal("out of native memory, asking for %zu bytes", bytes);
-    return memory;
+/* After a refusal, and before the next attempt. */
+static void make_room(size_t bytes) {
+    if (!cushion_spend())
+        exit_for_lack_of_memory("allocate", bytes);
 }
 
 /* jemalloc zeroes large blocks by giving their pages back, which interrupts every processor. That pays only for a
@@ -35,16 +36,24 @@ static void *require_memory(void *memory, size_t bytes) {
 void *native_allocate(MemoryPurpose purpose, size_t bytes) {
     if (bytes < LEAST_LAZILY_ZEROED_BYTES)
         return memset(native_resize(purpose, NULL, bytes), 0, bytes);
-    return require_memory(mallocx ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ZERO) : calloc(1, bytes),
-                          bytes);
+    void *memory;
+    while (!(memory = mallocx ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ZERO) : calloc(1, bytes)))
+        make_room(bytes);
+    return memory;
+}
+
+static void *try_resize(MemoryPurpose purpose, void *memory, size_t bytes) {
+    if (!mallocx)
+        return realloc(memory, bytes);
+    int flags = MALLOCX_ARENA(arenas[purpose]);
+    return memory ? rallocx(memory, bytes, flags) : mallocx(bytes, flags);
 }
 
 void *native_resize(MemoryPurpose purpose, void *memory, size_t bytes) {
-    bytes = size_max(bytes, 1);
-    if (!mallocx)
-        return require_memory(realloc(memory, bytes), bytes);
-    int flags = MALLOCX_ARENA(arenas[purpose]);
-    return require_memory(memory ? rallocx(memory, bytes, flags) : mallocx(bytes, flags), bytes);
+    void *resized;
+    while (!(resized = try_resize(purpose, memory, size_max(bytes, 1))))
+        make_room(bytes);
+    return resized;
 }
 
 void native_free(void *memory) { free(memory); }

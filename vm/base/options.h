@@ -63,6 +63,7 @@
     X(MaxDirectMemorySize, NUMBER, .number = 0, "the limit on direct buffers (default: the maximum heap)")             \
     X(MaxJavaStackTraceDepth, NUMBER, .number = 1024, "the most frames in a stack trace; 0 for all")                   \
     X(ActiveProcessorCount, NUMBER, .number = 0, "the processors that the VM assumes it has")                          \
+    X(MaxFDLimit, FLAG, .flag = true, "raise the limit on open files as far as `ulimit -Hn` allows")                   \
     X(ReduceSignalUsage, FLAG, .flag = false, "-Xrs: leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone")                 \
     X(IgnoreUnrecognizedVMOptions, FLAG, .flag = false, "pass over unknown options")                                   \
     X(UnlockDiagnosticVMOptions, FLAG, .flag = false, "accepted: no option is locked")                                 \

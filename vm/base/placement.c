@@ -135,7 +135,7 @@ static void move_to(unsigned processor) {
     hwloc_obj_t place =
         processor == ANY_PROCESSOR ? hwloc_get_root_obj(machine) : hwloc_get_pu_obj_by_os_index(machine, processor);
     if (hwloc_set_cpubind(machine, place->cpuset, HWLOC_CPUBIND_THREAD) != 0)
-        fatal("cannot pin a thread: %s", strerror(errno));
+        exit_with_error("cannot pin a thread: %s", strerror(errno));
 }
 
 void placement_place_thread(Activity activity, unsigned number) {

@@ -3,6 +3,7 @@
 
 #include "vm/base/fault_stack.h"
 #include "vm/base/machine.h"
+#include "vm/base/memory_limits.h"
 #include "vm/base/repeatable.h"
 #include "vm/base/schedule.h"
 
@@ -17,14 +18,26 @@
 #include <time.h>
 #include <unistd.h>
 
+__attribute__((format(printf, 2, 0))) static void say(const char *heading, const char *format, va_list arguments) {
+    fputs(heading, stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
 void fatal(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("Midden: fatal error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    say("Midden: fatal error: ", format, arguments);
     va_end(arguments);
     abort();
+}
+
+void exit_with_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("Error: ", format, arguments);
+    va_end(arguments);
+    _exit(1);
 }
 
 /* Virtual times. The calendar starts with 2025. */
@@ -80,7 +93,7 @@ static void *run_task(void *argument) {
     return NULL;
 }
 
-int task_start(Task *task, size_t stack_bytes) {
+static int try_start(Task *task, size_t stack_bytes) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
@@ -91,6 +104,12 @@ int task_start(Task *task, size_t stack_bytes) {
                                : pthread_create(&thread, &attributes, run_task, task);
     pthread_attr_destroy(&attributes);
     return error;
+}
+
+/* A collector may need its thread just when the program's have taken all the memory. */
+int task_start(Task *task, size_t stack_bytes) {
+    int error = try_start(task, stack_bytes);
+    return error == EAGAIN && cushion_spend() ? try_start(task, stack_bytes) : error;
 }
 
 void spin_pause(void) {
@@ -118,7 +137,7 @@ void yield_processor(void) {
 void fence_every_thread(void) {
     while (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
         if (errno != EPERM || syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0)
-            fatal("the membarrier system call fails: %s", strerror(errno));
+            exit_with_error("the VM needs the membarrier system call of Linux 4.14, which fails: %s", strerror(errno));
 }
 
 uint64_t clock_now_ns(void) { return schedule_is_on ? schedule_now_ns() : (uint64_t)system_clock_ns(CLOCK_MONOTONIC); }

@@ -19,6 +19,7 @@ typedef enum Tally {
     TALLY_SLOW_LOADS,
     TALLY_SLOW_PRE_STORES,
     TALLY_SLOW_POST_STORES,
+    TALLY_POPULATE_FAULTS, /* see commitment.h */
     TALLY_CACHE_ACCESSES,
     TALLY_TLB_MISSES,
     TALLY_CACHE_MISSES, /* and one more for each further level */

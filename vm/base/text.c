@@ -4,16 +4,22 @@
 #include <stdio.h>
 
 char *text_copy(const char *text) {
-    char *copy = strdup(text);
-    if (!copy)
-        fatal("out of native memory");
-    return copy;
+    size_t bytes = strlen(text) + 1;
+    return memcpy(native_resize(MEMORY_RUNTIME, NULL, bytes), text, bytes);
 }
 
 char *text_format_list(const char *format, va_list arguments) {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        fatal("out of native memory");
+    char start[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(start, sizeof start, format, arguments);
+    size_t bytes = length < 0 ? sizeof start : (size_t)length + 1; /* it is negative for a text of over 2 GB */
+    char *text = native_resize(MEMORY_RUNTIME, NULL, bytes);
+    if (bytes < sizeof start)
+        memcpy(text, start, bytes);
+    else
+        vsnprintf(text, bytes, format, again);
+    va_end(again);
     return text;
 }
 

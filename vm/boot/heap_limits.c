@@ -2,6 +2,7 @@
 #include "vm/boot/heap_limits.h"
 
 #include "vm/base/machine.h"
+#include "vm/base/memory_limits.h"
 #include "vm/base/messages.h"
 #include "vm/base/options.h"
 
@@ -52,6 +53,16 @@ bool heap_limits_settle(void) {
         exit_during_initialization("Too small initial heap");
     if (initial->number > most->number)
         exit_during_initialization("Initial heap size set to a larger value than the maximum heap size");
-
     return true;
+}
+
+/* Half, as on HotSpot. */
+void heap_limits_fit_process(void) {
+    Option *initial = &options.InitialHeapSize, *most = &options.MaxHeapSize;
+    size_t room = align_down(size_min(address_space_room(), memory_commit_room()) / 2, HUGE_PAGE_BYTES);
+    if (!most->given)
+        most->number = size_min(most->number, size_max(room, initial->given ? initial->number : 0));
+    if (most->number < LEAST_HEAP_BYTES)
+        exit_during_initialization("Could not reserve enough space for object heap: `ulimit -v` or `-d` is too low");
+    initial->number = size_min(initial->number, most->number);
 }

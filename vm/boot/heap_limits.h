@@ -6,3 +6,6 @@
 /* Once all options are read: fills in MaxRAM, InitialHeapSize and MaxHeapSize. False, having said why, for a bad
  * percentage; exits if the sizes cannot be met. */
 bool heap_limits_settle(void);
+
+/* Lowers the defaults to what `ulimit -v` and `-d` have left. For just before the heap is created. */
+void heap_limits_fit_process(void);

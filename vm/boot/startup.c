@@ -3,11 +3,13 @@
 
 #include "vm/base/embedder.h"
 #include "vm/base/jdk_folder.h"
+#include "vm/base/machine.h"
 #include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
 #include "vm/boot/crash.h"
 #include "vm/boot/flags.h"
+#include "vm/boot/heap_limits.h"
 #include "vm/interpreter/backtrace.h"
 #include "vm/interpreter/builtins.h"
 #include "vm/interpreter/exhaustion.h"
@@ -66,6 +68,7 @@ static void start_instruments(void) {
 
 static void start_heap(const CollectorType *type) {
     class_space_reserve(); /* first: a heap of narrow references would take all the low addresses */
+    heap_limits_fit_process();
     require_no_error(heap_create(type, (HeapConfig){
                                            .initial_bytes = options.InitialHeapSize.number,
                                            .max_bytes = options.MaxHeapSize.number,
@@ -137,7 +140,7 @@ static void initialize_all(Thread *thread, const KnownClass *classes) {
 static void set_unsafe_constants(void) {
     Object *statics = class_mirror(KNOWN(UnsafeConstants));
     FIELD(int32_t, statics, UnsafeConstants, ADDRESS_SIZE0) = sizeof(void *);
-    FIELD(int32_t, statics, UnsafeConstants, PAGE_SIZE) = (int32_t)sysconf(_SC_PAGESIZE);
+    FIELD(int32_t, statics, UnsafeConstants, PAGE_SIZE) = (int32_t)system_page_bytes();
     FIELD(bool, statics, UnsafeConstants, UNALIGNED_ACCESS) = true;
 }
 
@@ -168,6 +171,8 @@ static void start_java(Thread *thread) {
 }
 
 Thread *vm_start(const CollectorType *type, JavaVM *vm) {
+    if (options.MaxFDLimit.flag)
+        process_allow_most_files();
     if (!boot_path_open())
         exit_during_initialization("Cannot open the JDK's classes, %s/lib/modules", jdk_home());
     require_no_error(determinism_start());

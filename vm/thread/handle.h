@@ -7,9 +7,12 @@
 
 typedef Object **Handle;
 
+/* The handle stack is committed a huge page at a time, and ends on one. */
+void thread_extend_handles(Thread *thread);
+
 static inline Handle handle_new(Thread *thread, Object *object) {
-    if (UNLIKELY((char *)thread->handle_top == thread->handle_stack.end))
-        fatal("a thread holds more than %zu JNI local references", range_bytes(thread->handle_stack) / sizeof object);
+    if (UNLIKELY((uintptr_t)thread->handle_top % HUGE_PAGE_BYTES == 0))
+        thread_extend_handles(thread);
     *thread->handle_top = object;
     return thread->handle_top++;
 }

@@ -11,8 +11,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* Address space only: room for two million handles and JNI local references. */
-#define HANDLE_STACK_BYTES (16 * MIB)
+/* Address space only: room for two million handles and JNI local references, unless `ulimit -v` makes it scarce. */
+#define MOST_HANDLE_STACK_BYTES (16 * MIB)
+#define LEAST_HANDLE_STACK_BYTES MIB
+#define THREADS_TO_ALLOW_FOR 4096
 /* What the VM and the JDK's native code may use between two checks of the native stack. */
 #define NATIVE_STACK_MARGIN (80 * KIB)
 
@@ -46,8 +48,26 @@ static Thread *reuse_or_allocate(void) {
     return thread;
 }
 
+/* The Java stack, then the handles. Only the first of those are committed. */
+static Range reserve_stacks(size_t java_stack_bytes) {
+    size_t handle_bytes =
+        size_clamp(address_space_room() / THREADS_TO_ALLOW_FOR, LEAST_HANDLE_STACK_BYTES, MOST_HANDLE_STACK_BYTES);
+    Range stacks = address_space_reserve_uncommitted(java_stack_bytes + handle_bytes, ANY_ADDRESS);
+    if (!stacks.start || address_space_try_commit((Range){stacks.start, stacks.start + java_stack_bytes + 4 * KIB}))
+        return stacks;
+    address_space_release(stacks);
+    return (Range){0};
+}
+
+void thread_extend_handles(Thread *thread) {
+    if ((char *)thread->handle_top == thread->handle_stack.end)
+        exit_with_error("a thread holds more than %zu JNI local references",
+                        range_bytes(thread->handle_stack) / sizeof(Object *));
+    address_space_commit((Range){(char *)thread->handle_top, (char *)(thread->handle_top + 1)});
+}
+
 Thread *thread_create(size_t java_stack_bytes) {
-    Range stacks = address_space_reserve(HANDLE_STACK_BYTES + java_stack_bytes, ANY_ADDRESS);
+    Range stacks = reserve_stacks(java_stack_bytes);
     if (!stacks.start)
         return NULL;
     madvise(stacks.start, range_bytes(stacks), MADV_NOHUGEPAGE);

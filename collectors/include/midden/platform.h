@@ -8,6 +8,7 @@
 /* The VM exports these for plug-ins, and the JDK loads it ahead of every JNI library. Under these short names they
  * would replace a library's own functions of the same name. */
 #pragma redefine_extname fatal midden_fatal
+#pragma redefine_extname exit_with_error midden_exit_with_error
 #pragma redefine_extname mutex_lock midden_mutex_lock
 #pragma redefine_extname mutex_try_lock midden_mutex_try_lock
 #pragma redefine_extname mutex_unlock midden_mutex_unlock
@@ -21,8 +22,13 @@
 #pragma redefine_extname random_next midden_random_next
 #pragma redefine_extname native_free midden_native_free
 
+#pragma GCC visibility push(default)
+
 /* Prints the message and aborts: for broken invariants, never for a user's mistake. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+
+/* Prints the message and exits with status 1: for when the system refuses something that the VM cannot do without. */
+_Noreturn void exit_with_error(const char *format, ...) PRINTF_LIKE(1);
 
 /* Zeroed memory is an unlocked Mutex, or a Condition that nobody waits on. */
 typedef struct Mutex {
@@ -85,15 +91,42 @@ typedef enum MemoryPurpose {
     MEMORY_PURPOSE_COUNT,
 } MemoryPurpose;
 
-/* Neither fails: running out of native memory is fatal. Only native_allocate zeroes. */
+/* Neither fails: if the system has no more memory, the VM exits with an error. Only native_allocate zeroes. */
 void *native_allocate(MemoryPurpose purpose, size_t bytes) __attribute__((returns_nonnull));
 void *native_resize(MemoryPurpose purpose, void *memory, size_t bytes) __attribute__((returns_nonnull));
 void native_free(void *memory);
 
+/* ---- Pages ----
+ * Memory is reserved, then committed, then touched. Reserving takes only addresses, which `ulimit -v` limits.
+ * Committing makes pages writable, which counts towards `ulimit -d` and the kernel's overcommit limit. Touching a page
+ * makes it resident. */
+
 #define HUGE_PAGE_BYTES (2 * MIB)
 #define ANY_ADDRESS UINTPTR_MAX
 
-/* Maps zeroed pages that take no memory until they are touched. The range starts on a huge page and ends at or below
- * `address_limit`. It is empty if there is no room. */
+/* 4 KB on x86-64, and up to 64 KB elsewhere. */
+size_t system_page_bytes(void);
+
+/* Both map zeroed pages. The range starts on a huge page and ends at or below `address_limit`, and is empty if there is
+ * no room. The first commits all of it. The second commits none: it may be read, but not written. */
 Range address_space_reserve(size_t bytes, uintptr_t address_limit);
+Range address_space_reserve_uncommitted(size_t bytes, uintptr_t address_limit);
+
+/* Reserves a table that has `entry_bytes` for each `block_bytes` of the covered range. An entry is committed when what
+ * it stands for is. If there is no room, the VM exits with an error. */
+Range address_space_reserve_table(Range covered, size_t block_bytes, size_t entry_bytes);
+
 void address_space_release(Range range);
+
+/* Commits the huge pages that the range overlaps, until they are released. It is quick if they are committed already.
+ * If the system refuses, the first returns false, and the second exits with an error. */
+bool address_space_try_commit(Range range);
+void address_space_commit(Range range);
+
+/* Commits and touches the range. Its contents stay as they are, so other threads may be using it. */
+void address_space_touch(Range range);
+
+/* How many more bytes `ulimit -v` lets the process reserve, or SIZE_MAX. */
+size_t address_space_room(void);
+
+#pragma GCC visibility pop
