@@ -1,6 +1,7 @@
 /* costs.c: see costs.h. */
 #include "vm/observe/costs.h"
 
+#include "vm/base/commitment.h"
 #include "vm/base/machine.h"
 #include "vm/base/text.h"
 #include "vm/observe/events.h"
@@ -45,6 +46,8 @@ static uint64_t read_clock(const Account *account) {
 static Cost read_meters(const Account *account) {
     Cost cost = {read_clock(account), event_meter_read(&account->meter)};
     memcpy(&cost.events.counts[MOST_EVENTS], &account->tallies, sizeof account->tallies);
+    if (account == &process)
+        cost.events.counts[MOST_EVENTS + TALLY_POPULATE_FAULTS] = populate_faults;
     return cost;
 }
 
