@@ -1,7 +1,9 @@
 # One non-recursive build. Each folder lists its own targets in a local.mk, adding to the variables below.
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/collectors -I$(srcdir)/collectors/include
-AM_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing $(WARNINGS)
+AM_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing -fno-plt $(WARNINGS)
+# With -fno-plt, this lets a plug-in replace parts of the kit: see vm/base/plug_in_binding.c.
+PLUG_IN_HOST_LDFLAGS = -Wl,--no-relax
 
 bin_PROGRAMS =
 noinst_PROGRAMS =

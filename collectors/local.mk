@@ -166,6 +166,11 @@ kit_HEADERS = \
     collectors/kit/work_list.h \
     collectors/kit/worker_count.h
 
+# So that a plug-in's copy of a kit file replaces the VM's even if it is compiled with -fvisibility=hidden.
+install-data-hook:
+	cd "$(DESTDIR)$(kitdir)" && sed -i -e '/^#pragma once/a #pragma GCC visibility push(default)' \
+	    -e '$$a #pragma GCC visibility pop' $(notdir $(kit_HEADERS))
+
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = collectors/midden.pc
 

@@ -1,6 +1,7 @@
 # What a collector needs of its host that involves no JVM. The mock host links this too.
 noinst_LTLIBRARIES += libhostcore.la
 libhostcore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HWLOC_CFLAGS)
+libhostcore_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 libhostcore_la_LIBADD = $(HWLOC_LIBS) -lm
 libhostcore_la_SOURCES = \
     vm/base/address_space.c \
@@ -19,6 +20,7 @@ libhostcore_la_SOURCES = \
     vm/base/placement.c \
     vm/base/placement.h \
     vm/base/platform.c \
+    vm/base/plug_in_binding.c \
     vm/base/repeatable.h \
     vm/base/schedule.c \
     vm/base/schedule.h \

@@ -27,7 +27,8 @@ libwatched_la_CFLAGS = $(AM_CFLAGS) $(WATCHED_CFLAGS)
 # The two VMs differ in nothing else.
 pkglib_LTLIBRARIES = libjvm.la
 libjvm_la_SOURCES =
-libjvm_la_LDFLAGS = -avoid-version -pthread -Wl,--version-script=$(srcdir)/vm/boot/libjvm.map -Wl,-Bsymbolic
+libjvm_la_LDFLAGS = -avoid-version -pthread -Wl,--version-script=$(srcdir)/vm/boot/libjvm.map -Wl,-Bsymbolic \
+    $(PLUG_IN_HOST_LDFLAGS)
 libjvm_la_LIBADD = libvm.la libinterpreter.la libcollectors.la libhostcore.la $(VM_LIBS)
 EXTRA_libjvm_la_DEPENDENCIES = vm/boot/libjvm.map
 EXTRA_DIST += vm/boot/libjvm.map

@@ -22,7 +22,7 @@ libconformance_la_SOURCES = \
 bin_PROGRAMS += midden-conform
 midden_conform_SOURCES = tests/collectors/conform.c
 midden_conform_CPPFLAGS = $(libconformance_la_CPPFLAGS)
-midden_conform_LDFLAGS = -export-dynamic
+midden_conform_LDFLAGS = -export-dynamic $(PLUG_IN_HOST_LDFLAGS)
 midden_conform_DEPENDENCIES = libconformance.la $(libcollectors_la_OBJECTS) $(libhostcore_la_OBJECTS)
 midden_conform_LDADD = $(midden_conform_DEPENDENCIES) $(libhostcore_la_LIBADD) $(CUNIT_LIBS)
 

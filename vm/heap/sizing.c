@@ -77,7 +77,7 @@ const char *sizing_configure(void) {
     return "Unknown HeapSizePolicy: the choices are proportional, square-root, grow-only and maximum";
 }
 
-size_t host_target_capacity(size_t live_bytes, size_t capacity_bytes) {
+__attribute__((visibility("default"))) size_t host_target_capacity(size_t live_bytes, size_t capacity_bytes) {
     Band band = policy->band(live_bytes);
     if (capacity_bytes <= band.most)
         return size_max(capacity_bytes, band.least);

@@ -1,6 +1,10 @@
 /* base.h: the small vocabulary that the rest of the interface is written in. */
 #pragma once
 
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* so that a copy of any of the VM's collectors builds as a plug-in */
+#endif
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>

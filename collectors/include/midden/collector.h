@@ -151,7 +151,15 @@ static inline bool collector_reclaims(const CollectorType *type) { return type->
 extern const unsigned midden_interface_version;
 extern const CollectorType *const midden_collector;
 
-/* Defines both. A plug-in writes this once, at file scope: MIDDEN_PLUG_IN(my_type); */
+/* Makes the plug-in's functions and variables replace any others of the same names, for itself and for the kit. */
+__attribute__((visibility("default"))) void host_prefer_definitions_of(const unsigned *interface_version);
+
+/* Defines the first two, and calls the third before the plug-in's own constructors run. A plug-in writes this once, at
+ * file scope: MIDDEN_PLUG_IN(my_type); */
 #define MIDDEN_PLUG_IN(type)                                                                                   \
+    __attribute__((constructor(101))) static void midden_prefer_own_definitions(void) {                        \
+        static const unsigned version = MIDDEN_INTERFACE_VERSION;                                              \
+        host_prefer_definitions_of(&version);                                                                  \
+    }                                                                                                          \
     __attribute__((visibility("default"))) const unsigned midden_interface_version = MIDDEN_INTERFACE_VERSION; \
     __attribute__((visibility("default"))) const CollectorType *const midden_collector = &(type)
