@@ -11,30 +11,70 @@ LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install the Debian package pkg-config])])
 
-dnl MIDDEN_LIBRARY(PREFIX, pkg-config module, Debian package)
+dnl MIDDEN_REQUIRE(what is checked, includes, statements, libraries, message if they do not build)
+AC_DEFUN([MIDDEN_REQUIRE],
+  [AC_MSG_CHECKING([for $1])
+   saved_CFLAGS=$CFLAGS saved_LIBS=$LIBS
+   CFLAGS="$CFLAGS -D_GNU_SOURCE -pthread -Werror=implicit-function-declaration" LIBS="$4"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([$2], [$3])], [AC_MSG_RESULT([yes])], [AC_MSG_ERROR([$5])])
+   CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS])
+
+MIDDEN_REQUIRE([64-bit little-endian Linux], [
+#if !defined __linux__ || !defined __LP64__ || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error
+#endif], [], [], [Midden needs Linux on a 64-bit little-endian processor])
+MIDDEN_REQUIRE([GCC 11 or Clang 11], [
+#if defined __clang__ ? __clang_major__ < 11 : __GNUC__ < 11
+#error
+#endif], [], [], [$CC is too old: Midden needs GCC 11, Clang 11, or later. Name one as in ./configure CC=gcc-12])
+MIDDEN_REQUIRE([glibc 2.32], [#include <string.h>], [return !sigabbrev_np(1);], [],
+  [the C library is too old: Midden needs glibc 2.32 or later])
+MIDDEN_REQUIRE([the headers of Linux 4.14], [#include <linux/membarrier.h>], [return MEMBARRIER_CMD_PRIVATE_EXPEDITED;],
+  [], [the kernel's headers are too old: Midden needs those of Linux 4.14 or later, from the Debian package linux-libc-dev])
+
+dnl MIDDEN_LIBRARY(PREFIX, pkg-config module, oldest version, Debian package)
 AC_DEFUN([MIDDEN_LIBRARY],
-  [PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([the library $2 is missing: install the Debian package $3])])])
-MIDDEN_LIBRARY([JEMALLOC], [jemalloc], [libjemalloc-dev])
-MIDDEN_LIBRARY([HWLOC], [hwloc], [libhwloc-dev])
-MIDDEN_LIBRARY([PAPI], [papi], [libpapi-dev])
+  [PKG_CHECK_MODULES([$1], [$2 >= $3], [],
+    [AS_IF([found=$($PKG_CONFIG --modversion $2 2>/dev/null)],
+      [AC_MSG_ERROR([the library $2 is version $found, but Midden needs $3 or later (Debian package $4)])],
+      [AC_MSG_ERROR([the library $2 is missing: install the Debian package $4])])])])
+MIDDEN_LIBRARY([JEMALLOC], [jemalloc], [5.0], [libjemalloc-dev])
+MIDDEN_LIBRARY([HWLOC], [hwloc], [2.1], [libhwloc-dev])
+MIDDEN_LIBRARY([PAPI], [papi], [5.0], [libpapi-dev])
+MIDDEN_LIBRARY([FFI], [libffi], [3.0], [libffi-dev])
+MIDDEN_LIBRARY([ISAL], [libisal], [2.0], [libisal-dev])
+MIDDEN_LIBRARY([GLIB], [gio-2.0], [2.74], [libglib2.0-dev])
+MIDDEN_LIBRARY([YAJL], [yajl], [2.0], [libyajl-dev])
+MIDDEN_LIBRARY([INIH], [inih], [40], [libinih-dev])
+MIDDEN_LIBRARY([GSL], [gsl], [2.5], [libgsl-dev])
+MIDDEN_LIBRARY([CUNIT], [cunit], [2.1], [libcunit1-dev])
+dnl Using anything newer is then a warning, so the version above stays true.
+GLIB_CFLAGS="$GLIB_CFLAGS -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74"
+
+dnl What a version number does not tell.
 AC_CHECK_HEADER([perfmon/pfmlib.h], [], [AC_MSG_ERROR([the library libpfm is missing: install the Debian package libpfm4-dev])])
-MIDDEN_LIBRARY([FFI], [libffi], [libffi-dev])
-MIDDEN_LIBRARY([ISAL], [libisal], [libisal-dev])
-MIDDEN_LIBRARY([GLIB], [gio-2.0], [libglib2.0-dev])
-MIDDEN_LIBRARY([YAJL], [yajl], [libyajl-dev])
-MIDDEN_LIBRARY([INIH], [inih], [libinih-dev])
-MIDDEN_LIBRARY([GSL], [gsl], [libgsl-dev])
-MIDDEN_LIBRARY([CUNIT], [cunit], [libcunit1-dev])
+MIDDEN_REQUIRE([a libpfm that knows Linux 5.13], [#include <perfmon/perf_event.h>],
+  [struct perf_event_attr event = {.inherit_thread = 1}; return event.inherit_thread;], [-lpfm],
+  [the library libpfm is too old: its perf_event.h lacks inherit_thread, which version 4.13 has (Debian package libpfm4-dev)])
+MIDDEN_REQUIRE([an inih that is configured as it runs], [#include <ini.h>],
+  [ini_allow_inline_comments = 0; return ini_max_line + ini_parse_string("", 0, 0);], [$INIH_CFLAGS $INIH_LIBS],
+  [the library inih lacks ini_max_line and its other run-time options, which the Debian package libinih-dev has])
+MIDDEN_REQUIRE([ISA-L's CRC32], [#include <isa-l/crc.h>], [return crc32_gzip_refl_base(0, 0, 0);],
+  [$ISAL_CFLAGS $ISAL_LIBS], [the library libisal is too old: it lacks crc32_gzip_refl_base (Debian package libisal-dev)])
 
 AC_ARG_WITH([jdk], [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17 to run on (default: the installed one)])])
 AC_MSG_CHECKING([for OpenJDK 17])
 dnl A folder stands for the JDK that its bin/java leads to, as a conda environment's does.
 jdk_of() { dirname "$(dirname "$(realpath -m "$[]1/bin/java")")"; }
-version_of() { sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$[]1/release" 2>/dev/null; }
+dnl Not every JDK has a release file. The version of the class files that it writes is 44 more than its own.
+version_of() {
+  sed -n 's/^JAVA_VERSION="\(.*\)".*/\1/p' "$[]1/release" 2>/dev/null | grep . ||
+    awk '$[]2 == "JVM_CLASSFILE_MAJOR_VERSION" { print $[]3 - 44 }' "$[]1/include/classfile_constants.h" 2>/dev/null
+}
 objection_to() {
   AS_CASE([$(version_of "$[]1")],
-    [""], [echo "$[]1 is not a JDK: it has no \`release' file that gives a version"],
-    [17|17.*], [test -f "$[]1/include/jni.h" || echo "$[]1 has no include/jni.h: it is a runtime, and not a whole JDK"],
+    [""], [echo "$[]1 is not a JDK: it has neither a \`release' file nor include/classfile_constants.h to give its version"],
+    [17|17.*|17[[-+]]*], [test -f "$[]1/include/jni.h" || echo "$[]1 has no include/jni.h: it is a runtime, and not a whole JDK"],
     [echo "Midden needs JDK 17, but $[]1 is version $(version_of "$[]1")"])
 }
 AS_IF([test -z "$with_jdk"],
