@@ -50,6 +50,7 @@ libvm_la_SOURCES = \
     vm/classfile/attribute_check.c vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h \
     vm/classfile/bytes.h vm/classfile/classfile.h vm/classfile/descriptor.c vm/classfile/descriptor.h \
     vm/classfile/format_check.c vm/classfile/format_check.h vm/classfile/instruction_set.c vm/classfile/parser.c \
+    vm/observe/phase_log.c vm/observe/phase_log.h \
     vm/observe/core_kinds.c vm/observe/core_kinds.h vm/observe/event_meter.c vm/observe/event_meter.h \
     vm/observe/costs.c vm/observe/costs.h vm/observe/counter_table.c vm/observe/counter_table.h vm/observe/counters.c \
     vm/observe/counters.h vm/observe/event_names.h vm/observe/events.c vm/observe/events.h vm/observe/gc_log.c \

@@ -25,7 +25,7 @@ const char *const inert_option_names[] = {
     "DoEscapeAnalysis", "Eliminate*", "UseCountedLoopSafepoints", "UseSuperWord", "UseAVX", "UseSSE", "UseInterpreter",
     "OptimizeStringConcat", "OmitStackTraceInFastThrow", "TypeProfile*", "*BiasedLocking*",
     "DebugNonSafepoints", "PreserveFramePointer", "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism",
-    "SharedArchiveFile", "UseSharedSpaces", NULL
+    "SharedArchiveFile", "UseSharedSpaces", "AsyncLogBufferSize", NULL
     /* clang-format on */
 };
 

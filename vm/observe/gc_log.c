@@ -5,6 +5,7 @@
 #include "vm/base/text.h"
 #include "vm/observe/events.h"
 #include "vm/observe/log.h"
+#include "vm/observe/phase_log.h"
 
 #include <inttypes.h>
 #include <sys/resource.h>
@@ -112,9 +113,7 @@ static void log_details(const CollectionEvent *event) {
         LOG_GC(LOG_INFO, TAG(task), event, "Using %zu workers", event->lists.workers.count);
     if (event->has_tenuring)
         log_tenuring(event);
-    FOR_EACH(phase, &event->lists.phases)
-        LOG_GC(phase->depth ? LOG_DEBUG : LOG_INFO, TAG(phases), event, "%*s%s: %.3fms", 2 + 2 * (int)phase->depth, "",
-               phase->name, milliseconds(phase->start_ns, phase->end_ns));
+    log_pause_phases(event, collector->type);
     const size_t *queued = event->queued_references;
     LOG_GC(LOG_DEBUG, TAG(ref), event, "Cleared references: Soft: %zu Weak: %zu Final: %zu Phantom: %zu",
            queued[STRENGTH_SOFT], queued[STRENGTH_WEAK], queued[STRENGTH_FINAL], queued[STRENGTH_PHANTOM]);
@@ -128,6 +127,15 @@ static void log_details(const CollectionEvent *event) {
 
 /* ---- Pauses ---- */
 
+/* GCViewer passes over `gc,ergo`. Under `gc` it warns of a note, but without the full stop would count some as pauses.
+ */
+static void log_notes(const CollectionEvent *event) {
+    FOR_EACH(note, &event->lists.notes) {
+        OWNED char *message = text_format("GC(%" PRIu64 ") %s.", event->id, *note);
+        log_write_either(LOG_INFO, TAG(gc) | TAG(ergo), TAG(gc), event->end_ns, message);
+    }
+}
+
 static void log_collection(const CollectionEvent *event) {
     OWNED char *title = text_format("Pause %s", event->name);
     if (event->label)
@@ -139,8 +147,7 @@ static void log_collection(const CollectionEvent *event) {
         return;
     }
     log_write(LOG_INFO, TAG(gc) | TAG(start), event->start_ns, "GC(%" PRIu64 ") %s", event->id, title);
-    FOR_EACH(note, &event->lists.notes) /* without the full stop, GCViewer would count some as pauses */
-        LOG_GC(LOG_INFO, 0, event, "%s.", *note);
+    log_notes(event);
     log_details(event);
     LOG_GC(LOG_INFO, 0, event, "%s %zuM->%zuM(%zuM) %.3fms", title, event->before.used_bytes / MIB,
            event->after.used_bytes / MIB, event->after.capacity_bytes / MIB,

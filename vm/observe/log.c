@@ -211,6 +211,8 @@ bool log_configure(const char *specification) {
             output->selections.count = 0;
         return true;
     }
+    if (text_equal(specification, "async")) /* no line is written while the mutators are stopped, and none is dropped */
+        return true;
     OWNED char *copy = text_copy(specification);
     char all[] = "all", *rest = copy;
     char *selections = next_field(&rest), *name = next_field(&rest), *decorators = next_field(&rest);
@@ -304,13 +306,19 @@ static void write_line(Output *output, LogLevel level, TagSet tags, uint64_t tim
     }
 }
 
+void log_write_either(LogLevel level, TagSet tags, TagSet fallback_tags, uint64_t time_ns, const char *message) {
+    mutex_lock(&lock);
+    FOR_EACH(output, &outputs) {
+        TagSet shown = selects(output, level, tags) ? tags : fallback_tags;
+        if (selects(output, level, shown))
+            write_line(output, level, shown, time_ns, message);
+    }
+    mutex_unlock(&lock);
+}
+
 void log_write(LogLevel level, TagSet tags, uint64_t time_ns, const char *format, ...) {
     if (!log_is_enabled(level, tags))
         return;
     OWNED char *message = TEXT_OF_ARGUMENTS(format);
-    mutex_lock(&lock);
-    FOR_EACH(output, &outputs)
-        if (selects(output, level, tags))
-            write_line(output, level, tags, time_ns, message);
-    mutex_unlock(&lock);
+    log_write_either(level, tags, tags, time_ns, message);
 }

@@ -34,3 +34,6 @@ char *log_expand_path(const char *pattern);
 
 /* `time_ns` is the uptime that the line shows. */
 void log_write(LogLevel level, TagSet tags, uint64_t time_ns, const char *format, ...) PRINTF_LIKE(4);
+
+/* The same, but an output that does not select `tags` gets the line under `fallback_tags`, if it selects those. */
+void log_write_either(LogLevel level, TagSet tags, TagSet fallback_tags, uint64_t time_ns, const char *message);
