@@ -4,6 +4,7 @@
 #include "vm/base/footprint.h"
 #include "vm/base/memory_limits.h"
 
+#include <dlfcn.h>
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,10 +14,19 @@
 #pragma weak mallocx
 #pragma weak rallocx
 
+static bool has_jemalloc;
 static unsigned arenas[MEMORY_PURPOSE_COUNT];
 
-__attribute__((constructor)) static void create_arenas(void) {
-    for (MemoryPurpose purpose = 0; mallctl && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
+/* It may be present but not in charge, behind a sanitizer or another allocator in LD_PRELOAD. */
+static bool free_is_jemallocs(void) {
+    Dl_info of_jemalloc, of_free;
+    return mallocx && dladdr((void *)mallocx, &of_jemalloc) && dladdr((void *)free, &of_free) &&
+           of_jemalloc.dli_fbase == of_free.dli_fbase;
+}
+
+__attribute__((constructor(101))) static void create_arenas(void) {
+    has_jemalloc = free_is_jemallocs();
+    for (MemoryPurpose purpose = 0; has_jemalloc && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
         size_t size = sizeof arenas[purpose];
         if (mallctl("arenas.create", &arenas[purpose], &size, NULL, 0) != 0)
             exit_with_error("there is insufficient memory for jemalloc to create an arena");
@@ -37,13 +47,13 @@ void *native_allocate(MemoryPurpose purpose, size_t bytes) {
     if (bytes < LEAST_LAZILY_ZEROED_BYTES)
         return memset(native_resize(purpose, NULL, bytes), 0, bytes);
     void *memory;
-    while (!(memory = mallocx ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ZERO) : calloc(1, bytes)))
+    while (!(memory = has_jemalloc ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ZERO) : calloc(1, bytes)))
         make_room(bytes);
     return memory;
 }
 
 static void *try_resize(MemoryPurpose purpose, void *memory, size_t bytes) {
-    if (!mallocx)
+    if (!has_jemalloc)
         return realloc(memory, bytes);
     int flags = MALLOCX_ARENA(arenas[purpose]);
     return memory ? rallocx(memory, bytes, flags) : mallocx(bytes, flags);
@@ -69,7 +79,7 @@ static bool add_allocated(size_t *total, unsigned arena, const char *size_class)
 
 bool native_memory_measure(size_t bytes[MEMORY_PURPOSE_COUNT]) {
     uint64_t epoch = 1; /* writing it refreshes the figures */
-    bool is_known = mallctl && mallctl("epoch", NULL, NULL, &epoch, sizeof epoch) == 0;
+    bool is_known = has_jemalloc && mallctl("epoch", NULL, NULL, &epoch, sizeof epoch) == 0;
     for (MemoryPurpose purpose = 0; is_known && purpose < MEMORY_PURPOSE_COUNT; purpose++) {
         bytes[purpose] = 0;
         is_known = add_allocated(&bytes[purpose], arenas[purpose], "small") &&
