@@ -23,6 +23,12 @@ JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass unused) {
     return LOCAL(thread->object);
 }
 
+/* Up to JDK 17.0.8. Later ones test the field in Java. */
+JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject object) {
+    ENTER(env);
+    return thread_of_object(jni_object(object)) != NULL;
+}
+
 /* As on HotSpot for Linux, a priority is only a field. */
 JNIEXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject object, jint priority) {}
 
