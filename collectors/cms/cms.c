@@ -1,7 +1,7 @@
 /* cms.c: a generational, mostly concurrent collector (Printezis and Detlefs, 2000), with the design of HotSpot's
  * Concurrent Mark Sweep. It is the kit's generational heap, with an old generation that cycle.h marks and sweeps beside
  * the mutators. Only when that fails to keep up, or leaves no hole that fits, is the heap compacted in a pause. */
-#include "cms/cycle.h"
+#include "cycle.h"
 
 typedef struct Cms {
     GenerationalHeap heap;

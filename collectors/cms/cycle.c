@@ -1,5 +1,5 @@
 /* cycle.c: see cycle.h. */
-#include "cms/cycle.h"
+#include "cycle.h"
 
 #define REMARK_POLL_NS 1000000
 #define RESET_STEP_BYTES (16 * MIB)

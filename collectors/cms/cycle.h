@@ -5,8 +5,8 @@
  * Invariant: between cycles the marks and the mod-union table are clear, and every hole is listed. */
 #pragma once
 
-#include "cms/marking.h"
-#include "cms/pacer.h"
+#include "marking.h"
+#include "pacer.h"
 
 typedef enum Stage {
     STAGE_IDLE, /* a cycle may have been asked for */

@@ -1,5 +1,5 @@
 /* marking.c: see marking.h. One loop serves every phase: they differ in the part of the heap that it may enter. */
-#include "cms/marking.h"
+#include "marking.h"
 
 #include "kit/metrics.h"
 

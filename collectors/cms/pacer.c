@@ -1,5 +1,5 @@
 /* pacer.c: see pacer.h. */
-#include "cms/pacer.h"
+#include "pacer.h"
 
 /* Room is kept for the young collection that is next to come, and for one more while the cycle gets under way. */
 #define SCAVENGES_IN_RESERVE 2

@@ -1,5 +1,5 @@
 /* card_roots.c: see card_roots.h. */
-#include "g1/card_roots.h"
+#include "card_roots.h"
 
 #define STRIPES_PER_REGION 8
 #define LEAST_CARDS_TO_SHARE 8192 /* waking the workers takes longer than merging fewer */

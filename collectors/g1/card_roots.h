@@ -3,8 +3,8 @@
  * cards in address order. The work is in proportion to those cards, however large the old generation is. */
 #pragma once
 
-#include "g1/refinement.h"
 #include "kit/evacuator.h"
+#include "refinement.h"
 
 /* The start of each member of an evacuation's team. */
 typedef struct RegionEvacuator {

@@ -1,5 +1,5 @@
 /* cycle.c: see cycle.h. */
-#include "g1/cycle.h"
+#include "cycle.h"
 
 /* How much of a region is rebuilt between yield points. */
 #define SLICE_BYTES (16 * KIB)

@@ -8,9 +8,9 @@
  *   clear             the marks, for next time */
 #pragma once
 
-#include "g1/evacuation.h"
-#include "g1/marking.h"
-#include "g1/policy.h"
+#include "evacuation.h"
+#include "marking.h"
+#include "policy.h"
 
 typedef struct Cycle {
     Background background;

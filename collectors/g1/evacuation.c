@@ -1,6 +1,6 @@
 /* evacuation.c: see evacuation.h. The trace wants every slot whose target has a role: one that is not condemned is
  * tracked, and the slot may be new to its remembered set. */
-#include "g1/evacuation.h"
+#include "evacuation.h"
 
 /* A humongous array that more cards point to is probably live, and not worth scanning them for. */
 #define MOST_CARDS_OF_A_SUSPECT 64

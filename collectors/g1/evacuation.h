@@ -3,7 +3,7 @@
  * An object that there is no room to copy stays where it is, and its region becomes an old one. */
 #pragma once
 
-#include "g1/card_roots.h"
+#include "card_roots.h"
 
 typedef struct RegionDestination {
     Destination base;

@@ -1,5 +1,5 @@
 /* full.c: see full.h. The compactor sees each region as a space, and each humongous object as one pinned space. */
-#include "g1/full.h"
+#include "full.h"
 
 /* Each part ends in a region that is partly empty. */
 #define LEAST_REGIONS_PER_PART 64

@@ -1,8 +1,8 @@
 /* full.h: the last resort. It marks the whole heap and slides it down, in parallel, around the humongous objects. */
 #pragma once
 
-#include "g1/regions.h"
 #include "kit/compactor.h"
+#include "regions.h"
 
 typedef struct FullCollector {
     Regions *regions;

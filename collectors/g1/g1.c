@@ -1,5 +1,5 @@
 /* g1.c: see g1.h. This file joins the parts to the host: allocation, barriers, pauses and verification. */
-#include "g1/g1.h"
+#include "g1.h"
 
 #include "kit/metrics.h"
 

@@ -2,8 +2,8 @@
  * Pauses evacuate the young regions, and with them the old ones that a concurrent cycle has found to be emptiest. */
 #pragma once
 
-#include "g1/cycle.h"
-#include "g1/full.h"
+#include "cycle.h"
+#include "full.h"
 
 extern Option option_g1_region_size;
 

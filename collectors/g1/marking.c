@@ -1,6 +1,6 @@
 /* marking.c: see marking.h. Work waits as edges, never as grey objects, and the step tests each target again: a young
  * pause may have freed a humongous one in the meantime. */
-#include "g1/marking.h"
+#include "marking.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
  * marker's work holds only objects that young pauses do not move. */
 #pragma once
 
-#include "g1/refinement.h"
 #include "kit/trace_team.h"
+#include "refinement.h"
 
 typedef struct Marking {
     Regions *regions;

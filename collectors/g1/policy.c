@@ -1,5 +1,5 @@
 /* policy.c: see policy.h. Options and percentages have HotSpot's names and defaults. */
-#include "g1/policy.h"
+#include "policy.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
  * Everything here is called in a pause. */
 #pragma once
 
-#include "g1/evacuation.h"
+#include "evacuation.h"
 #include "kit/forecast.h"
 
 extern Option option_g1_pause_goal_millis, option_g1_initiating_occupancy, option_g1_reserve_percent,

@@ -1,5 +1,5 @@
 /* refinement.c: see refinement.h. */
-#include "g1/refinement.h"
+#include "refinement.h"
 
 /* Below the threshold, a card that is stored to again and again stays dirty, and is scanned once. */
 Option option_g1_refinement_threshold = {"G1ConcRefinementGreenZone", "dirty cards that may wait for a pause unrefined",

@@ -3,9 +3,9 @@
  * one in that region's remembered set, unless that set is being rebuilt. */
 #pragma once
 
-#include "g1/regions.h"
 #include "kit/background.h"
 #include "kit/logging_barriers.h"
+#include "regions.h"
 
 extern Option option_g1_refinement_threshold;
 

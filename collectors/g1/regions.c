@@ -1,6 +1,6 @@
 /* regions.c: see regions.h. Young regions are taken from the top of the capacity and all else from the bottom of the
  * heap, which keeps long-lived regions together and leaves runs free for humongous objects. */
-#include "g1/regions.h"
+#include "regions.h"
 
 #include "kit/metrics.h"
 

@@ -1,5 +1,5 @@
 /* ergonomics.c: see ergonomics.h. Names, defaults and meanings of the options are HotSpot's. */
-#include "parallel/ergonomics.h"
+#include "ergonomics.h"
 
 #include "kit/pages.h"
 

@@ -1,8 +1,8 @@
 /* parallel.c: a generational collector for throughput, with the design of HotSpot's Parallel: a gang scavenges the
  * young generation, and marks and compacts the whole heap. It is the kit's generational heap, with workers, and with
  * the young generation's sizes and the tenuring threshold set by ergonomics.h. */
+#include "ergonomics.h"
 #include "kit/generational_heap.h"
-#include "parallel/ergonomics.h"
 
 typedef struct Parallel {
     GenerationalHeap heap;

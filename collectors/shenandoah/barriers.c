@@ -1,6 +1,6 @@
 /* barriers.c: the slow paths of Shenandoah's load barriers, and the visitors of its deferred roots. Together they keep
  * the invariant of evacuation.h. Any thread calls them, and none waits for a pause. */
-#include "shenandoah/evacuation.h"
+#include "evacuation.h"
 
 static Object *heal(Slot slot, uint64_t bits) {
     Object *object = evacuate(shenandoah_of(concurrent_heap), reference_decode(slot.encoding, bits), NULL);

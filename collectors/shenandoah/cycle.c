@@ -1,7 +1,7 @@
 /* cycle.c: the stages of Shenandoah's cycle: marking, evacuating, updating references, and cleaning up.
  * For the thread that runs the cycle, and its workers. */
+#include "evacuation.h"
 #include "kit/concurrent_stages.h"
-#include "shenandoah/evacuation.h"
 
 /* Copies fill no more than this share of the regions that are set aside for them. */
 #define COPY_FILL_PERCENT 80

@@ -1,5 +1,5 @@
 /* evacuation.c: see evacuation.h. */
-#include "shenandoah/evacuation.h"
+#include "evacuation.h"
 
 Object *shenandoah_make_stay(Shenandoah *self, Object *object, Mark mark) {
     static Metric stayed_objects = {"failed_evacuations", "objects", METRIC_COUNTER};

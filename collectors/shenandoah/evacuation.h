@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kit/moving.h"
-#include "shenandoah/shenandoah.h"
+#include "shenandoah.h"
 
 static inline RegionState *state_of(const Shenandoah *self, const void *address) {
     return &self->regions[granule_index(&self->heap.segments, address)];

@@ -1,6 +1,6 @@
 /* full.c: Shenandoah's last resort. The compactor sees each region as a space, and each humongous object as a pinned
  * one. */
-#include "shenandoah/shenandoah.h"
+#include "shenandoah.h"
 
 /* Free regions are spaces too, as far up as any is in use. Returns how many there are. */
 static size_t lay_out(Shenandoah *self, CompactedSpace spaces[]) {

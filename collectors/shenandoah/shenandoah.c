@@ -1,7 +1,7 @@
 /* shenandoah.c: Shenandoah (Flood, Kennke, Dinn, Haley and Westrelin, 2016), with the load-reference barrier of its
  * second version. cycle.c has what it does while it keeps up. This is what it does when it falls behind: it paces the
  * mutators, then finishes the cycle in a pause, then compacts the heap. */
-#include "shenandoah/shenandoah.h"
+#include "shenandoah.h"
 
 /* HotSpot's sizes, except that a heap too small for enough of its least regions gets smaller ones. */
 #define USUAL_REGION_COUNT 2048

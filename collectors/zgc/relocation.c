@@ -1,5 +1,5 @@
 /* relocation.c: see relocation.h. Threads race to copy an object, and the first to insert its entry wins. */
-#include "zgc/relocation.h"
+#include "relocation.h"
 
 #include "kit/moving.h"
 

@@ -3,9 +3,9 @@
  * Invariant: a running mutator holds only present addresses, and during marking only objects that are marked or logged.
  * The load barrier sees to both, and to a slot's colour, so that it stops at each slot once in a phase. A slot that
  * nobody loads stays out of date until the next marking passes it. Roots have no colour: each is visited once. */
+#include "colours.h"
 #include "kit/concurrent_stages.h"
-#include "zgc/colours.h"
-#include "zgc/relocation.h"
+#include "relocation.h"
 
 /* HotSpot's page sizes, in a heap that has room for enough of them. */
 #define MOST_GRANULE_BYTES (2 * MIB)

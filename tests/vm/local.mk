@@ -4,6 +4,7 @@ TESTS += tests/vm/serial.test tests/vm/semispace.test tests/vm/scrambled.test te
     tests/vm/heap.test tests/vm/layout.test tests/vm/collectors.test tests/vm/cms-paths.test \
     tests/vm/shenandoah.test tests/vm/zgc.test \
     tests/vm/g1-paths.test tests/vm/spaces.test tests/vm/sanitized.test tests/vm/plug-ins.test tests/vm/imports.test
+TESTS += tests/vm/copies.test
 # By kind and not by folder, since a build in the source tree leaves its products among them.
 EXTRA_DIST += tests/vm/run-program \
     $(shell cd $(srcdir) && find tests/vm -regextype egrep -regex '.*[.](awk|c|expected|java|jq|sh|test)')
@@ -31,6 +32,7 @@ include tests/vm/management/local.mk
 include tests/vm/compatibility/local.mk
 include tests/vm/crashes/local.mk
 include tests/vm/jni/local.mk
+include tests/vm/machines/local.mk
 include tests/vm/threads/local.mk
 include tests/vm/instruments/local.mk
 include tests/vm/profile/local.mk

@@ -52,7 +52,7 @@ public class Scenes {
 
     /** A thread that ends takes a page fault for each of 4096 pages of a file. */
     static void faults() throws Exception {
-        Path file = Files.createFile(Path.of("pages"));
+        Path file = Files.createTempFile(Path.of("."), "pages", "");
         try (var channel = new java.io.RandomAccessFile(file.toFile(), "rw").getChannel()) {
             ByteBuffer pages = channel.map(java.nio.channels.FileChannel.MapMode.PRIVATE, 0, 4096 * 4096);
             inThread("toucher", () -> {
@@ -62,6 +62,15 @@ public class Scenes {
         Filler list = null;
         for (int i = 0; i < 600_000; i++) kept = list = new Filler(i % 200_000 == 0 ? null : list, i);
         System.gc();
+    }
+
+    /** Threads start and end while each round's line is printed. */
+    static void rounds() throws InterruptedException {
+        for (int round = 0; round < 1500; round++) {
+            Thread[] threads = new Thread[3];
+            for (int i = 0; i < threads.length; i++) (threads[i] = new Thread(() -> System.out.println("round"))).start();
+            for (Thread thread : threads) thread.join();
+        }
     }
 
     static void exhaustTwice() {
@@ -103,6 +112,11 @@ public class Scenes {
             case "names" -> names();
             case "references" -> references();
             case "faults" -> faults();
+            case "rounds" -> rounds();
+            case "grow" -> {
+                for (int i = 0; i < 2_000_000; i++) kept = new Filler((Filler) kept, i);
+                System.out.println(Files.readString(Path.of("/proc/self/stat")).split(" ")[9]); // its minor faults
+            }
             case "exhaust" -> exhaustTwice();
             case "wait" -> keepThousandAndWait();
             case "places" -> places();
