@@ -14,21 +14,37 @@
 INTRINSIC(same_bits, arguments[0])
 INTRINSIC(math_sqrt, double_value(sqrt(arguments[0].d)))
 
-/* Math, unlike StrictMath, may be out by an ulp. The C library's results are nearly always correctly rounded. */
-INTRINSIC(math_sin, double_value(sin(arguments[0].d)))
-INTRINSIC(math_cos, double_value(cos(arguments[0].d)))
-INTRINSIC(math_tan, double_value(tan(arguments[0].d)))
+/* Math, unlike StrictMath, may be out by an ulp. The C library's results are nearly always correctly rounded, with two
+ * exceptions, where its long double functions serve instead. One is log10. The other is an angle within NEARNESS of a
+ * multiple of pi/2, which is not reduced with enough digits. */
+#define NEARNESS 0x1p-24
+
+static double corrected(double angle, double result, long double (*precise)(long double)) {
+    bool is_doubtful = fabs(angle) > 1 && (fabs(result) < NEARNESS || fabs(result) > 1 / NEARNESS);
+    return is_doubtful ? (double)precise(angle) : result;
+}
+
+INTRINSIC(math_sin, double_value(corrected(arguments[0].d, sin(arguments[0].d), sinl)))
+INTRINSIC(math_cos, double_value(corrected(arguments[0].d, cos(arguments[0].d), cosl)))
+INTRINSIC(math_tan, double_value(corrected(arguments[0].d, tan(arguments[0].d), tanl)))
 INTRINSIC(math_exp, double_value(exp(arguments[0].d)))
 INTRINSIC(math_log, double_value(log(arguments[0].d)))
-INTRINSIC(math_log10, double_value(log10(arguments[0].d)))
+INTRINSIC(math_log10, double_value((double)log10l(arguments[0].d)))
 INTRINSIC(math_fma, double_value(fma(arguments[0].d, arguments[2].d, arguments[4].d)))
 INTRINSIC(math_fmaf, float_value(fmaf(arguments[0].f, arguments[1].f, arguments[2].f)))
 
-/* C says that 1 to any power is 1. */
-static Value math_pow(Thread *thread, Value *arguments) {
-    double base = arguments[0].d, exponent = arguments[2].d;
-    return double_value(fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent));
+/* As in StrictMath, the powers that one instruction can give are correctly rounded. C says that 1 to any power is 1. */
+static double power(double base, double exponent) {
+    if (exponent == 2)
+        return base * base;
+    if (exponent == -1)
+        return 1 / base;
+    if (exponent == 0.5 && base > 0)
+        return sqrt(base);
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
 }
+
+INTRINSIC(math_pow, double_value(power(arguments[0].d, arguments[2].d)))
 
 /* ---- Classes and threads ---- */
 
