@@ -52,9 +52,31 @@ static void set_default_properties(void) {
 
 /* ---- Single options. Each function takes what follows the option's prefix. ---- */
 
+static bool is_module_property(const char *key);
+
+/* As on HotSpot, -D cannot change what describes the VM, or what carries another option to the class library. */
+static bool is_reserved_property(const char *key) {
+    static const char *const keys[] = {"java.vm.name",
+                                       "java.vm.version",
+                                       "java.vm.vendor",
+                                       "java.vm.info",
+                                       "java.vm.specification.name",
+                                       "java.vm.specification.vendor",
+                                       "java.vm.specification.version",
+                                       "jdk.debug",
+                                       "jdk.boot.class.path.append",
+                                       "sun.nio.MaxDirectMemorySize"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_equal(key, keys[i]))
+            return true;
+    return is_module_property(key);
+}
+
 static bool parse_property(const char *option, const char *rest) {
     const char *equals = strchrnul(rest, '=');
-    set_property(text_format("%.*s", (int)(equals - rest), rest), *equals ? equals + 1 : "");
+    OWNED char *key = text_format("%.*s", (int)(equals - rest), rest);
+    if (!is_reserved_property(key))
+        set_property(text_copy(key), *equals ? equals + 1 : "");
     return true;
 }
 
@@ -235,6 +257,16 @@ static struct {
     {"--patch-module=", "patch.", 0},
     {"--enable-native-access=", "enable.native.access.", 0},
 };
+
+static bool is_module_property(const char *key) {
+    const char *name = text_after(key, "jdk.module.");
+    for (size_t i = 0; name && i < COUNT_OF(module_options); i++) {
+        const char *property = module_options[i].property;
+        if (property[strlen(property) - 1] == '.' ? text_after(name, property) != NULL : text_equal(name, property))
+            return true;
+    }
+    return false;
+}
 
 static bool parse_module_option(const char *option) {
     const char *patch = text_after(option, "--patch-module=");
