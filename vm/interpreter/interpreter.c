@@ -7,6 +7,8 @@
 #include "vm/interpreter/op_calls.h"
 #include "vm/interpreter/op_probes.h"
 #include "vm/interpreter/superinstructions.h"
+#include "vm/observe/events.h"
+#include "vm/observe/log.h"
 
 /* X(..., name, encoding, load, pre-store, post-store): the modes whose barriers are inlined. Any other runs the general
  * handlers, which test the mode as they go and are never fused. */
@@ -20,6 +22,7 @@
     X(__VA_ARGS__, coloured, ENCODING_COLOURED, LOAD_BARRIER_COLOUR, PRE_STORE_NONE, POST_STORE_NONE)                \
     X(__VA_ARGS__, wide, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_NONE)                          \
     X(__VA_ARGS__, wide_card, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_NONE, POST_STORE_CARD)                     \
+    X(__VA_ARGS__, wide_field_log, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_FIELD_LOG, POST_STORE_NONE)           \
     X(__VA_ARGS__, wide_region, ENCODING_WIDE, LOAD_BARRIER_NONE, PRE_STORE_SNAPSHOT, POST_STORE_REGION)
 
 /* A sanitizer would take minutes to compile the variants, and they have no code of their own to check. Without
@@ -110,6 +113,8 @@ leave:
 void interpreter_start(void) {
     interpret(NULL);
     call_from_c[1].handler = handler_at(&stubs[OP_leave]);
+    log_write(LOG_DEBUG, TAG(gc) | TAG(init), uptime_ns(), "Barriers: %s",
+              fused_handlers[OP_get_reference] ? "inlined" : "general");
 }
 
 Value interpreter_call(Thread *thread, Method *method, const Value *arguments) {
