@@ -3,10 +3,15 @@
 
 #include "vm/base/footprint.h"
 #include "vm/base/messages.h"
+#include "vm/base/text.h"
 #include "vm/observe/trace_header.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static Json output, *const json = &output;
 static const char *file_path;
@@ -297,6 +302,15 @@ static void flush(void) {
         abandon_run("cannot write the trace %s: %s", file_path, strerror(errno));
 }
 
+/* A child may be given its parent's options. The claim is a lock on the file, which lasts as long as the process. */
+static bool is_claimed_by_another_run(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return false;
+    int claim = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    return claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
 bool trace_open(const char *path) {
     static const Sink sink = {.start = write_header,
                               .pause = write_pause,
@@ -306,8 +320,8 @@ bool trace_open(const char *path) {
                               .mark = write_mark,
                               .end = write_end,
                               .flush = flush};
-    file_path = path;
-    json->file = fopen(path, "we");
+    file_path = is_claimed_by_another_run(path) ? text_format("%s.%d", path, getpid()) : path;
+    json->file = fopen(file_path, "we");
     if (json->file)
         events_add_sink(&sink);
     return json->file != NULL;
