@@ -16,7 +16,7 @@ libhostcore_la_SOURCES = \
     vm/base/machine.h \
     vm/base/memory_limits.c \
     vm/base/memory_limits.h \
-    vm/base/native_memory.c \
+    vm/base/native_memory.c vm/base/native_memory.h \
     vm/base/placement.c \
     vm/base/placement.h \
     vm/base/platform.c \

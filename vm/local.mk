@@ -44,7 +44,7 @@ noinst_LTLIBRARIES += libvm.la
 libvm_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 libvm_la_CFLAGS = $(VM_CFLAGS)
 libvm_la_SOURCES = \
-    vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/jdk_folder.c \
+    vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/hash.h vm/base/jdk_folder.c \
     vm/base/jdk_folder.h vm/base/messages.c vm/base/messages.h vm/base/options.c vm/base/options.h vm/base/symbol.c \
     vm/base/symbol.h vm/base/upcalls.h vm/base/utf8.h vm/base/watch.c vm/base/watch.h \
     vm/classfile/attribute_check.c vm/classfile/attributes.c vm/classfile/bytecode.c vm/classfile/bytecode.h \
@@ -59,7 +59,8 @@ libvm_la_SOURCES = \
     vm/object/access.c vm/object/access.h vm/object/class.c vm/object/class.h vm/object/class_space.c \
     vm/object/class_space.h vm/object/known.c vm/object/known.h vm/object/roots.c vm/object/roots.h vm/object/string.c \
     vm/object/string.h vm/object/value.h \
-    vm/thread/blocking.c vm/thread/blocking.h vm/thread/handle.h vm/thread/monitor.c vm/thread/monitor.h \
+    vm/thread/blocking.c vm/thread/blocking.h vm/thread/handle.h vm/thread/lock_stack.c vm/thread/lock_stack.h \
+    vm/thread/monitor.c vm/thread/monitor.h \
     vm/thread/safepoint.c vm/thread/safepoint.h vm/thread/thread.c vm/thread/thread.h vm/thread/usage.c \
     vm/thread/usage.h \
     vm/heap/allocate.c vm/heap/allocate.h vm/heap/collect.c vm/heap/collect.h vm/heap/heap.c vm/heap/heap.h \
@@ -84,13 +85,15 @@ libvm_la_SOURCES = \
     vm/jdk/array_copy.c vm/jdk/assertions.c vm/jdk/builtin_classes.h vm/jdk/c_services.c vm/jdk/callers.c \
     vm/jdk/callers.h vm/jdk/census.c vm/jdk/census.h vm/jdk/class_loading.c vm/jdk/class_queries.c vm/jdk/classes.h \
     vm/jdk/constant_pool.c vm/jdk/entry.h vm/jdk/intrinsics.c vm/jdk/jni.c vm/jdk/jni_arrays.c vm/jdk/jni_members.c \
-    vm/jdk/jni_table.h vm/jdk/marks.c vm/jdk/marks.h vm/jdk/method_handles.c vm/jdk/method_handles.h vm/jdk/modules.c \
+    vm/jdk/jni_table.h vm/jdk/live_frames.c vm/jdk/live_frames.h \
+    vm/jdk/marks.c vm/jdk/marks.h vm/jdk/method_handles.c vm/jdk/method_handles.h vm/jdk/modules.c \
     vm/jdk/null_pointer_message.c vm/jdk/objects.c vm/jdk/old_verifier.c vm/jdk/perf_counters.c \
     vm/jdk/reference_natives.c vm/jdk/reflection.c vm/jdk/reflection.h vm/jdk/reflective_access.c vm/jdk/signals.c \
     vm/jdk/signals.h vm/jdk/stack_traces.c vm/jdk/stack_traces.h vm/jdk/stack_walker.c vm/jdk/system.c \
     vm/jdk/thread_dump.c vm/jdk/thread_dump.h vm/jdk/thread_natives.c vm/jdk/threads.c vm/jdk/threads.h \
     vm/jdk/unsafe.c vm/jdk/unsupported.c \
-    vm/boot/arguments.c vm/boot/arguments.h vm/boot/c_stack.c vm/boot/c_stack.h vm/boot/crash.c vm/boot/crash.h \
+    vm/boot/arguments.c vm/boot/arguments.h vm/boot/c_stack.c vm/boot/c_stack.h vm/boot/children.c \
+    vm/boot/children.h vm/boot/crash.c vm/boot/crash.h \
     vm/boot/flags.c vm/boot/flags.h vm/boot/heap_limits.c vm/boot/heap_limits.h vm/boot/help.c vm/boot/help.h \
     vm/boot/invocation.c vm/boot/startup.c vm/boot/startup.h
 

@@ -9,9 +9,9 @@ static void read_declaration(const ClassFile *file, Bytes attributes) {
     attributes_have_annotation(file, attributes, SYMBOL("Ljava/lang/Deprecated;"));
 }
 
-static void read_method(const ClassFile *file, const MemberInfo *method) {
-    free(describe_method(file->name->text, method->name->text, method->descriptor->text));
-    read_declaration(file, method->attributes);
+static void read_method(const ClassFile *file, MemberInfo method) {
+    free(describe_method(file->name->text, method.name->text, method.descriptor->text));
+    read_declaration(file, method.attributes);
     CodeAttribute code = method_info_code(file, method);
     code_line_number(file, &code, code.bytecode.length / 2);
     for (Decoded decoded = {0}; bytecode_decode(code.bytecode, decoded.end, &decoded);)
@@ -22,12 +22,13 @@ static void read_method(const ClassFile *file, const MemberInfo *method) {
 static void read_class(const ClassFile *file) {
     read_declaration(file, file->attributes);
     class_table_names(file, table_of(classfile_attribute(file, SYMBOL("NestMembers"), JAVA_11), 1), file->name);
-    for (size_t i = 0; i < file->field_count; i++) {
-        free(describe_type(file->fields[i].descriptor->text));
-        read_declaration(file, file->fields[i].attributes);
+    for (size_t i = 0; i < file->fields.count; i++) {
+        MemberInfo field = member_info(file, &file->fields, i);
+        free(describe_type(field.descriptor->text));
+        read_declaration(file, field.attributes);
     }
-    for (size_t i = 0; i < file->method_count; i++)
-        read_method(file, &file->methods[i]);
+    for (size_t i = 0; i < file->methods.count; i++)
+        read_method(file, member_info(file, &file->methods, i));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

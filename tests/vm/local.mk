@@ -1,7 +1,7 @@
 # The VM's tests are shell scripts around self-checking Java programs. See run-program and helpers.sh.
 AM_TESTS_ENVIRONMENT = export BUILD=$(abs_builddir) JDK=$(JDK);
 TESTS += tests/vm/serial.test tests/vm/semispace.test tests/vm/scrambled.test tests/vm/options.test \
-    tests/vm/heap.test tests/vm/layout.test tests/vm/collectors.test tests/vm/cms-paths.test \
+    tests/vm/heap.test tests/vm/handlers.test tests/vm/layout.test tests/vm/collectors.test tests/vm/cms-paths.test \
     tests/vm/shenandoah.test tests/vm/zgc.test \
     tests/vm/g1-paths.test tests/vm/spaces.test tests/vm/sanitized.test tests/vm/plug-ins.test tests/vm/imports.test
 TESTS += tests/vm/copies.test
@@ -33,6 +33,7 @@ include tests/vm/compatibility/local.mk
 include tests/vm/crashes/local.mk
 include tests/vm/jni/local.mk
 include tests/vm/machines/local.mk
+include tests/vm/limits/local.mk
 include tests/vm/threads/local.mk
 include tests/vm/instruments/local.mk
 include tests/vm/profile/local.mk

@@ -31,7 +31,7 @@ void *arena_allocate(Arena *arena, size_t bytes) {
     bytes = align_up(size_max(bytes, 1), sizeof(uint64_t));
     if (bytes > range_bytes(arena->unused)) {
         size_t chunk_bytes = size_clamp(arena->bytes, LEAST_CHUNK_BYTES, MOST_CHUNK_BYTES) - sizeof(ArenaChunk);
-        if (bytes > MOST_SHARED_BYTES(chunk_bytes))
+        if (arena->is_exact || bytes > MOST_SHARED_BYTES(chunk_bytes))
             return add_chunk(arena, bytes);
         char *start = add_chunk(arena, chunk_bytes);
         arena->unused = (Range){start, start + chunk_bytes};
@@ -43,6 +43,16 @@ void *arena_allocate(Arena *arena, size_t bytes) {
 void *arena_copy(Arena *arena, const void *source, size_t bytes) {
     void *copy = arena_allocate(arena, bytes);
     return bytes ? memcpy(copy, source, bytes) : copy;
+}
+
+void arena_absorb(Arena *arena, Arena *other) {
+    ArenaChunk **end = &other->chunks;
+    while (*end)
+        end = &(*end)->next;
+    *end = arena->chunks;
+    arena->chunks = other->chunks;
+    arena->bytes += other->bytes;
+    *other = (Arena){.purpose = other->purpose};
 }
 
 void arena_free(Arena *arena) {

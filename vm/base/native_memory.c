@@ -1,6 +1,8 @@
 /* native_memory.c: the allocator of <midden/platform.h>.
  * jemalloc cannot be a dependency of a library that is opened at run time, so the `midden` executable links it and
  * this file refers to it weakly. Under a stock launcher or a sanitizer, the process's own malloc serves. */
+#include "vm/base/native_memory.h"
+
 #include "vm/base/footprint.h"
 #include "vm/base/memory_limits.h"
 
@@ -64,6 +66,14 @@ void *native_resize(MemoryPurpose purpose, void *memory, size_t bytes) {
     while (!(resized = try_resize(purpose, memory, size_max(bytes, 1))))
         make_room(bytes);
     return resized;
+}
+
+void *native_allocate_aligned(MemoryPurpose purpose, size_t bytes) {
+    void *memory;
+    while (!(memory = mallocx ? mallocx(bytes, MALLOCX_ARENA(arenas[purpose]) | MALLOCX_ALIGN(bytes))
+                              : aligned_alloc(bytes, bytes)))
+        make_room(bytes);
+    return memory;
 }
 
 void native_free(void *memory) { free(memory); }

@@ -1,9 +1,9 @@
 /* symbol.c: see symbol.h. One lock guards the symbols and their counts of holders. */
 #include "vm/base/symbol.h"
 
-#include <midden/platform.h>
+#include "vm/base/hash.h"
 
-#include <string.h>
+#include <midden/platform.h>
 
 #define FIRST_SYMBOL_CAPACITY 32768 /* enough for the classes that every program loads */
 
@@ -22,20 +22,6 @@ static struct {
 } symbols;
 
 static bool is_crowded(size_t count, size_t capacity) { return count >= capacity - capacity / 4; }
-
-static uint32_t hash_text(const char *text, size_t length) {
-    const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = length;
-    size_t done = 0;
-    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
-        memcpy(&word, text + done, sizeof word);
-        hash = (hash ^ hash >> 29 ^ word) * multiplier;
-    }
-    uint64_t tail = 0;
-    while (done < length)
-        tail = tail << 8 | (uint8_t)text[done++];
-    return (hash ^ hash >> 29 ^ tail) * multiplier >> 32;
-}
 
 static void grow_symbols(void) {
     size_t capacity = size_max(2 * symbols.capacity, FIRST_SYMBOL_CAPACITY);
@@ -66,7 +52,7 @@ static SymbolEntry *find_symbol(const char *text, size_t length, uint32_t hash) 
 static void add_holder(Symbol *symbol) { ((struct SymbolText *)symbol)->holders += symbol->holders != UINT32_MAX; }
 
 Symbol *symbol_intern(const char *text, size_t length) {
-    uint32_t hash = hash_text(text, length);
+    uint32_t hash = hash_bytes(text, length);
     mutex_lock(&symbols.lock);
     if (is_crowded(symbols.count, symbols.capacity))
         grow_symbols();

@@ -15,7 +15,9 @@ typedef enum Exhaustion {
     EXHAUSTED_HEAP,
     EXHAUSTED_GC_OVERHEAD,
     EXHAUSTED_METASPACE,
+    EXHAUSTED_CLASS_SPACE,
     EXHAUSTED_ARRAY_LENGTH,
+    EXHAUSTED_HANDLES, /* throwing this one reaches no safepoint */
     EXHAUSTION_COUNT,
 } Exhaustion;
 

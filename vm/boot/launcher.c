@@ -1,4 +1,6 @@
 /* launcher.c: the `midden` command. The JDK's launcher library reads the command line, and is told to use our VM. */
+#include "vm/boot/children.h"
+
 #include <jni.h>
 #include <libgen.h>
 #include <stdbool.h>
@@ -90,19 +92,30 @@ static bool mentions(const ArgumentList *list, size_t end, const char *option) {
 
 /* The VM is found relative to this command, so that an installed tree can be moved. In a build folder it is in .libs.
  * See vm/base/watch.h for the second one. */
-static char *vm_selector(bool is_watched) {
+#define SELECTOR "-XXaltjvm="
+static char *vm_selector(const char *command, bool is_watched) {
     const char *variant = is_watched ? "/watched" : "";
-    char *executable = realpath("/proc/self/exe", NULL), *built, *selector;
-    const char *folder = executable ? dirname(executable) : NULL;
-    if (!folder || asprintf(&built, "%s%s/.libs/libjvm.so", folder, variant) < 0 ||
-        (access(built, R_OK) == 0 ? asprintf(&selector, "-XXaltjvm=%s", dirname(built))
-                                  : asprintf(&selector, "-XXaltjvm=%s/" INSTALLED_VM "%s", folder, variant)) < 0) {
+    int folder_length = command ? (int)(strrchr(command, '/') - command) : 0;
+    char *built, *selector;
+    if (!command || asprintf(&built, "%.*s%s/.libs/libjvm.so", folder_length, command, variant) < 0 ||
+        (access(built, R_OK) == 0
+             ? asprintf(&selector, SELECTOR "%s", dirname(built))
+             : asprintf(&selector, SELECTOR "%.*s/" INSTALLED_VM "%s", folder_length, command, variant)) < 0) {
         perror("Error: cannot find the Midden VM");
         exit(1);
     }
-    free(executable);
     free(built);
     return selector;
+}
+
+/* See children.h. A VM that the user has chosen for them stays their choice. */
+static void bequeath_vm(const char *command) {
+    if (getenv(ALTERNATE_VM_VARIABLE) && !getenv(LAUNCHER_VARIABLE))
+        return;
+    char *selector = vm_selector(command, false);
+    setenv(ALTERNATE_VM_VARIABLE, selector + strlen(SELECTOR), true);
+    setenv(LAUNCHER_VARIABLE, command, true);
+    free(selector);
 }
 
 static bool asks_for_help(const ArgumentList *list, size_t end) {
@@ -125,8 +138,11 @@ int main(int argc, char **argv) {
     ArgumentList *list = expand_arguments(argc, argv);
     size_t end = end_of_selectors(list);
     bool wants_help = asks_for_help(list, end);
-    insert(list, end,
-           vm_selector(mentions(list, end, "-XX:+Deterministic") || mentions(list, end, "-XX:+SimulateCaches")));
+    bool is_watched = mentions(list, end, "-XX:+Deterministic") || mentions(list, end, "-XX:+SimulateCaches");
+    char *command = realpath("/proc/self/exe", NULL);
+    insert(list, end, vm_selector(command, is_watched));
+    bequeath_vm(command);
+    free(command);
     if (wants_help)
         insert(list, 1, "-XX:+ListOptions");
     JLI_List_add(list, NULL);

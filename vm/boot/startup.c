@@ -7,6 +7,7 @@
 #include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
+#include "vm/boot/children.h"
 #include "vm/boot/crash.h"
 #include "vm/boot/flags.h"
 #include "vm/boot/heap_limits.h"
@@ -96,9 +97,10 @@ static void start_interpreter(void) {
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
-    const BuiltinClass *const builtins[] = {
-        object_builtins, array_copy_builtins, reference_builtins, unsafe_builtins,  method_handle_builtins,
-        perf_builtins,   incubator_builtins,  intrinsic_builtins, unsafe_shortcuts, number_shortcuts};
+    const BuiltinClass *const builtins[] = {object_builtins,    array_copy_builtins,    reference_builtins,
+                                            unsafe_builtins,    method_handle_builtins, perf_builtins,
+                                            incubator_builtins, intrinsic_builtins,     unsafe_shortcuts,
+                                            number_shortcuts,   children_builtins()};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
     /* The cache model would miss what these read and write. */

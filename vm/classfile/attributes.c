@@ -90,8 +90,8 @@ CodeAttribute read_code_attribute(Reader *reader) {
     return code;
 }
 
-CodeAttribute method_info_code(const ClassFile *file, const MemberInfo *method) {
-    Reader reader = reader_of(attribute_find(file, method->attributes, SYMBOL("Code")));
+CodeAttribute method_info_code(const ClassFile *file, MemberInfo method) {
+    Reader reader = reader_of(attribute_find(file, method.attributes, SYMBOL("Code")));
     return read_code_attribute(&reader);
 }
 

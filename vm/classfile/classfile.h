@@ -75,6 +75,7 @@ typedef union Constant {
     uint64_t bits; /* a number's; an int is sign-extended */
     struct {
         uint16_t first, second; /* the other kinds' fields, in the file's order */
+        uint16_t ordinal;       /* its place among the constants that can be resolved, if it is one */
     };
 } Constant;
 
@@ -85,16 +86,23 @@ typedef struct MemberInfo {
     AccessFlags flags;
 } MemberInfo;
 
+/* The fields or the methods, left as they are in the file. Member `i` lies between offsets `i` and `i + 1`. */
+typedef struct Members {
+    const uint8_t *start;
+    uint32_t *offsets;
+    uint16_t count;
+} Members;
+
 typedef struct ClassFile {
     uint16_t major_version, minor_version;
     AccessFlags flags;
     ConstantIndex this_class;
     Symbol *name, *super_name; /* Object has no `super_name` */
-    uint16_t constant_count, field_count, method_count, bootstrap_count;
+    uint16_t constant_count, resolvable_count, bootstrap_count;
     ConstantTag *tags;
     Constant *constants;
     Table interfaces;
-    MemberInfo *fields, *methods;
+    Members fields, methods;
     const uint8_t **bootstrap_methods; /* each entry of that attribute */
     Bytes attributes;
 } ClassFile;
@@ -151,7 +159,13 @@ static inline bool class_table_names(const ClassFile *file, Table classes, Symbo
 
 static inline Table bootstrap_arguments(const uint8_t *entry) { return (Table){entry + 4, u2_at(entry + 2), 1}; }
 
-/* ---- Attributes ---- */
+/* ---- Members and attributes ---- */
+
+static inline MemberInfo member_info(const ClassFile *file, const Members *members, size_t index) {
+    const uint8_t *start = members->start + members->offsets[index], *attributes = start + 6;
+    return (MemberInfo){constant_utf8(file, u2_at(start + 2)), constant_utf8(file, u2_at(start + 4)),
+                        (Bytes){attributes, members->start + members->offsets[index + 1] - attributes}, u2_at(start)};
+}
 
 typedef struct Attribute {
     Symbol *name;
@@ -195,7 +209,7 @@ typedef struct CodeAttribute {
 } CodeAttribute;
 
 CodeAttribute read_code_attribute(Reader *reader);
-CodeAttribute method_info_code(const ClassFile *file, const MemberInfo *method);
+CodeAttribute method_info_code(const ClassFile *file, MemberInfo method);
 
 /* -1 if there is no table. */
 int32_t code_line_number(const ClassFile *file, const CodeAttribute *code, uint32_t bytecode_index);

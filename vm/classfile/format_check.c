@@ -221,13 +221,15 @@ static bool check_method(Parser *parser, const MemberInfo *method) {
     return check_method_attributes(parser, method, !(flags & (ACC_ABSTRACT | ACC_NATIVE)), argument_slots);
 }
 
-static bool check_members(Parser *parser, const MemberInfo *members, size_t count, const char *what,
+static bool check_members(Parser *parser, const Members *members, const char *what,
                           bool (*check)(Parser *, const MemberInfo *)) {
+    size_t count = members->count;
     OWNED Key *keys = native_allocate(MEMORY_RUNTIME, count * sizeof *keys);
     for (size_t i = 0; i < count; i++) {
-        if (!check(parser, &members[i]))
+        MemberInfo member = member_info(parser->file, members, i);
+        if (!check(parser, &member))
             return false;
-        keys[i] = (Key){members[i].name, members[i].descriptor, 0};
+        keys[i] = (Key){member.name, member.descriptor, 0};
     }
     const Key *repeated = sort_keys(keys, count);
     return !repeated || parser_reject(parser, "Duplicate %s name \"%s\" with signature \"%s\"", what,
@@ -266,7 +268,16 @@ static bool class_flags_are_legal(const ClassFile *file, AccessFlags flags) {
            !(modern && flags & (ACC_SUPER | ACC_ENUM));
 }
 
+bool check_is_no_module(Parser *parser, AccessFlags flags) {
+    if (!(flags & ACC_MODULE) || parser->file->major_version < JAVA_9)
+        return true;
+    parser->error->failure = PARSE_NOT_A_CLASS;
+    return parser_fail(parser, "%s is not a class because access_flag ACC_MODULE is set", parser->source_name);
+}
+
 bool check_class_flags(Parser *parser, AccessFlags flags) {
+    if (!check_is_no_module(parser, flags))
+        return false;
     return class_flags_are_legal(parser->file, flags) ||
            parser_fail(parser, "Illegal class modifiers in class %s: 0x%X", parser->source_name, flags);
 }
@@ -274,7 +285,6 @@ bool check_class_flags(Parser *parser, AccessFlags flags) {
 bool check_format(Parser *parser) {
     const ClassFile *file = parser->file;
     return check_class_flags(parser, file->flags) && check_constant_pool(parser) && check_supertypes(parser) &&
-           check_members(parser, file->fields, file->field_count, "field", check_field) &&
-           check_members(parser, file->methods, file->method_count, "method", check_method) &&
-           check_class_attributes(parser);
+           check_members(parser, &file->fields, "field", check_field) &&
+           check_members(parser, &file->methods, "method", check_method) && check_class_attributes(parser);
 }

@@ -19,6 +19,7 @@ bool parser_reject(Parser *parser, const char *format, ...) PRINTF_LIKE(2);
 bool check_utf8(Parser *parser, Bytes text);
 bool check_constant(Parser *parser, size_t index, ConstantTag tag);
 bool check_field_name_and_type(Parser *parser, NameAndType field);
+bool check_is_no_module(Parser *parser, AccessFlags flags);
 bool check_class_flags(Parser *parser, AccessFlags flags);
 
 /* What must not occur twice in a table. */

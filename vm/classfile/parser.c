@@ -107,6 +107,8 @@ static bool read_constants(Parser *parser) {
             break;
         default: return is_whole(parser) && parser_reject(parser, "Unknown constant tag %u", tag);
         }
+        if (tag >= CONSTANT_CLASS && tag != CONSTANT_NAME_AND_TYPE)
+            constant->ordinal = file->resolvable_count++;
     }
     return is_whole(parser);
 }
@@ -122,10 +124,8 @@ static bool name_class(Parser *parser, ConstantIndex index, Symbol **name) {
 static bool read_supertypes(Parser *parser) {
     ClassFile *file = parser->file;
     file->flags = read_u2(&parser->reader);
-    if (file->flags & ACC_MODULE && file->major_version >= JAVA_9) {
-        parser->error->failure = PARSE_NOT_A_CLASS;
-        return parser_fail(parser, "%s is not a class because access_flag ACC_MODULE is set", parser->source_name);
-    }
+    if (!check_is_no_module(parser, file->flags))
+        return false;
     file->this_class = read_u2(&parser->reader);
     ConstantIndex super_class = read_u2(&parser->reader);
     file->interfaces = read_table(&parser->reader, 1);
@@ -135,24 +135,24 @@ static bool read_supertypes(Parser *parser) {
     return !super_class || name_class(parser, super_class, &file->super_name);
 }
 
-static bool read_members(Parser *parser, MemberInfo **members, uint16_t *count) {
+static bool read_members(Parser *parser, Members *members) {
     const size_t least_member_bytes = 8;
     Reader *reader = &parser->reader;
-    *count = read_u2(reader);
-    if (*count * least_member_bytes > reader->rest.length)
+    members->count = read_u2(reader);
+    if (members->count * least_member_bytes > reader->rest.length)
         *reader = (Reader){.overrun = true};
     if (!is_whole(parser))
         return false;
-    *members = ARENA_NEW(parser->arena, MemberInfo, *count);
-    for (MemberInfo *member = *members; member < *members + *count; member++) {
-        member->flags = read_u2(reader);
+    members->start = reader->rest.data;
+    members->offsets = ARENA_NEW(parser->arena, uint32_t, members->count + 1);
+    for (size_t i = 0; i < members->count; i++) {
+        read_u2(reader); /* the flags */
         ConstantIndex name = read_u2(reader), descriptor = read_u2(reader);
-        member->attributes = read_attributes(reader);
+        read_attributes(reader);
         if (!is_whole(parser) || !check_constant(parser, name, CONSTANT_UTF8) ||
             !check_constant(parser, descriptor, CONSTANT_UTF8))
             return false;
-        member->name = constant_utf8(parser->file, name);
-        member->descriptor = constant_utf8(parser->file, descriptor);
+        members->offsets[i + 1] = reader->rest.data - members->start;
     }
     return true;
 }
@@ -180,8 +180,7 @@ bool classfile_parse(ClassFile *file, Bytes bytes, Arena *arena, const char *sou
         return false;
     Bytes *rest = &parser.reader.rest; /* the constants, which are over half of most files, need no copy */
     rest->data = arena_copy(arena, rest->data, rest->length);
-    if (!read_supertypes(&parser) || !read_members(&parser, &file->fields, &file->field_count) ||
-        !read_members(&parser, &file->methods, &file->method_count))
+    if (!read_supertypes(&parser) || !read_members(&parser, &file->fields) || !read_members(&parser, &file->methods))
         return false;
     file->attributes = read_attributes(&parser.reader);
     if (!is_whole(&parser))

@@ -5,6 +5,7 @@
 #include "vm/base/placement.h"
 #include "vm/heap/pending.h"
 #include "vm/heap/root_set.h"
+#include "vm/heap/strings.h"
 #include "vm/thread/safepoint.h"
 
 PauseEvent current_pause;
@@ -37,6 +38,7 @@ void pause_end(void) {
     if (has_pending)
         wake_reference_handler();
     publish_pause(&current_pause);
+    interned_strings_sweep();
 }
 
 void stop_the_world(Thread *self, const char *cause) {

@@ -62,6 +62,7 @@ FOR_PLUG_INS void host_visit_root_part(size_t part, RootVisitor *visitor) {
 FOR_PLUG_INS void host_visit_weak_roots(RootVisitor *visitor) {
     RootBatch batch = {.visitor = visitor};
     root_table_visit(&weak_roots, &batch);
+    root_table_visit(&interned_roots, &batch);
     if (classes_are_weak)
         root_table_visit(&class_roots, &batch);
     root_batch_flush(&batch);
@@ -105,6 +106,7 @@ FOR_PLUG_INS void host_defer_roots(RootVisitor *strong, RootVisitor *weak, Class
     bool weakens_classes = classes == CLASS_ROOTS_WEAK && options.ClassUnloading.flag;
     root_table_defer(&strong_roots, strong);
     root_table_defer(&weak_roots, weak);
+    root_table_defer(&interned_roots, weak);
     root_table_defer(&class_roots, weakens_classes ? weak : strong);
     if (!strong)
         return;
@@ -120,7 +122,7 @@ FOR_PLUG_INS void host_defer_roots(RootVisitor *strong, RootVisitor *weak, Class
 static bool catch_up_next(void) {
     if (deferred_threads.count == 0)
         return root_table_catch_up_next(&strong_roots) || root_table_catch_up_next(&class_roots) ||
-               root_table_catch_up_next(&weak_roots);
+               root_table_catch_up_next(&weak_roots) || root_table_catch_up_next(&interned_roots);
     thread_catch_up(deferred_threads.items[--deferred_threads.count]);
     return true;
 }

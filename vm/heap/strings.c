@@ -1,6 +1,7 @@
 /* strings.c: see strings.h. The interned strings are a table of weak roots, under one lock. */
 #include "vm/heap/strings.h"
 
+#include "vm/base/hash.h"
 #include "vm/base/utf8.h"
 
 /* `chars` lies outside the heap, and is wide only if it must be. */
@@ -67,15 +68,16 @@ static void rebuild(void) {
     Interned *old = table.entries;
     size_t live = 0;
     for (size_t i = 0; i < table.capacity; i++) {
-        if (old[i].root && weak_root_load(old[i].root, false))
+        if (old[i].root && root_load(old[i].root))
             old[live++] = old[i];
         else if (old[i].root)
-            root_table_remove(&weak_roots, old[i].root);
+            root_table_remove(&interned_roots, old[i].root);
     }
     for (table.capacity = LEAST_CAPACITY; table.capacity < 3 * live;)
         table.capacity *= 2;
     table.entries = native_allocate(MEMORY_RUNTIME, table.capacity * sizeof *old);
     table.count = live;
+    interned_roots.null_count = 0;
     while (live--) {
         size_t probe = old[live].hash;
         while (entry_at(probe)->root)
@@ -95,20 +97,29 @@ static Object *find_or_add(Object *string, Chars chars, uint32_t hash) {
             vacated = entry;
     }
     if (vacated)
-        root_table_remove(&weak_roots, vacated->root);
+        root_table_remove(&interned_roots, vacated->root);
     table.count += !vacated;
-    *(vacated ? vacated : entry) = (Interned){hash, root_table_add(&weak_roots, string)};
+    *(vacated ? vacated : entry) = (Interned){hash, root_table_add(&interned_roots, string)};
     return string;
 }
 
 Object *string_intern(Object *string) {
     Chars chars = string_chars(string);
-    /* Similar strings have neighbouring Java hashes, which linear probing would pile up. */
-    uint32_t hash = (uint64_t)chars_hash(chars) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    uint32_t hash = hash_bytes(chars.data, chars.length << chars.is_wide);
     mutex_lock(&table.lock);
     if (table.count >= table.capacity / 2)
         rebuild();
     Object *interned = find_or_add(string, chars, hash);
     mutex_unlock(&table.lock);
     return interned;
+}
+
+void interned_strings_sweep(void) {
+    size_t dead_count = interned_roots.null_count;
+    if (dead_count < LEAST_CAPACITY)
+        return;
+    mutex_lock(&table.lock);
+    if (dead_count > table.count / 2)
+        rebuild();
+    mutex_unlock(&table.lock);
 }

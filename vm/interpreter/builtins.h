@@ -12,7 +12,7 @@ typedef struct Answer {
 } Answer;
 
 /* Tries to do a method's job, without a frame, a safepoint or an exception. If it gives no answer, it has changed
- * nothing that matters, and the method's bytecode runs. */
+ * nothing that matters, and the method's bytecode runs. A native method's declines only after a fault in memory. */
 typedef Answer Shortcut(const Value *arguments);
 
 /* Supplies a native method of the JDK, or replaces or short-cuts a hot one. */

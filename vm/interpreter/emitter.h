@@ -28,6 +28,16 @@ typedef struct Emitted {
     Block *target; /* of a branch */
 } Emitted;
 
+/* Where a frame that is at one bytecode keeps its locals, and the operands below those that the bytecode takes. */
+typedef struct FrameLayout {
+    uint32_t bytecode_index;
+    Operand *locals, *operands;
+    size_t local_count, operand_count;
+} FrameLayout;
+
+/* Translates once more a method that has a frame, since Code does not keep this. The result lies in the arena. */
+FrameLayout translate_for_layout(Method *method, uint32_t bytecode_index, Arena *arena);
+
 typedef struct Emitter {
     Method *method;
     Flow flow;
@@ -48,6 +58,7 @@ typedef struct Emitter {
     VECTOR(Block *) queue; /* blocks to translate, or to translate again */
     uint32_t prologue_length;
     bool has_dynamic_calls;
+    FrameLayout *wanted_layout; /* usually NULL */
 } Emitter;
 
 static inline bool emitter_is_synchronized(const Emitter *emitter) { return emitter->method->flags & ACC_SYNCHRONIZED; }

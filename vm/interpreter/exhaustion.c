@@ -18,7 +18,9 @@ static const char *const exhaustion_messages[EXHAUSTION_COUNT] = {
     [EXHAUSTED_HEAP] = "Java heap space",
     [EXHAUSTED_GC_OVERHEAD] = "GC overhead limit exceeded",
     [EXHAUSTED_METASPACE] = "Metaspace",
+    [EXHAUSTED_CLASS_SPACE] = "Compressed class space",
     [EXHAUSTED_ARRAY_LENGTH] = "Requested array size exceeds VM limit",
+    [EXHAUSTED_HANDLES] = "Too many local references",
 };
 
 static Handle traced_errors[TRACED_ERROR_COUNT], untraced_errors[EXHAUSTION_COUNT];
@@ -26,7 +28,7 @@ static _Atomic size_t traced_errors_used;
 
 void throw_stack_overflow(Thread *thread) {
     if (!KNOWN(StackOverflowError))
-        fatal("the stack overflowed during start-up");
+        exit_during_initialization("The Java thread stack size specified is too small");
     HANDLE_SCOPE(thread);
     Handle error = handle_new(thread, instance_new(thread, KNOWN(StackOverflowError)));
     if (!*error)
@@ -64,10 +66,7 @@ static Object *take_traced_error(Thread *thread, Exhaustion what) {
     return error;
 }
 
-void throw_out_of_memory(Thread *thread, Exhaustion what) {
-    if (!untraced_errors[EXHAUSTION_COUNT - 1])
-        exit_during_initialization("%s", what == EXHAUSTED_METASPACE ? "MaxMetaspaceSize is too small."
-                                                                     : "Too small maximum heap");
+static void note_full_memory(Thread *thread, Exhaustion what) {
     static atomic_flag has_run_out;
     if (options.PrintClassHistogram.flag && !thread->critical_depth && !atomic_flag_test_and_set(&has_run_out))
         histogram_print(thread);
@@ -78,6 +77,14 @@ void throw_out_of_memory(Thread *thread, Exhaustion what) {
         fflush(stdout);
         _exit(3);
     }
+}
+
+void throw_out_of_memory(Thread *thread, Exhaustion what) {
+    if (!untraced_errors[EXHAUSTION_COUNT - 1])
+        exit_during_initialization("%s", what == EXHAUSTED_METASPACE ? "MaxMetaspaceSize is too small."
+                                                                     : "Too small maximum heap");
+    if (what != EXHAUSTED_HANDLES)
+        note_full_memory(thread, what);
     Object *error = take_traced_error(thread, what);
     thread->exception = error ? error : *untraced_errors[what];
 }

@@ -74,18 +74,18 @@ static bool uses_local(Bytecode code) {
     return (code >= BC_ILOAD && code <= BC_ALOAD) || bytecode_is_store(code) || code == BC_IINC || code == BC_RET;
 }
 
-static void decode_all(Builder *builder, const Method *method) {
+static bool decode_all(Builder *builder, const Method *method) {
     Flow *flow = builder->flow;
     Bytes bytecode = flow->code.bytecode;
     builder->instruction_at = ARENA_NEW(flow->arena, uint16_t, bytecode.length + 1);
-    Register *register_of = ARENA_NEW(flow->arena, Register, flow->code.max_locals); /* plus one */
+    Register *register_of = flow->register_of = ARENA_NEW(flow->arena, Register, flow->code.max_locals);
     flow->instructions = native_resize(MEMORY_RUNTIME, NULL, bytecode.length * sizeof(Decoded));
     flow->local_count = method->argument_slots;
     for (uint32_t at = 0; at < bytecode.length;) {
         builder->instruction_at[at] = flow->instruction_count;
         Decoded *decoded = &flow->instructions[flow->instruction_count++];
         if (!bytecode_decode(bytecode, at, decoded))
-            fatal("illegal bytecode in %s.%s, which was not verified", class_name(method->holder), method->name->text);
+            return false;
         if (uses_local(decoded->code) && decoded->index >= method->argument_slots) {
             if (!register_of[decoded->index])
                 register_of[decoded->index] = ++flow->local_count;
@@ -96,6 +96,7 @@ static void decode_all(Builder *builder, const Method *method) {
     }
     builder->instruction_at[bytecode.length] = flow->instruction_count;
     flow->words = words_for(flow->local_count);
+    return true;
 }
 
 static void find_block_starts(Builder *builder) {
@@ -428,7 +429,8 @@ static void list_blocks(const Builder *builder) {
 bool flow_analyze(Flow *flow, const Method *method, Arena *arena) {
     *flow = (Flow){.arena = arena, .code = method_code(method)};
     Builder builder = {.flow = flow, .file = method->holder->file, .deepest = 1};
-    decode_all(&builder, method);
+    if (!decode_all(&builder, method))
+        return false;
     find_block_starts(&builder);
     if (flow->code.handlers.count)
         plant_segments(&builder);

@@ -46,12 +46,13 @@ typedef struct Flow {
     Decoded *instructions; /* each local's `index` is replaced by its register */
     uint32_t instruction_count;
     uint32_t local_count;   /* registers: the arguments keep their places, and unused locals take none */
+    Register *register_of;  /* 1 + the register of each local past the arguments; 0 if it is unused */
     size_t words;           /* of a set of locals */
     VECTOR(Block *) blocks; /* the reachable ones, copy by copy, in the order of the bytecode */
     VECTOR(Block *) covers;
 } Flow;
 
-/* False if copying subroutines would make the method unreasonably large. */
+/* False if copying subroutines would make the method unreasonably large, or if unverified code cannot be decoded. */
 bool flow_analyze(Flow *flow, const Method *method, Arena *arena);
 void flow_free(Flow *flow);
 

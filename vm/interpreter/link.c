@@ -39,6 +39,8 @@ static bool bind_builtin(Method *method) {
 }
 
 const Instruction *method_body(Thread *thread, Method *method) {
+    if (method->flags & ACC_NATIVE)
+        return THROW(thread, InternalError, "a fault occurred in an unsafe memory access operation");
     if (method->code)
         return method->code->instructions;
     Code *code = class_link(thread, method->holder) ? translate(thread, method) : NULL, *earlier = NULL;
@@ -221,7 +223,8 @@ static Opcode link_call_site(const Linker *linker, int32_t constant) {
 }
 
 static Opcode link_checked_call(const Linker *linker, Opcode opcode, ConstantIndex interface) {
-    Instruction operands = {.c = interface, .d = linker->bytecode.index};
+    const Constant *constants = linker->user->file->constants;
+    Instruction operands = {.c = constants[interface].ordinal, .d = constants[linker->bytecode.index].ordinal};
     return finish(linker, opcode, operands.address);
 }
 

@@ -6,7 +6,7 @@
 /* Replaces the method's first-call stub with its real entry, and returns that. */
 const Instruction *method_prepare(Thread *thread, Method *method);
 
-/* The first instruction of its translated bytecode. */
+/* The first instruction of its translated bytecode. A native method has none, and its shortcut has declined. */
 const Instruction *method_body(Thread *thread, Method *method);
 
 /* Resolves the top frame's OP_link, and returns the operation to run on it, or OP_unwind. The instruction keeps that

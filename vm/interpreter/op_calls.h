@@ -97,7 +97,7 @@ ALWAYS_INLINE Method *selected_for(Machine *m, Class *receiver, Method *resolved
 }
 
 /* The verifier lets any object pass for an interface, and selection notices only if the method is that interface's own.
- * For other calls, `c` is the constant of the interface that the receiver must implement and `d` is the method's. */
+ * For other calls, `c` is the ordinal of the interface that the receiver must implement and `d` is the method's. */
 ALWAYS_INLINE bool call_checked(Machine *m, bool selects) {
     REQUIRE_NOT_NULL(m, B.object);
     Class *receiver = class_of(B.object);

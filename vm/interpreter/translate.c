@@ -352,6 +352,11 @@ static void translate_bytecode(Emitter *emitter, const Decoded *bytecode, bool i
     }
 }
 
+static void note_operands(const Emitter *emitter, FrameLayout *layout) {
+    layout->operand_count = emitter->depth_before - bytecode_slots(file_of(emitter), emitter->bytecode).popped;
+    layout->operands = arena_copy(emitter->flow.arena, emitter->stack, layout->operand_count * sizeof(Operand));
+}
+
 static void translate_block(Emitter *emitter, const Block *block, bool is_repeat) {
     size_t count = block->last - block->first + 1;
     bool *live_after = ARENA_NEW(emitter->flow.arena, bool, count);
@@ -363,6 +368,8 @@ static void translate_block(Emitter *emitter, const Block *block, bool is_repeat
         const Decoded *bytecode = &block->first[i];
         emitter_begin_bytecode(emitter, bytecode);
         translate_bytecode(emitter, bytecode, is_repeat);
+        if (emitter->wanted_layout && emitter->wanted_layout->bytecode_index == bytecode->at)
+            note_operands(emitter, emitter->wanted_layout);
         if (bytecode->code == BC_ALOAD || bytecode->code == BC_ASTORE)
             bit_assign(emitter->live_locals, bytecode->index, live_after[i]);
     }
@@ -391,7 +398,7 @@ static void translate_prologue(Emitter *emitter) {
     emitter->prologue_length = emitter->emitted.count;
 }
 
-static Code *translate_flow(Emitter *emitter) {
+static void translate_flow(Emitter *emitter) {
     Arena *arena = emitter->flow.arena;
     size_t stack_capacity = emitter->flow.code.max_stack + FRAME_SPARE_SLOTS - 1;
     emitter->stack_base = emitter->flow.local_count + emitter_is_synchronized(emitter);
@@ -407,7 +414,13 @@ static Code *translate_flow(Emitter *emitter) {
         translate_block(emitter, block, false);
         block->emitted_end = emitter->emitted.count;
     }
-    return emitter_assemble(emitter);
+}
+
+static void emitter_free(Emitter *emitter) {
+    VECTOR_FREE(&emitter->emitted);
+    VECTOR_FREE(&emitter->maps);
+    VECTOR_FREE(&emitter->queue);
+    flow_free(&emitter->flow);
 }
 
 /* Unwinding may not load a class: it may be running because the heap or the stack is full. It compares names, and can
@@ -433,13 +446,28 @@ Code *translate(Thread *thread, Method *method) {
     Flow *flow = &emitter.flow;
     bool fits = flow_analyze(flow, method, &arena) &&
                 flow->local_count + flow->code.max_stack + FRAME_SPARE_SLOTS <= UINT16_MAX;
-    Code *code = fits ? translate_flow(&emitter) : NULL;
-    VECTOR_FREE(&emitter.emitted);
-    VECTOR_FREE(&emitter.maps);
-    VECTOR_FREE(&emitter.queue);
-    flow_free(flow);
+    if (fits)
+        translate_flow(&emitter);
+    Code *code = fits ? emitter_assemble(&emitter) : NULL;
+    emitter_free(&emitter);
     arena_free(&arena);
     return code ? code
-                : THROW(thread, InternalError, "%s.%s has too large a frame, or too many nested subroutines",
+                : THROW(thread, InternalError,
+                        "%s.%s has too large a frame, too many nested subroutines, or an illegal bytecode",
                         class_name(method->holder), method->name->text);
+}
+
+FrameLayout translate_for_layout(Method *method, uint32_t bytecode_index, Arena *arena) {
+    FrameLayout layout = {.bytecode_index = bytecode_index};
+    Emitter emitter = {.method = method, .wanted_layout = &layout};
+    flow_analyze(&emitter.flow, method, arena);
+    translate_flow(&emitter);
+    layout.local_count = emitter.flow.code.max_locals;
+    layout.locals = ARENA_NEW(arena, Operand, layout.local_count);
+    for (size_t local = 0; local < layout.local_count; local++) {
+        size_t place = local < method->argument_slots ? local + 1 : emitter.flow.register_of[local];
+        layout.locals[local] = (Operand){.kind = place ? OPERAND_REGISTER : OPERAND_CONSTANT, .reg = place - 1};
+    }
+    emitter_free(&emitter);
+    return layout;
 }

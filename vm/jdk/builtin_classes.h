@@ -8,5 +8,5 @@ extern const BuiltinClass object_builtins[], array_copy_builtins[], reference_bu
 
 static inline Value do_nothing(Thread *thread, Value *arguments) { return NO_VALUE; }
 
-/* For a function that the JDK never calls on this VM. It is fatal. */
-_Noreturn void unsupported(const char *function);
+/* For a native method that the JDK never calls on this VM, and only reflection can reach. It throws. */
+Value refuse_call(Thread *thread, Value *arguments);

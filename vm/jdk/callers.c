@@ -24,7 +24,7 @@ JNIEXPORT jobjectArray JVM_GetClassContext(JNIEnv *env) {
     ENTER(env);
     Handle first = thread->handle_top;
     FOR_EACH_FRAME(frame, thread)
-        if (!method_is_transparent(frame->method) && !(frame->method->flags & ACC_NATIVE))
+        if (!method_is_transparent(frame->method) && !(frame->method->flags & ACC_NATIVE) && handles_reserve(thread, 1))
             handle_new(thread, class_mirror(frame->method->holder));
     return LOCAL(array_of_handles(thread, KNOWN_Class, first));
 }
@@ -45,7 +45,7 @@ JNIEXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env) {
 enum { PRIVILEGED_CONTEXT = 1, PRIVILEGED_CALLER = 2 };
 
 static void add_domain(Thread *thread, Handle first, Object *domain) {
-    if (domain && (thread->handle_top == first || thread->handle_top[-1] != domain))
+    if (domain && (thread->handle_top == first || thread->handle_top[-1] != domain) && handles_reserve(thread, 1))
         handle_new(thread, domain);
 }
 

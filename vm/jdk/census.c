@@ -39,7 +39,7 @@ static void find_owners(Census *census) {
     VECTOR(Ownership) owned = {0};
     FOR_EACH(record, census)
         FOR_EACH(lock, &record->thread->locks)
-            if (lock->object != record->thread->queued_on)
+            if (lock->object && lock->object != record->thread->queued_on)
                 VECTOR_PUSH(&owned, (Ownership){lock->object, record});
     VECTOR_SORT(&owned, compare_monitors);
     FOR_EACH(record, census) {
@@ -98,7 +98,7 @@ static ThreadRecord record_of(Thread *thread, Thread *target) {
 Census census_take(Thread *thread) {
     Census census = {0};
     FOR_EACH_THREAD(target)
-        if (thread_is_alive(target))
+        if (thread_is_alive(target) && handles_reserve(thread, 2))
             VECTOR_PUSH(&census, record_of(thread, target));
     VECTOR_SORT(&census, compare_ids);
     find_owners(&census);
@@ -124,7 +124,7 @@ void census_add_stack(Thread *thread, ThreadRecord *record, size_t depth) {
         const HeldLock *lock = &target->locks.items[i];
         for (; frame && lock->frame && frame < lock->frame; frame = frame_caller(target, frame))
             frames_passed += !frame->method->is_hidden;
-        if (!lock->frame || frames_passed < record->stack.count)
+        if (lock->object && (!lock->frame || frames_passed < record->stack.count) && handles_reserve(thread, 1))
             VECTOR_PUSH(&record->monitors, (LockedMonitor){handle_new(thread, lock->object),
                                                            lock->frame ? (int32_t)frames_passed : NO_FRAME});
     }
@@ -145,7 +145,7 @@ void census_add_synchronizers(Thread *thread, Census *census) {
     heap_visit_reachable(collector, &search.visitor);
     FOR_EACH(object, &search.found) {
         ThreadRecord *owner = synchronizer_owner(census, *object);
-        if (owner)
+        if (owner && handles_reserve(thread, 1))
             VECTOR_PUSH(&owner->synchronizers, handle_new(thread, *object));
     }
     VECTOR_FREE(&search.found);

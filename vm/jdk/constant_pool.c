@@ -52,7 +52,7 @@ static Object *member_at(Thread *thread, Class *cls, ConstantIndex index, bool m
     NameAndType name = constant_member(cls->file, index);
     Field *field = cls->file->tags[index] == CONSTANT_FIELD ? lookup_field(owner, name) : NULL;
     Method *method = cls->file->tags[index] == CONSTANT_FIELD ? NULL : lookup_method(owner, name);
-    if (field || (method && !method->is_synthetic))
+    if (field || method)
         return field ? reflect_field(thread, field) : reflect_method(thread, method);
     return THROW(thread, RuntimeException, "Unable to look up member in target class");
 }

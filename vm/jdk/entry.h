@@ -58,6 +58,8 @@ static inline jobject entry_result(Entry *entry, Object *object) {
     entry_restore_exception(entry);
     thread->handle_top = entry->handle_top;
     Handle cell = take_deleted_local(thread);
+    if (!cell && !handles_reserve(thread, 1))
+        return NULL;
     cell = cell ? cell : handle_new(thread, NULL);
     *cell = object;
     entry->handle_top = thread->handle_top;

@@ -135,8 +135,7 @@ static Thread *begin_running(JNIEnv *env) {
 }
 
 static jint EnsureLocalCapacity(JNIEnv *env, jint capacity) {
-    const Thread *thread = thread_of_env(env);
-    return capacity >= 0 && capacity <= (Handle)thread->handle_stack.end - thread->handle_top ? JNI_OK : JNI_ERR;
+    return capacity >= 0 && capacity + 2 * HANDLE_MARGIN <= handles_left(thread_of_env(env)) ? JNI_OK : JNI_ERR;
 }
 
 static jint PushLocalFrame(JNIEnv *env, jint capacity) {
@@ -155,7 +154,7 @@ static jobject PopLocalFrame(JNIEnv *env, jobject result) {
         thread->handle_top = thread->local_floor;
         thread->local_floor = thread->local_frames.items[--thread->local_frames.count];
     }
-    result = object ? (jobject)handle_new(thread, object) : NULL;
+    result = object && handles_reserve(thread, 1) ? (jobject)handle_new(thread, object) : NULL;
     thread_enter_safe(thread);
     return result;
 }

@@ -76,7 +76,7 @@ static Value expand(Thread *thread, Value *arguments) {
         FILL(member_name, MemberName, name, string_of_symbol(thread, is_field ? field->name : method->name));
     if (!GET_OBJECT(*member_name, MemberName, type))
         FILL(member_name, MemberName, type,
-             string_of_symbol(thread, is_field ? field->descriptor : method->descriptor));
+             string_of_symbol(thread, is_field ? field_info(field).descriptor : method->descriptor));
     return NO_VALUE;
 }
 
@@ -175,11 +175,6 @@ static Value invoke_reflectively(Thread *thread, Value *arguments) {
     return NO_VALUE;
 }
 
-static Value get_members(Thread *thread, Value *arguments) { unsupported("MethodHandleNatives.getMembers"); }
-static Value copy_out_bootstrap_arguments(Thread *thread, Value *arguments) {
-    unsupported("MethodHandleNatives.copyOutBootstrapArguments");
-}
-
 /* clang-format off */
 const BuiltinClass method_handle_builtins[] = {
     {"java/lang/invoke/MethodHandleNatives", BUILTINS(
@@ -192,8 +187,8 @@ const BuiltinClass method_handle_builtins[] = {
         {"setCallSiteTargetNormal", NULL, set_call_site_target},
         {"setCallSiteTargetVolatile", NULL, set_call_site_target},
         {"getMemberVMInfo", NULL, member_vm_info},
-        {"getMembers", NULL, get_members},
-        {"copyOutBootstrapArguments", NULL, copy_out_bootstrap_arguments},
+        {"getMembers", NULL, refuse_call},
+        {"copyOutBootstrapArguments", NULL, refuse_call},
         {"registerNatives", NULL, do_nothing},
         {"clearCallSiteContext", NULL, do_nothing}, /* no compiled code depends on a call site */
         {"getNamedCon", NULL, do_nothing})}, /* an empty list of constants for Java to cross-check */

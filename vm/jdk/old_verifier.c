@@ -15,7 +15,7 @@ static const Method *method_at(JNIEnv *env, jclass cls, jint index) { return &cl
 
 static CodeAttribute code_at(JNIEnv *env, jclass cls, jint index) {
     const ClassFile *file = file_at(env, cls);
-    return method_info_code(file, &file->methods[index]);
+    return method_info_code(file, member_info(file, &file->methods, index));
 }
 
 JNIEXPORT void JVM_ReleaseUTF(const char *text) {}

@@ -43,8 +43,7 @@ static Object *type_annotations_of(Thread *thread, const Class *cls, Bytes attri
 }
 
 static Object *signature_of(Thread *thread, const Class *cls, Bytes attributes) {
-    Symbol *signature = attribute_utf8(cls->file, attributes, SYMBOL("Signature"));
-    return string_new(thread, signature ? signature->text : NULL);
+    return string_of_symbol(thread, attribute_utf8(cls->file, attributes, SYMBOL("Signature")));
 }
 
 static Object *type_mirror(Thread *thread, const Class *cls, const char *descriptor) {
@@ -67,9 +66,9 @@ Object *reflect_field(Thread *thread, Field *field) {
     Handle made = handle_new(thread, known_instance_new(thread, KNOWN_Field));
     FILL(made, Field, clazz, class_mirror(cls));
     FILL(made, Field, name, string_of_symbol(thread, field->name));
-    FILL(made, Field, type, type_mirror(thread, cls, field->descriptor->text));
-    FILL(made, Field, signature, signature_of(thread, cls, field_info(field)->attributes));
-    FILL(made, Field, annotations, annotations_of(thread, cls, field_info(field)->attributes));
+    FILL(made, Field, type, type_mirror(thread, cls, field_info(field).descriptor->text));
+    FILL(made, Field, signature, signature_of(thread, cls, field_info(field).attributes));
+    FILL(made, Field, annotations, annotations_of(thread, cls, field_info(field).attributes));
     if (thread->exception)
         return NULL;
     FIELD(int32_t, *made, Field, slot) = (int32_t)(field - cls->fields);
@@ -97,7 +96,7 @@ Object *reflect_field(Thread *thread, Field *field) {
 
 Object *reflect_method(Thread *thread, Method *method) {
     HANDLE_SCOPE(thread);
-    Bytes attributes = method_info(method)->attributes;
+    Bytes attributes = method_info(method).attributes;
     Handle made = handle_new(
         thread, known_instance_new(thread, method_is_constructor(method) ? KNOWN_Constructor : KNOWN_Method));
     if (method_is_constructor(method)) {
@@ -121,7 +120,7 @@ JNIEXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass mirror, jb
     Handle first = thread->handle_top;
     class_link(thread, cls);
     FOR_EACH_FIELD(field, cls)
-        if (!thread->exception && (!public_only || field->flags & ACC_PUBLIC))
+        if (!thread->exception && (!public_only || field->flags & ACC_PUBLIC) && handles_reserve(thread, 1))
             handle_new(thread, reflect_field(thread, field));
     return LOCAL(array_of_handles(thread, KNOWN_Field, first));
 }
@@ -133,7 +132,8 @@ static jobjectArray declared_executables(JNIEnv *env, jclass mirror, bool public
     class_link(thread, cls);
     FOR_EACH_METHOD(method, cls) {
         bool is_of_kind = kind == KNOWN_Constructor ? method_is_constructor(method) : method->name->text[0] != '<';
-        if (!thread->exception && is_of_kind && (!public_only || method->flags & ACC_PUBLIC))
+        if (!thread->exception && is_of_kind && (!public_only || method->flags & ACC_PUBLIC) &&
+            handles_reserve(thread, 1))
             handle_new(thread, reflect_method(thread, method));
     }
     return LOCAL(array_of_handles(thread, kind, first));
@@ -154,7 +154,7 @@ JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     if (!reader.rest.data)
         return NULL;
     Handle first = thread->handle_top;
-    for (uint16_t count = read_u2(&reader); count && !thread->exception; count--) {
+    for (uint16_t count = read_u2(&reader); count && !thread->exception && handles_reserve(thread, 1); count--) {
         Symbol *name = constant_utf8(cls->file, read_u2(&reader));
         Symbol *descriptor = constant_utf8(cls->file, read_u2(&reader));
         Bytes attributes = read_attributes(&reader);
@@ -177,7 +177,7 @@ JNIEXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) 
     ENTER(env);
     Method *method = reflected_method(jni_object(executable));
     const ClassFile *file = method->holder->file;
-    Reader reader = reader_of(attribute_find(file, method_info(method)->attributes, SYMBOL("MethodParameters")));
+    Reader reader = reader_of(attribute_find(file, method_info(method).attributes, SYMBOL("MethodParameters")));
     if (!reader.rest.data)
         return NULL;
     Handle first = thread->handle_top;
@@ -199,11 +199,11 @@ JNIEXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) 
 JNIEXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject reflected) {
     ENTER(env);
     const Field *field = reflected_field(jni_object(reflected));
-    return LOCAL(type_annotations_of(thread, field->holder, field_info(field)->attributes));
+    return LOCAL(type_annotations_of(thread, field->holder, field_info(field).attributes));
 }
 
 JNIEXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject reflected) {
     ENTER(env);
     const Method *method = reflected_method(jni_object(reflected));
-    return LOCAL(type_annotations_of(thread, method->holder, method_info(method)->attributes));
+    return LOCAL(type_annotations_of(thread, method->holder, method_info(method).attributes));
 }

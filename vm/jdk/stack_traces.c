@@ -54,7 +54,7 @@ void stack_snapshot_take(Thread *thread, StackSnapshot *snapshot, const Thread *
     const Metaspace *kept = NULL;
     FOR_EACH_FRAME(frame, target) {
         const Method *method = frame->method;
-        if (snapshot->count == limit)
+        if (snapshot->count == limit || !handles_reserve(thread, 1))
             break;
         if (method->is_hidden)
             continue;

@@ -2,6 +2,7 @@
  * JVM_CallStackWalk. */
 #include "vm/interpreter/frames.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/live_frames.h"
 #include "vm/jdk/method_handles.h"
 
 enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER_CLASS = 0x4, WALK_SHOW_HIDDEN = 0x20, WALK_LIVE_FRAMES = 0x100 };
@@ -18,7 +19,7 @@ static bool is_walker_class(const Class *cls) {
 
 static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, jint start, jobjectArray frames) {
     jint end = start;
-    for (; walk->next && end < start + count; walk->next = frame_caller(thread, walk->next)) {
+    for (; walk->next && end < start + count && !thread->exception; walk->next = frame_caller(thread, walk->next)) {
         Method *method = walk->next->method;
         if (method->is_hidden && (!(mode & WALK_SHOW_HIDDEN) || mode & WALK_FOR_CALLER_CLASS))
             continue;
@@ -31,9 +32,12 @@ static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, 
             element_store(jni_object(frames), end++, class_mirror(method->holder));
             continue;
         }
-        Object *info = element_load(jni_object(frames), end++);
-        member_name_set_method(GET_OBJECT(info, StackFrameInfo, memberName), method->holder, (Callee){method, false});
-        FIELD(int32_t, info, StackFrameInfo, bci) = frame_bytecode_index(walk->next);
+        HANDLE_SCOPE(thread);
+        Handle info = handle_new(thread, element_load(jni_object(frames), end++));
+        member_name_set_method(GET_OBJECT(*info, StackFrameInfo, memberName), method->holder, (Callee){method, false});
+        FIELD(int32_t, *info, StackFrameInfo, bci) = frame_bytecode_index(walk->next);
+        if (mode & WALK_LIVE_FRAMES)
+            live_frame_fill(thread, info, walk->next);
     }
     return end;
 }
@@ -41,9 +45,7 @@ static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, 
 JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skipped, jint count, jint start,
                                     jobjectArray frames) {
     ENTER(env);
-    if (mode & WALK_LIVE_FRAMES)
-        return THROW(thread, UnsupportedOperationException, "Midden does not show the locals of live stack frames");
-    StackWalk walk = {frame_at_or_above(thread, thread->frame)};
+    StackWalk walk = {thread->frame}; /* this native method's own */
     Class *walker_class = walk.next->method->holder;
     while (walk.next && is_walker_class(walk.next->method->holder))
         walk.next = frame_caller(thread, walk.next);

@@ -100,7 +100,7 @@ JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass unused) {
     threads_lock(thread);
     Handle first = thread->handle_top;
     FOR_EACH_THREAD(other)
-        if (thread_is_alive(other))
+        if (thread_is_alive(other) && handles_reserve(thread, 1))
             handle_new(thread, other->object);
     threads_unlock();
     return LOCAL(array_of_handles(thread, KNOWN_Thread, first));

@@ -160,7 +160,7 @@ static void announce_death(Thread *thread) {
     thread_set_status(thread, STATUS_TERMINATED);
     unbind(thread);
     monitor_notify(thread, thread->object, true);
-    while (thread->locks.count)
+    while (thread->locks.count) /* no exit leaves a gap on top */
         monitor_exit(thread, thread->locks.items[thread->locks.count - 1].object);
 }
 

@@ -1,8 +1,7 @@
-/* unsafe.c: jdk.internal.misc.Unsafe, but for its loads and stores. */
+/* unsafe.c: jdk.internal.misc.Unsafe, but for its accesses to memory, which are shortcuts. */
 #include "vm/jdk/builtin_classes.h"
 #include "vm/jdk/classes.h"
 #include "vm/jdk/reflection.h"
-#include "vm/jdk/shortcuts/unsafe_access.h"
 #include "vm/loader/define.h"
 #include "vm/thread/blocking.h"
 
@@ -15,32 +14,6 @@ static Value reallocate_memory(Thread *thread, Value *arguments) {
 
 static Value free_memory(Thread *thread, Value *arguments) {
     free((void *)arguments[1].j);
-    return NO_VALUE;
-}
-
-static Value set_memory(Thread *thread, Value *arguments) {
-    heap_memset(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
-    return NO_VALUE;
-}
-
-enum { COPY_TO = 4, COPY_BYTES = 7, COPY_ELEMENT_BYTES = 9 };
-
-static Value copy_memory(Thread *thread, Value *arguments) {
-    heap_memmove(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
-    return NO_VALUE;
-}
-
-static Value copy_and_swap_memory(Thread *thread, Value *arguments) {
-    copy_memory(thread, arguments);
-    size_t width = arguments[COPY_ELEMENT_BYTES].j;
-    for (char *element = address_at(&arguments[COPY_TO]), *end = element + arguments[COPY_BYTES].j; element < end;
-         element += width) {
-        for (char *low = element, *high = element + width - 1; low < high; low++, high--) {
-            char byte = *low;
-            *low = *high;
-            *high = byte;
-        }
-    }
     return NO_VALUE;
 }
 
@@ -135,9 +108,8 @@ static Value load_average(Thread *thread, Value *arguments) {
     return int_value(getloadavg((double *)array_elements(arguments[1].object), arguments[2].i));
 }
 
-/* Java calls these only if DATA_CACHE_LINE_FLUSH_SIZE is not zero, or from a debugger's support. */
-static Value write_back(Thread *thread, Value *arguments) { unsupported("Unsafe.writeback0"); }
-static Value get_uncompressed_object(Thread *thread, Value *arguments) { unsupported("Unsafe.getUncompressedObject"); }
+/* For debuggers: the address is that of a root. */
+static Value get_uncompressed_object(Thread *thread, Value *arguments) { return object_value(*(Handle)arguments[1].j); }
 
 /* clang-format off */
 const BuiltinClass unsafe_builtins[] = {
@@ -145,9 +117,6 @@ const BuiltinClass unsafe_builtins[] = {
         {"allocateMemory0", NULL, allocate_memory},
         {"reallocateMemory0", NULL, reallocate_memory},
         {"freeMemory0", NULL, free_memory},
-        {"setMemory0", NULL, set_memory},
-        {"copyMemory0", NULL, copy_memory},
-        {"copySwapMemory0", NULL, copy_and_swap_memory},
         {"objectFieldOffset0", NULL, field_offset},
         {"objectFieldOffset1", NULL, named_field_offset},
         {"staticFieldOffset0", NULL, field_offset},
@@ -162,9 +131,9 @@ const BuiltinClass unsafe_builtins[] = {
         {"park", NULL, park},
         {"unpark", NULL, unpark},
         {"getLoadAverage0", NULL, load_average},
-        {"writeback0", NULL, write_back},
-        {"writebackPreSync0", NULL, write_back},
-        {"writebackPostSync0", NULL, write_back},
+        {"writeback0", NULL, refuse_call},
+        {"writebackPreSync0", NULL, refuse_call},
+        {"writebackPostSync0", NULL, refuse_call},
         {"getUncompressedObject", NULL, get_uncompressed_object},
         {"registerNatives", NULL, do_nothing})},
     {0},

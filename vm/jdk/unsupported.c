@@ -2,7 +2,11 @@
 #include "vm/jdk/builtin_classes.h"
 #include "vm/jdk/entry.h"
 
-void unsupported(const char *function) { fatal("%s is not supported", function); }
+Value refuse_call(Thread *thread, Value *arguments) {
+    const Method *method = thread->frame->method;
+    return object_value(THROW(thread, UnsupportedOperationException, "Midden does not support %s.%s",
+                              class_name(method->holder), method->name->text));
+}
 
 /* ---- Class-data sharing, which is always off ---- */
 
@@ -15,8 +19,11 @@ JNIEXPORT void JVM_InitializeFromArchive(JNIEnv *env, jclass cls) {}
 JNIEXPORT jlong JVM_GetRandomSeedForDumping(void) { return 0; }
 
 /* Java never calls these, but the JDK's libraries bind all their imports when they load. */
-#define UNSUPPORTED(name) \
-    JNIEXPORT void name(void) { unsupported(#name); }
+#define UNSUPPORTED(name)                               \
+    JNIEXPORT jobject name(JNIEnv *env) {               \
+        ENTER(env);                                     \
+        return LOCAL(refuse_call(thread, NULL).object); \
+    }
 
 UNSUPPORTED(JVM_DefineArchivedModules)
 UNSUPPORTED(JVM_DumpClassListToFile)

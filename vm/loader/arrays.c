@@ -10,11 +10,13 @@ static char *array_class_name(const Class *component, const char *component_name
     return text_format(class_is_array(component) ? "[%s" : "[L%s;", component_name);
 }
 
-static Class *build_array_class(Class *component) {
+static Class *build_array_class(Thread *thread, Metaspace *draft, Class *component) {
     static Class *interfaces[2];
     interfaces[0] = KNOWN(Cloneable);
     interfaces[1] = KNOWN(Serializable);
-    Class *cls = metaspace_new_class(component->metaspace, KNOWN(Object)->vtable_length, 0);
+    Class *cls = metaspace_new_class(thread, draft, KNOWN(Object)->vtable_length, 0);
+    if (!cls)
+        return NULL;
     OWNED char *name = array_class_name(component, component->name->text);
     OWNED char *dotted = array_class_name(component, class_name(component));
     bool of_primitives = class_is_primitive(component);
@@ -40,9 +42,13 @@ static Class *build_array_class(Class *component) {
 Class *array_class_of(Thread *thread, Class *component) {
     if (component->array_class)
         return component->array_class;
-    Class *cls = build_array_class(component), *earlier = NULL;
-    if (!mirror_create(thread, cls, NULL, NULL) || !class_retain(thread, component, cls))
+    Metaspace *home = component->metaspace, *draft = metaspace_draft(home->loader, home->is_mortal);
+    Class *cls = build_array_class(thread, draft, component), *earlier = NULL;
+    if (!cls || !mirror_create(thread, cls, NULL, NULL) || !class_retain(thread, component, cls)) {
+        metaspace_discard(draft);
         return NULL;
+    }
+    metaspace_adopt(cls->metaspace = home, draft); /* even the loser of a race, which the component now retains */
     return atomic_compare_exchange_strong(&component->array_class, &earlier, cls) ? cls : earlier;
 }
 
@@ -81,8 +87,10 @@ Object *array_of_handles(Thread *thread, KnownClass component, Handle first) {
     return array;
 }
 
+/* Nothing here fails: running out of memory so early ends the VM. */
 static void define_primitive(Thread *thread, Type type) {
-    Class *cls = metaspace_new_class(boot_loader.metaspace, 0, 0);
+    Metaspace *draft = metaspace_draft(&boot_loader, false);
+    Class *cls = metaspace_new_class(thread, draft, 0, 0);
     cls->name = symbol_of(type_name(type));
     cls->shape.name = cls->name->text;
     cls->type = type;
@@ -92,8 +100,10 @@ static void define_primitive(Thread *thread, Type type) {
     cls->state = CLASS_INITIALIZED;
     dispatch_build_tables(cls);
     primitive_class_record(cls);
-    if (!mirror_create(thread, cls, NULL, NULL) || (type != TYPE_VOID && !array_class_of(thread, cls)))
-        fatal("the heap is too small to start");
+    mirror_create(thread, cls, NULL, NULL);
+    metaspace_adopt(cls->metaspace = boot_loader.metaspace, draft);
+    if (type != TYPE_VOID)
+        array_class_of(thread, cls);
 }
 
 void primitive_classes_define(Thread *thread) {

@@ -2,6 +2,7 @@
 #include "vm/loader/boot_path.h"
 
 #include "vm/base/jdk_folder.h"
+#include "vm/base/messages.h"
 #include "vm/loader/loader.h"
 
 #include <dlfcn.h>
@@ -37,7 +38,7 @@ void *jdk_library(const char *name) {
     OWNED char *path = text_format("%s/lib/lib%s.so", jdk_home(), name);
     void *library = dlopen(path, RTLD_LAZY);
     if (!library)
-        fatal("%s", dlerror());
+        exit_during_initialization("%s", dlerror());
     return library;
 }
 

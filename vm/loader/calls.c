@@ -1,6 +1,7 @@
 /* calls.c: see calls.h. */
 #include "vm/loader/calls.h"
 
+#include "vm/base/messages.h"
 #include "vm/loader/dispatch.h"
 
 Value call_java_virtual(Thread *thread, Method *method, const Value *arguments) {
@@ -17,7 +18,7 @@ Method *known_method(Thread *thread, KnownClass known, Symbol *name, Symbol *des
     Class *cls = known_class_initialized(thread, known);
     Method *method = cls ? class_find_method(cls, name, descriptor) : NULL;
     if (cls && !method)
-        fatal("this JDK's %s has no method %s%s", class_name(cls), name->text, descriptor->text);
+        return THROW(thread, NoSuchMethodError, "%s.%s%s", class_name(cls), name->text, descriptor->text);
     return method;
 }
 
@@ -49,7 +50,7 @@ __attribute__((format(printf, 3, 0))) static void throw_formatted(Thread *thread
                                                                   va_list arguments) {
     OWNED char *message = format ? text_format_list(format, arguments) : NULL;
     if (!KNOWN(Throwable))
-        fatal("%s during start-up: %s", known_class_name(known)->text, message ? message : "");
+        exit_during_initialization("%s: %s", known_class_name(known)->text, message ? message : "");
     thread->exception = NULL;
     Class *cls = known_class(thread, known);
     if (cls)

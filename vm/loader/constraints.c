@@ -26,17 +26,20 @@ static Agreement *agreement_of(const Constraints *constraints, const Loader *loa
     return NULL;
 }
 
-bool constraints_admit(Thread *thread, Loader *loader, Class *cls) {
+/* One lock covers the test and the record, so that no agreement names a class that then loses a race. */
+Class *constraints_admit(Thread *thread, Loader *loader, Class *cls, Object *link) {
     mutex_lock(&lock);
     Constraints *constraints = NAME_TABLE_FIND(&by_name, cls->name, Constraints);
     Agreement *agreement = constraints ? agreement_of(constraints, loader) : NULL;
-    if (agreement && !agreement->cls)
-        agreement->cls = cls;
-    Class *agreed = agreement ? agreement->cls : cls;
-    mutex_unlock(&lock);
+    Class *agreed = agreement && agreement->cls ? agreement->cls : cls;
     /* A second definition by one loader is no matter for a constraint: the caller sees to it. */
-    if (agreed == cls || (agreed->loader == loader && cls->loader == loader))
-        return true;
+    bool is_allowed = agreed == cls || (agreed->loader == loader && cls->loader == loader);
+    Class *recorded = is_allowed ? loader_record(loader, cls, link) : NULL;
+    if (agreement && !agreement->cls)
+        agreement->cls = recorded;
+    mutex_unlock(&lock);
+    if (recorded)
+        return recorded;
     OWNED char *wanting = loader_describe(loader), *other = loader_describe(agreed->loader);
     return THROW(thread, LinkageError,
                  "loader constraint violation: loader %s wants to load class %s. A different class with the same name "

@@ -4,8 +4,8 @@
 
 #include "vm/loader/loader.h"
 
-/* May `loader` take `cls` for its name? */
-bool constraints_admit(Thread *thread, Loader *loader, Class *cls);
+/* Does loader_record, if `loader` may take `cls` for its name. */
+Class *constraints_admit(Thread *thread, Loader *loader, Class *cls, Object *link);
 
 /* Code in `user` refers to a member of `holder` that has this name and descriptor. */
 bool constrain_member(Thread *thread, const Class *user, const Class *holder, NameAndType member);

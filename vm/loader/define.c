@@ -7,6 +7,7 @@
 #include "vm/loader/dispatch.h"
 #include "vm/loader/layout.h"
 #include "vm/loader/mirror.h"
+#include "vm/loader/resolve.h"
 #include "vm/observe/events.h"
 #include "vm/observe/log.h"
 
@@ -19,7 +20,7 @@
 /* A class on its way to being defined. */
 typedef struct Definition {
     const ClassSource *source;
-    Metaspace *metaspace;
+    Metaspace *draft;
     ClassFile *file;
     Class *super, **interfaces;
     const struct Definition *outer; /* the same thread's, which needs this one as a supertype */
@@ -29,7 +30,7 @@ static bool parse(Thread *thread, Definition *definition) {
     const ClassSource *source = definition->source;
     ParseError error;
     ClassFile *file = definition->file =
-        metaspace_parse(definition->metaspace, source->bytes, source->name ? source->name->text : "<Unknown>",
+        metaspace_parse(definition->draft, source->bytes, source->name ? source->name->text : "<Unknown>",
                         source->loader == &boot_loader, &error);
     if (!file) {
         throw_new(thread,
@@ -51,21 +52,32 @@ static bool parse(Thread *thread, Definition *definition) {
 
 /* ---- Supertypes ---- */
 
+/* That the thread is not already loading the supertypes of a class of that name. */
+static bool check_no_cycle(Thread *thread, const Loader *loader, Symbol *name) {
+    for (const Definition *outer = thread->defining; outer; outer = outer->outer)
+        if (outer->file->name == name && outer->source->loader == loader && !outer->source->is_hidden)
+            return THROW(thread, ClassCircularityError, "%s", name->text);
+    return true;
+}
+
+static Class *load_supertype(Thread *thread, Loader *loader, Symbol *name) {
+    Class *loaded = loader_find_loaded(loader, name);
+    return loaded || !check_no_cycle(thread, loader, name) ? loaded : class_load(thread, loader, name);
+}
+
 static bool load_supertypes(Thread *thread, Definition *definition) {
     const ClassFile *file = definition->file;
     Loader *loader = definition->source->loader;
-    for (const Definition *outer = thread->defining; outer; outer = outer->outer)
-        if (outer->file->name == file->name && outer->source->loader == loader && !outer->source->is_hidden)
-            return THROW(thread, ClassCircularityError, "%s", file->name->text);
-    if (!check_native_stack(thread))
+    if (!check_no_cycle(thread, loader, file->name) || !check_native_stack(thread))
         return false;
     definition->outer = thread->defining;
     thread->defining = definition;
-    definition->interfaces = METASPACE_NEW(definition->metaspace, Class *, file->interfaces.count);
+    definition->interfaces = METASPACE_NEW(definition->draft, Class *, file->interfaces.count);
     for (size_t i = 0; i < file->interfaces.count && !thread->exception; i++)
-        definition->interfaces[i] = class_load(thread, loader, constant_text(file, table_cell(file->interfaces, i, 0)));
+        definition->interfaces[i] =
+            load_supertype(thread, loader, constant_text(file, table_cell(file->interfaces, i, 0)));
     if (file->super_name && !thread->exception)
-        definition->super = class_load(thread, loader, file->super_name);
+        definition->super = load_supertype(thread, loader, file->super_name);
     thread->defining = definition->outer;
     return !thread->exception;
 }
@@ -109,16 +121,15 @@ static bool check_supertypes(Thread *thread, Class *cls) {
 
 /* ---- Building ---- */
 
-static void read_vm_annotations(Method *method, const MemberInfo *info) {
+static void read_vm_annotations(Method *method, Bytes attributes) {
     const ClassFile *file = method->holder->file;
-    if (!attribute_find(file, info->attributes, SYMBOL("RuntimeVisibleAnnotations")).data)
+    if (!attribute_find(file, attributes, SYMBOL("RuntimeVisibleAnnotations")).data)
         return;
-    method->is_hidden |=
-        attributes_have_annotation(file, info->attributes, SYMBOL("Ljdk/internal/vm/annotation/Hidden;"));
+    method->is_hidden |= attributes_have_annotation(file, attributes, SYMBOL("Ljdk/internal/vm/annotation/Hidden;"));
     method->is_caller_sensitive =
-        attributes_have_annotation(file, info->attributes, SYMBOL("Ljdk/internal/reflect/CallerSensitive;"));
+        attributes_have_annotation(file, attributes, SYMBOL("Ljdk/internal/reflect/CallerSensitive;"));
     method->is_lambda_form =
-        attributes_have_annotation(file, info->attributes, SYMBOL("Ljava/lang/invoke/LambdaForm$Compiled;"));
+        attributes_have_annotation(file, attributes, SYMBOL("Ljava/lang/invoke/LambdaForm$Compiled;"));
 }
 
 static void build_methods(Class *cls, bool has_vm_annotations) {
@@ -129,16 +140,16 @@ static void build_methods(Class *cls, bool has_vm_annotations) {
     cls->method_index_mask = index_size - 1;
     FOR_EACH_METHOD(method, cls) {
         size_t position = method - cls->methods;
-        const MemberInfo *info = &cls->file->methods[position];
+        MemberInfo info = member_info(cls->file, &cls->file->methods, position);
         CodeAttribute code = method_info_code(cls->file, info);
-        method_initialize(method, cls, (NameAndType){info->name, info->descriptor},
-                          info->name == SYMBOL("<clinit>") ? ACC_STATIC : info->flags & METHOD_FLAGS);
+        method_initialize(method, cls, (NameAndType){info.name, info.descriptor},
+                          info.name == SYMBOL("<clinit>") ? ACC_STATIC : info.flags & METHOD_FLAGS);
         if (code.bytecode.data)
             method->frame_bytes = frame_bytes_for(code.max_locals + code.max_stack);
         /* An abstract method's frame exists only to throw AbstractMethodError. */
         method->is_hidden = cls->is_hidden || method->flags & ACC_ABSTRACT;
         if (has_vm_annotations)
-            read_vm_annotations(method, info);
+            read_vm_annotations(method, info.attributes);
         uint32_t probe = method->name->hash;
         while (cls->method_index[probe & cls->method_index_mask])
             probe++;
@@ -166,11 +177,13 @@ static bool declares_finalizer(const Class *cls) {
     return method_code(finalize).bytecode.length != 1; /* a lone `return` */
 }
 
-static Class *build_class(const Definition *definition, KnownClass known) {
+static Class *build_class(Thread *thread, const Definition *definition, KnownClass known) {
     const ClassSource *source = definition->source;
     const ClassFile *file = definition->file;
-    Class *cls = metaspace_new_class(definition->metaspace, dispatch_vtable_capacity(definition->super, file),
-                                     file->method_count);
+    Class *cls = metaspace_new_class(thread, definition->draft, dispatch_vtable_capacity(definition->super, file),
+                                     file->methods.count);
+    if (!cls)
+        return NULL;
     cls->file = file;
     cls->loader = source->loader;
     cls->flags = (file->flags & CLASS_FLAGS) | (file->flags & ACC_INTERFACE ? ACC_ABSTRACT : 0);
@@ -180,8 +193,8 @@ static Class *build_class(const Definition *definition, KnownClass known) {
     cls->interfaces = definition->interfaces;
     cls->interface_count = file->interfaces.count;
     cls->package = package_of_class(cls->loader, file->name);
-    cls->resolved = METASPACE_NEW(cls->metaspace, _Atomic uintptr_t, file->constant_count);
-    cls->resolved[file->this_class] = (uintptr_t)cls;
+    cls->resolved = METASPACE_NEW(cls->metaspace, _Atomic uintptr_t, file->resolvable_count);
+    *resolution_cell(cls, file->this_class) = (Resolution)cls;
     cls->skips_access_checks =
         known == KNOWN_MagicAccessorImpl ||
         (cls->super && cls->super->skips_access_checks &&
@@ -204,30 +217,46 @@ static void log_definition(const Class *cls, const char *origin) {
 }
 
 static Class *reject_duplicate(Thread *thread, const Class *existing, const Loader *loader) {
+    Object *object = root_load(loader->object);
     OWNED char *loader_name = loader_describe(loader);
     OWNED char *where = class_describe_origin(existing);
+    if (object) {
+        OWNED char *parent = loader_describe(loader_of(GET_OBJECT(object, ClassLoader, parent)));
+        text_append(&where, ", parent loader %s", parent);
+    }
     return THROW(thread, LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", loader_name,
                  class_kind(existing), class_name(existing), where);
 }
 
-static Class *publish(Thread *thread, Class *cls, const ClassSource *source, KnownClass known) {
+/* Returns the class that the loader now has by that name. Of the boot loader's own racing threads, none fails. */
+static Class *publish_by_name(Thread *thread, Class *cls, const ClassSource *source, KnownClass known) {
+    HANDLE_SCOPE(thread);
     Loader *loader = cls->loader;
-    if (!cls->is_hidden) {
-        if (!constraints_admit(thread, loader, cls))
-            return NULL;
-        /* Whoever finds a known class by name will use its offsets, and they are the same for every racing copy. */
-        if (known != NOT_KNOWN)
-            known_offsets_record(known, cls);
-        Class *winner = loader_record(loader, cls);
-        if (known != NOT_KNOWN)
-            known_classes[known] = winner;
-        if (winner != cls)
-            return loader == &boot_loader && !source->protection_domain ? winner
-                                                                        : reject_duplicate(thread, winner, loader);
-    }
-    log_definition(cls, source->origin);
-    if (loader == &boot_loader)
-        cls->package->boot_origin = source->origin && !source->protection_domain ? source->origin : "";
+    Handle mirror = mirror_hold(thread, cls);
+    Object *link = *mirror ? loader_link_new(thread, mirror) : NULL;
+    if (thread->exception)
+        return NULL;
+    /* Whoever finds a known class by name will use its offsets, and they are the same for every racing copy. */
+    if (known != NOT_KNOWN)
+        known_offsets_record(known, cls);
+    cls->metaspace = loader->metaspace;
+    Class *winner = constraints_admit(thread, loader, cls, link);
+    if (winner && known != NOT_KNOWN)
+        known_classes[known] = winner;
+    bool is_duplicate = winner && winner != cls && (loader != &boot_loader || source->protection_domain);
+    return is_duplicate ? reject_duplicate(thread, winner, loader) : winner;
+}
+
+static Class *publish_hidden(Thread *thread, Class *cls, const ClassSource *source) {
+    HANDLE_SCOPE(thread);
+    Handle mirror = mirror_hold(thread, cls);
+    if (source->nest_host && !class_retain(thread, cls, source->nest_host))
+        return NULL;
+    if (source->lives_with_loader && *mirror && !loader_retain(thread, cls->loader, mirror))
+        return NULL;
+    cls->metaspace = source->lives_with_loader ? cls->loader->metaspace : metaspace_create(cls->loader, true);
+    if (!source->lives_with_loader)
+        metaspace_set_owner(cls->metaspace, cls->mirror);
     return cls;
 }
 
@@ -237,8 +266,8 @@ static Class *derive(Thread *thread, Definition *definition, KnownClass *known) 
         return NULL;
     *known =
         source->loader == &boot_loader && !source->is_hidden ? known_class_named(definition->file->name) : NOT_KNOWN;
-    Class *cls = build_class(definition, *known);
-    if (!check_supertypes(thread, cls) || !dispatch_check_overrides(thread, cls))
+    Class *cls = build_class(thread, definition, *known);
+    if (!cls || !check_supertypes(thread, cls) || !dispatch_check_overrides(thread, cls))
         return NULL;
     dispatch_build_tables(cls);
     layout_instance(cls, *known);
@@ -249,22 +278,20 @@ Class *class_define(Thread *thread, const ClassSource *source) {
     if (!metaspace_make_room(thread, source->bytes.length))
         return NULL;
     Loader *loader = source->loader;
-    bool dies_alone = source->is_hidden && !source->lives_with_loader;
-    Definition definition = {.source = source,
-                             .metaspace = dies_alone ? metaspace_create(loader, true) : loader->metaspace};
+    bool is_mortal = loader->metaspace->is_mortal || (source->is_hidden && !source->lives_with_loader);
+    Definition definition = {.source = source, .draft = metaspace_draft(loader, is_mortal)};
     KnownClass known;
     Class *cls = derive(thread, &definition, &known);
-    if (!cls) {
-        if (dies_alone)
-            metaspace_free(definition.metaspace);
-        return NULL;
+    Class *published = !cls             ? NULL
+                       : cls->is_hidden ? publish_hidden(thread, cls, source)
+                                        : publish_by_name(thread, cls, source, known);
+    if (!cls || published != cls) {
+        metaspace_discard(definition.draft);
+        return published;
     }
-    HANDLE_SCOPE(thread);
-    Handle mirror = handle_new(thread, cls->shape.anchor ? class_mirror(cls) : NULL);
-    if (dies_alone)
-        metaspace_set_owner(cls->metaspace, cls->mirror);
-    else if (*mirror && !loader_retain(thread, loader, mirror))
-        return NULL;
-    return !source->nest_host || class_retain(thread, cls, source->nest_host) ? publish(thread, cls, source, known)
-                                                                              : NULL;
+    metaspace_adopt(cls->metaspace, definition.draft);
+    log_definition(cls, source->origin);
+    if (loader == &boot_loader)
+        cls->package->boot_origin = source->origin && !source->protection_domain ? source->origin : "";
+    return cls;
 }

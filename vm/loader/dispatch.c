@@ -38,8 +38,10 @@ static bool overrides_directly(const Method *method, const Method *inherited) {
 
 size_t dispatch_vtable_capacity(const Class *super, const ClassFile *file) {
     size_t capacity = super ? super->vtable_length : 0;
-    for (size_t i = 0; i < file->method_count && !(file->flags & (ACC_INTERFACE | ACC_FINAL)); i++)
-        capacity += is_virtual(file->methods[i].flags, file->methods[i].name) && !(file->methods[i].flags & ACC_FINAL);
+    for (size_t i = 0; i < file->methods.count && !(file->flags & (ACC_INTERFACE | ACC_FINAL)); i++) {
+        MemberInfo method = member_info(file, &file->methods, i);
+        capacity += is_virtual(method.flags, method.name) && !(method.flags & ACC_FINAL);
+    }
     return capacity;
 }
 
@@ -57,9 +59,13 @@ bool dispatch_check_overrides(Thread *thread, Class *cls) {
     return true;
 }
 
-/* Overriding is transitive, so it is enough to override any method that has held the entry. */
+/* From Java 7's class files on, overriding is transitive: it is enough to override any method that has held the entry.
+ */
 static bool overrides_entry(const Method *method, uint32_t index) {
-    for (const Class *super = method->holder->super; super && index < super->vtable_length; super = super->super)
+    const Class *super = method->holder->super;
+    if (method->holder->file->major_version < JAVA_7)
+        return overrides_directly(method, super->vtable[index]);
+    for (; super && index < super->vtable_length; super = super->super)
         if (overrides_directly(method, super->vtable[index]))
             return true;
     return false;

@@ -6,7 +6,6 @@
 #include "vm/loader/boxes.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/dispatch.h"
-#include "vm/object/class_space.h"
 
 #define OBJECT "Ljava/lang/Object;"
 #define CLASS "Ljava/lang/Class;"
@@ -23,6 +22,10 @@ bool is_polymorphic_call(const Class *owner, Symbol *name) {
     bool may_be = (owner == KNOWN(MethodHandle) || owner == KNOWN(VarHandle)) && !is_intrinsic_name(name);
     Method *method = may_be ? class_find_method(owner, name, NULL) : NULL;
     return method && method->flags & ACC_NATIVE && method->flags & ACC_VARARGS;
+}
+
+bool is_method_handle_intrinsic(const Class *owner, Symbol *name) {
+    return owner == KNOWN(MethodHandle) && is_intrinsic_name(name) && class_find_method(owner, name, NULL);
 }
 
 typedef struct Intrinsic {
@@ -42,27 +45,32 @@ static Symbol *erase(const char *descriptor) {
     return symbol;
 }
 
-Method *method_handle_intrinsic(NameAndType name) {
+/* Returns the one of that name that is in the table, which may now be `fresh`, or NULL. */
+static Intrinsic *find_or_add_intrinsic(Symbol *key, Intrinsic *fresh) {
     static Mutex lock;
     static NameTable made;
-    Method *declared = is_intrinsic_name(name.name) ? class_find_method(KNOWN(MethodHandle), name.name, NULL) : NULL;
-    if (!declared)
-        return NULL;
-    name.descriptor = erase(name.descriptor->text);
+    mutex_lock(&lock);
+    Intrinsic *found = NAME_TABLE_FIND(&made, key, Intrinsic);
+    if (!found && fresh)
+        name_table_add(&made, &fresh->name);
+    mutex_unlock(&lock);
+    return found ? found : fresh;
+}
+
+Method *method_handle_intrinsic(Thread *thread, NameAndType name) {
+    const Method *declared = class_find_method(KNOWN(MethodHandle), name.name, NULL);
+    name = (NameAndType){declared->name, erase(name.descriptor->text)}; /* which, unlike the caller's, last */
     OWNED char *text = text_format("%s%s", name.name->text, name.descriptor->text);
     Symbol *key = symbol_of(text);
-    mutex_lock(&lock);
-    Intrinsic *intrinsic = NAME_TABLE_FIND(&made, key, Intrinsic);
-    if (!intrinsic) {
-        intrinsic = class_space_allocate(sizeof *intrinsic);
-        intrinsic->name = key;
-        name.name = declared->name; /* which, unlike the caller's, lasts */
-        method_initialize(&intrinsic->method, declared->holder, name, (declared->flags & ~ACC_VARARGS) | ACC_SYNTHETIC);
-        intrinsic->method.is_synthetic = intrinsic->method.is_hidden = intrinsic->method.is_lambda_form = true;
-        name_table_add(&made, &intrinsic->name);
-    }
-    mutex_unlock(&lock);
-    return &intrinsic->method;
+    Intrinsic *intrinsic = find_or_add_intrinsic(key, NULL);
+    if (intrinsic)
+        return &intrinsic->method;
+    if (!(intrinsic = metaspace_allocate_low(thread, boot_loader.metaspace, sizeof *intrinsic)))
+        return NULL;
+    intrinsic->name = key;
+    method_initialize(&intrinsic->method, declared->holder, name, (declared->flags & ~ACC_VARARGS) | ACC_SYNTHETIC);
+    intrinsic->method.is_synthetic = intrinsic->method.is_hidden = intrinsic->method.is_lambda_form = true;
+    return &find_or_add_intrinsic(key, intrinsic)->method;
 }
 
 /* ---- Constants ---- */
@@ -118,10 +126,10 @@ static Object *make_method_handle(Thread *thread, Class *user, ConstantIndex ind
     HANDLE_SCOPE(thread);
     Constant handle = user->file->constants[index];
     Class *owner = resolve_class(thread, user, user->file->constants[handle.second].first);
-    if (!owner)
+    if (!owner || !link_handled_member(thread, user, owner, handle))
         return NULL;
     MemberObjects member = member_objects(thread, user, handle.second);
-    if (!*member.type || !link_handled_member(thread, user, owner, handle))
+    if (!*member.type)
         return NULL;
     return CALL(thread, MethodHandleNatives, "linkMethodHandleConstant",
                 "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;", object_value(class_mirror(user)),
@@ -208,7 +216,7 @@ static Resolution attempt_constant(Thread *thread, Class *user, ConstantIndex in
 }
 
 int32_t resolve_object_constant(Thread *thread, Class *user, ConstantIndex index) {
-    return constant_or_failure(resolve_once(thread, user, index, &user->resolved[index], attempt_constant));
+    return constant_or_failure(resolve_once(thread, user, index, resolution_cell(user, index), attempt_constant));
 }
 
 /* ---- Call sites ---- */
@@ -253,5 +261,6 @@ static Resolution attempt_polymorphic_call(Thread *thread, Class *user, Constant
 }
 
 int32_t resolve_polymorphic_call(Thread *thread, Class *user, ConstantIndex index) {
-    return constant_or_failure(resolve_once(thread, user, index, &user->resolved[index], attempt_polymorphic_call));
+    return constant_or_failure(
+        resolve_once(thread, user, index, resolution_cell(user, index), attempt_polymorphic_call));
 }

@@ -19,8 +19,9 @@ int32_t resolve_dynamic_call(Thread *thread, Class *user, ConstantIndex index, _
 bool is_polymorphic_call(const Class *owner, Symbol *name);
 int32_t resolve_polymorphic_call(Thread *thread, Class *user, ConstantIndex index);
 
-/* MethodHandle.invokeBasic or a linkTo method with this descriptor; NULL for any other name. */
-Method *method_handle_intrinsic(NameAndType name);
+/* MethodHandle.invokeBasic and the linkTo methods. The VM makes one of each for every descriptor that is asked for. */
+bool is_method_handle_intrinsic(const Class *owner, Symbol *name);
+Method *method_handle_intrinsic(Thread *thread, NameAndType name);
 
 static inline Method *member_name_method(const Object *member_name) {
     return FIELD(Method *, member_name, MemberName, metadata);

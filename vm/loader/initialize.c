@@ -54,7 +54,7 @@ static bool assign_constant_values(Thread *thread, Class *cls) {
     const ClassFile *file = cls->file;
     FOR_EACH_FIELD(field, cls) {
         ConstantIndex index =
-            field_is_static(field) ? attribute_index(file, field_info(field)->attributes, SYMBOL("ConstantValue")) : 0;
+            field_is_static(field) ? attribute_index(file, field_info(field).attributes, SYMBOL("ConstantValue")) : 0;
         if (!index)
             continue;
         Value value = long_value((int64_t)file->constants[index].bits);

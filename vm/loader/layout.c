@@ -59,21 +59,17 @@ static uint32_t place_references(Layout *layout, Class *cls, bool statics) {
 }
 
 static Field new_field(Class *cls, Symbol *name, Symbol *descriptor, AccessFlags flags) {
-    return (Field){.name = name,
-                   .descriptor = descriptor,
-                   .holder = cls,
-                   .flags = flags,
-                   .type = descriptor_type(descriptor->text)};
+    return (Field){.name = name, .holder = cls, .flags = flags, .type = descriptor_type(descriptor->text)};
 }
 
 static void build_fields(Class *cls, KnownClass known) {
     InjectedField injected[MOST_INJECTED_FIELDS];
     cls->injected_field_count = known_injected_fields(known, injected);
-    cls->field_count = cls->file->field_count;
+    cls->field_count = cls->file->fields.count;
     cls->fields = METASPACE_NEW(cls->metaspace, Field, cls->field_count + cls->injected_field_count);
     for (size_t i = 0; i < cls->field_count; i++) {
-        const MemberInfo *info = &cls->file->fields[i];
-        cls->fields[i] = new_field(cls, info->name, info->descriptor, info->flags & FIELD_FLAGS);
+        MemberInfo info = member_info(cls->file, &cls->file->fields, i);
+        cls->fields[i] = new_field(cls, info.name, info.descriptor, info.flags & FIELD_FLAGS);
     }
     for (size_t i = 0; i < cls->injected_field_count; i++)
         cls->fields[cls->field_count + i] =

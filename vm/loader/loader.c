@@ -8,6 +8,7 @@
 #include "vm/loader/define.h"
 #include "vm/loader/mirror.h"
 #include "vm/thread/monitor.h"
+#include "vm/thread/safepoint.h"
 
 Loader boot_loader;
 
@@ -57,30 +58,44 @@ Class *loader_find_loaded(Loader *loader, Symbol *name) {
     return cls;
 }
 
-Class *loader_record(Loader *loader, Class *cls) {
+/* What a loader retains is a list, whose links are arrays of two: the object, and the rest. */
+Object *loader_link_new(Thread *thread, Handle object) {
+    Object *link = object_array_new(thread, KNOWN(Object), 2);
+    if (link)
+        element_store(link, 0, *object);
+    return link;
+}
+
+/* Requires the loader's lock. */
+static void add_link(Loader *loader, Object *link) {
+    Object *object = root_load(loader->object);
+    if (!object) {
+        root_table_add(&strong_roots, link);
+        return;
+    }
+    element_store(link, 1, GET_OBJECT(object, ClassLoader, retained));
+    SET_OBJECT(object, ClassLoader, retained, link);
+}
+
+bool loader_retain(Thread *thread, Loader *loader, Handle object) {
+    Object *link = loader_link_new(thread, object);
+    if (!link)
+        return false;
+    mutex_lock(&loader->lock);
+    add_link(loader, link);
+    mutex_unlock(&loader->lock);
+    return true;
+}
+
+Class *loader_record(Loader *loader, Class *cls, Object *link) {
     mutex_lock(&loader->lock);
     Class *existing = NAME_TABLE_FIND(&loader->classes, cls->name, Class);
     if (!existing)
         name_table_add(&loader->classes, &cls->name);
+    if (!existing && link)
+        add_link(loader, link);
     mutex_unlock(&loader->lock);
     return existing ? existing : cls;
-}
-
-/* The list's links are arrays of two: the object, and the rest. */
-bool loader_retain(Thread *thread, Loader *loader, Handle object) {
-    Object *link = object_array_new(thread, KNOWN(Object), 2);
-    if (!link)
-        return false;
-    element_store(link, 0, *object);
-    if (!root_load(loader->object)) {
-        root_table_add(&strong_roots, link);
-        return true;
-    }
-    mutex_lock(&loader->lock);
-    element_store(link, 1, GET_OBJECT(root_load(loader->object), ClassLoader, retained));
-    SET_OBJECT(root_load(loader->object), ClassLoader, retained, link);
-    mutex_unlock(&loader->lock);
-    return true;
 }
 
 void loader_free(Loader *loader) {
@@ -110,26 +125,88 @@ static Class *call_load_class(Thread *thread, Loader *loader, Symbol *name) {
                                   object_value(root_load(loader->object)), object_value(*string))
                          .object;
     Class *cls = mirror ? mirror_class(mirror) : NULL;
-    if (!cls || cls->name != name || class_is_primitive(cls) || !constraints_admit(thread, loader, cls))
+    if (!cls || cls->name != name || class_is_primitive(cls))
         return NULL;
-    if (cls->loader != loader && cls->metaspace->is_mortal &&
-        !loader_retain(thread, loader, handle_new(thread, mirror)))
-        return NULL;
-    return loader_record(loader, cls);
+    bool may_die_first = cls->loader != loader && cls->metaspace->is_mortal;
+    Object *link = may_die_first ? loader_link_new(thread, handle_new(thread, mirror)) : NULL;
+    return thread->exception ? NULL : constraints_admit(thread, loader, cls, link);
 }
 
-/* A loader that has not declared itself parallel-capable is called with its own lock held. */
+/* ---- A loader that has not declared itself parallel-capable is called with its own monitor held ---- */
+
+/* One such call. It lets other threads in if it waits on the loader, but none may ask for the same name meanwhile. */
+typedef struct Load {
+    Symbol *name;
+    Thread *thread;
+    struct Load *next;
+} Load;
+
+static Mutex loads_lock; /* guards each loader's `loads` */
+static Condition load_ended;
+
+/* Where the list has the call for that name, or else its end. */
+static Load **find_load(Loader *loader, Symbol *name) {
+    Load **place = &loader->loads;
+    while (*place && (*place)->name != name)
+        place = &(*place)->next;
+    return place;
+}
+
+/* Returns the thread that is loading that name, which is NULL if this one may now. */
+static Thread *begin_load(Loader *loader, Load *load) {
+    mutex_lock(&loads_lock);
+    Load **place = find_load(loader, load->name);
+    Thread *other = *place ? (*place)->thread : NULL;
+    if (!other)
+        *place = load;
+    mutex_unlock(&loads_lock);
+    return other;
+}
+
+static void end_load(Loader *loader, const Load *load) {
+    mutex_lock(&loads_lock);
+    *find_load(loader, load->name) = load->next;
+    condition_broadcast(&load_ended);
+    mutex_unlock(&loads_lock);
+}
+
+/* As on HotSpot, this wakes the other thread, in case it is waiting for this one to get out of its way. */
+static void await_load(Thread *thread, Loader *loader, Handle object, Symbol *name) {
+    monitor_notify(thread, *object, true);
+    monitor_lend(thread, *object);
+    thread_enter_safe(thread);
+    mutex_lock(&loads_lock);
+    while (*find_load(loader, name))
+        condition_wait(&load_ended, &loads_lock);
+    mutex_unlock(&loads_lock);
+    thread_leave_safe(thread);
+    monitor_take_back(thread, object);
+}
+
+static Class *load_alone(Thread *thread, Loader *loader, Handle object, Symbol *name) {
+    Load load = {name, thread, NULL};
+    for (Thread *other; (other = begin_load(loader, &load)); await_load(thread, loader, object, name))
+        if (other == thread)
+            return THROW(thread, ClassCircularityError, "%s", name->text);
+    Class *cls = loader_find_loaded(loader, name);
+    cls = cls ? cls : call_load_class(thread, loader, name);
+    end_load(loader, &load);
+    return cls;
+}
+
 static Class *lookup_through_java(Thread *thread, Loader *loader, Symbol *name) {
     if (GET_OBJECT(root_load(loader->object), ClassLoader, parallelLockMap))
         return call_load_class(thread, loader, name);
     HANDLE_SCOPE(thread);
-    monitor_enter(thread, handle_new(thread, root_load(loader->object)));
+    Handle object = handle_new(thread, root_load(loader->object));
+    monitor_enter(thread, object);
     Class *cls = loader_find_loaded(loader, name);
-    if (!cls)
-        cls = call_load_class(thread, loader, name);
-    monitor_exit(thread, root_load(loader->object));
+    cls = cls ? cls : load_alone(thread, loader, object, name);
+    monitor_exit(thread, *object);
     return cls;
 }
+
+/* ---- By name ---- */
 
 static Symbol *name_in_descriptor(const char *type) { return symbol_intern(type + 1, strcspn(type + 1, ";")); }
 

@@ -11,6 +11,7 @@ typedef struct Loader {
     Mutex lock;        /* guards the rest, and its classes' lazily made parts */
     NameTable classes; /* those that it has defined or initiated, but for arrays and hidden classes */
     NameTable packages;
+    struct Load *loads; /* if it is not parallel-capable: the calls of loadClass that are under way */
 
     Module unnamed_module;
 } Loader;
@@ -33,11 +34,14 @@ static inline Object *mirror_or_null(const Class *cls) { return cls ? class_mirr
 
 Class *loader_find_loaded(Loader *loader, Symbol *name);
 
-/* Makes `loader` an initiating loader of `cls`, unless it has a class of that name. Returns the one that it now has. */
-Class *loader_record(Loader *loader, Class *cls);
-
 /* Keeps a mirror or a module alive for as long as the loader is. */
 bool loader_retain(Thread *thread, Loader *loader, Handle object);
+/* Its first half, which alone may fail or reach a safepoint. */
+Object *loader_link_new(Thread *thread, Handle object);
+
+/* Makes `loader` an initiating loader of `cls`, unless it has a class of that name. Returns the one that it now has.
+ * If that is `cls`, it also retains `link`, which is optional. */
+Class *loader_record(Loader *loader, Class *cls, Object *link);
 
 /* For the collection that unloads classes. */
 static inline bool loader_is_dead(const Loader *loader) { return loader != &boot_loader && !root_load(loader->object); }

@@ -1,6 +1,7 @@
 /* metaspace.c: see metaspace.h. */
 #include "vm/loader/metaspace.h"
 
+#include "vm/base/memory_limits.h"
 #include "vm/base/options.h"
 #include "vm/base/upcalls.h"
 #include "vm/heap/collect.h"
@@ -80,14 +81,34 @@ ClassFile *metaspace_parse(Metaspace *metaspace, Bytes bytes, const char *source
     return parsed ? file : NULL;
 }
 
-Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t method_count) {
-    size_t bytes = sizeof(Class) + vtable_capacity * sizeof(Method *) + method_count * sizeof(Method);
-    Class *cls = class_space_allocate(bytes);
+static void collect_classes(Thread *thread, Effort effort) {
+    heap_collect(thread, effort, effort == EFFORT_FULL ? "Metadata GC Threshold" : "Metadata GC Clear Soft References");
+    mortals.bytes_after_collection = mortals.bytes;
+}
+
+void *metaspace_allocate_low(Thread *thread, Metaspace *metaspace, size_t bytes) {
+    char *memory = class_space_allocate(bytes);
+    for (Effort effort = EFFORT_FULL; !memory && effort <= EFFORT_LAST_RESORT; effort++) {
+        collect_classes(thread, effort);
+        memory = class_space_allocate(bytes);
+    }
+    if (!memory) {
+        upcalls.throw_out_of_memory(thread, EXHAUSTED_CLASS_SPACE);
+        return NULL;
+    }
     mutex_lock(&metaspace->lock);
-    VECTOR_PUSH(&metaspace->blocks, (Range){(char *)cls, (char *)cls + bytes});
+    VECTOR_PUSH(&metaspace->blocks, memory);
     count_bytes(metaspace, bytes);
     mutex_unlock(&metaspace->lock);
-    cls->metaspace = metaspace;
+    return memory;
+}
+
+Class *metaspace_new_class(Thread *thread, Metaspace *draft, size_t vtable_capacity, size_t method_count) {
+    size_t bytes = sizeof(Class) + vtable_capacity * sizeof(Method *) + method_count * sizeof(Method);
+    Class *cls = draft->first_class = metaspace_allocate_low(thread, draft, bytes);
+    if (!cls)
+        return NULL;
+    cls->metaspace = draft;
     cls->methods = (Method *)&cls->vtable[vtable_capacity];
     cls->method_count = method_count;
     cls->type = TYPE_REFERENCE;
@@ -95,44 +116,63 @@ Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t 
     return cls;
 }
 
-void metaspace_add_class(Class *cls) {
-    Metaspace *metaspace = cls->metaspace;
-    mutex_lock(&metaspace->lock);
-    cls->next_in_metaspace = metaspace->first_class;
-    metaspace->first_class = cls;
-    mutex_unlock(&metaspace->lock);
-    metaspace_totals.loaded_classes += cls->file != NULL;
+/* ---- Limits ---- */
+
+static bool is_over_limit(size_t bytes) {
+    return metaspace_totals.bytes + bytes > options.MaxMetaspaceSize.number || !cushion_refill();
 }
-
-/* ---- Unloading ---- */
-
-static bool is_over_limit(size_t bytes) { return metaspace_totals.bytes + bytes > options.MaxMetaspaceSize.number; }
 
 bool metaspace_make_room(Thread *thread, size_t bytes) {
-    if (is_over_limit(bytes) ||
-        mortals.bytes > size_max(options.MetaspaceSize.number, 2 * mortals.bytes_after_collection)) {
-        heap_collect(thread, EFFORT_FULL, "Metadata GC Threshold");
-        mortals.bytes_after_collection = mortals.bytes;
+    bool is_due = mortals.bytes > size_max(options.MetaspaceSize.number, 2 * mortals.bytes_after_collection);
+    for (Effort effort = EFFORT_FULL; is_due || is_over_limit(bytes); effort++, is_due = false) {
+        if (effort > EFFORT_LAST_RESORT) {
+            upcalls.throw_out_of_memory(thread, EXHAUSTED_METASPACE);
+            return false;
+        }
+        collect_classes(thread, effort);
     }
-    if (is_over_limit(bytes))
-        heap_collect(thread, EFFORT_LAST_RESORT, "Metadata GC Clear Soft References");
-    if (is_over_limit(bytes))
-        upcalls.throw_out_of_memory(thread, EXHAUSTED_METASPACE);
-    return !thread->exception;
+    return true;
 }
 
-static void unload(Class *cls) {
-    if (cls->file) {
-        metaspace_totals.unloaded_classes++;
-        log_write(LOG_INFO, TAG(class) | TAG(unload), uptime_ns(), "unloading class %s %p", class_name(cls),
-                  (void *)cls);
-    }
-    root_table_remove(&class_roots, cls->mirror);
+/* ---- Drafts ---- */
+
+/* Frees the structure, but not what it lists. */
+static void forget(Metaspace *metaspace) {
+    count_bytes(metaspace, -metaspace->counted_bytes);
+    VECTOR_FREE(&metaspace->files);
+    VECTOR_FREE(&metaspace->symbols);
+    VECTOR_FREE(&metaspace->blocks);
+    native_free(metaspace);
 }
 
-void metaspace_free(Metaspace *metaspace) {
+Metaspace *metaspace_draft(Loader *loader, bool is_mortal) {
+    Metaspace *draft = metaspace_create(loader, is_mortal);
+    draft->arena.is_exact = true;
+    return draft;
+}
+
+void metaspace_adopt(Metaspace *home, Metaspace *draft) {
+    Class *cls = draft->first_class;
+    mutex_lock(&home->lock);
+    arena_absorb(&home->arena, &draft->arena);
+    count_bytes(home, draft->counted_bytes);
+    FOR_EACH(file, &draft->files)
+        VECTOR_PUSH(&home->files, *file);
+    FOR_EACH(symbol, &draft->symbols)
+        VECTOR_PUSH(&home->symbols, *symbol);
+    FOR_EACH(block, &draft->blocks)
+        VECTOR_PUSH(&home->blocks, *block);
+    cls->next_in_metaspace = home->first_class;
+    home->first_class = cls;
+    mutex_unlock(&home->lock);
+    metaspace_totals.loaded_classes += cls->file != NULL;
+    forget(draft);
+}
+
+void metaspace_discard(Metaspace *metaspace) {
     for (Class *cls = metaspace->first_class; cls; cls = cls->next_in_metaspace)
-        unload(cls);
+        if (cls->mirror)
+            root_table_remove(metaspace_roots(metaspace), cls->mirror);
     FOR_EACH(file, &metaspace->files)
         for (size_t index = 1; index < (*file)->constant_count; index++)
             if ((*file)->tags[index] == CONSTANT_UTF8)
@@ -140,13 +180,22 @@ void metaspace_free(Metaspace *metaspace) {
     FOR_EACH(symbol, &metaspace->symbols)
         symbol_release(*symbol);
     FOR_EACH(block, &metaspace->blocks)
-        class_space_free(block->start, range_bytes(*block));
-    count_bytes(metaspace, -metaspace->counted_bytes);
-    VECTOR_FREE(&metaspace->files);
-    VECTOR_FREE(&metaspace->symbols);
-    VECTOR_FREE(&metaspace->blocks);
+        class_space_free(*block);
     arena_free(&metaspace->arena);
-    native_free(metaspace);
+    forget(metaspace);
+}
+
+/* ---- Unloading ---- */
+
+static void unload(Metaspace *metaspace) {
+    for (Class *cls = metaspace->first_class; cls; cls = cls->next_in_metaspace) {
+        if (!cls->file)
+            continue;
+        metaspace_totals.unloaded_classes++;
+        log_write(LOG_INFO, TAG(class) | TAG(unload), uptime_ns(), "unloading class %s %p", class_name(cls),
+                  (void *)cls);
+    }
+    metaspace_discard(metaspace);
 }
 
 static VECTOR(Metaspace *) dead;
@@ -173,6 +222,8 @@ void metaspaces_free_dead(void) {
     FOR_EACH(loader, &dead_loaders)
         loader_free(*loader);
     FOR_EACH(metaspace, &dead)
-        metaspace_free(*metaspace);
+        unload(*metaspace);
+    if (dead.count)
+        class_space_trim();
     dead.count = dead_loaders.count = 0;
 }

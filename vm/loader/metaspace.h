@@ -14,8 +14,8 @@ typedef struct Metaspace {
     Mutex lock;  /* guards the rest */
     Arena arena;
     size_t counted_bytes; /* its share of the totals */
-    Class *first_class;   /* those that have mirrors */
-    VECTOR(Range) blocks; /* in class space */
+    Class *first_class;
+    VECTOR(char *) blocks; /* in class space */
     VECTOR(ClassFile *) files;
     VECTOR(Symbol *) symbols; /* held, beside those in the files */
 } Metaspace;
@@ -24,7 +24,13 @@ Metaspace *metaspace_create(struct Loader *loader, bool is_mortal);
 
 /* From now on, it dies when that root is cleared. */
 void metaspace_set_owner(Metaspace *metaspace, Root *owner);
-void metaspace_free(Metaspace *metaspace);
+
+/* A class is built in a draft, which only its thread knows of, so that a definition that fails leaves nothing behind.
+ * One that succeeds has set the class's `metaspace` to `home`, which then takes over all that the draft holds.
+ * Each of the last two ends the draft. */
+Metaspace *metaspace_draft(struct Loader *loader, bool is_mortal);
+void metaspace_adopt(Metaspace *home, Metaspace *draft);
+void metaspace_discard(Metaspace *metaspace);
 
 /* Where its roots belong. */
 static inline RootTable *metaspace_roots(const Metaspace *metaspace) {
@@ -42,11 +48,13 @@ Symbol *metaspace_symbol(Metaspace *metaspace, const char *text);
 /* Copies the bytes and parses them. NULL on failure. */
 ClassFile *metaspace_parse(Metaspace *metaspace, Bytes bytes, const char *source_name, bool trusted, ParseError *error);
 
-/* An empty class, followed in class space by its vtable and its methods. */
-Class *metaspace_new_class(Metaspace *metaspace, size_t vtable_capacity, size_t method_count);
-void metaspace_add_class(Class *cls);
+/* Zeroed memory in class space. If that is full even after a collection, throws OutOfMemoryError. */
+void *metaspace_allocate_low(Thread *thread, Metaspace *metaspace, size_t bytes);
 
-/* Before a class is defined: collects if dead classes may have piled up, and throws if MaxMetaspaceSize is reached. */
+/* The draft's one class, empty, followed in class space by its vtable and its methods. */
+Class *metaspace_new_class(Thread *thread, Metaspace *draft, size_t vtable_capacity, size_t method_count);
+
+/* Before a class is defined: collects if dead classes may have piled up, and throws at MaxMetaspaceSize or `ulimit`. */
 bool metaspace_make_room(Thread *thread, size_t bytes);
 
 /* For the collector, at any time. The first makes every metaspace whose owner has been cleared impossible to find.

@@ -28,7 +28,6 @@ bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle 
         SET_OBJECT(class_mirror(cls), Class, protectionDomain, *protection_domain);
     if (class_data)
         SET_OBJECT(class_mirror(cls), Class, classData, *class_data);
-    metaspace_add_class(cls);
     return true;
 }
 

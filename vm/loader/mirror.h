@@ -3,8 +3,14 @@
 
 #include "vm/loader/loader.h"
 
-/* Also adds the class to its metaspace. Either handle may be NULL. Nothing keeps the new mirror alive yet. */
+/* Either handle may be NULL. Nothing keeps the new mirror alive yet. */
 bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle class_data);
+
+/* Keeps a new class's mirror for the rest of the enclosing HANDLE_SCOPE. The handle holds NULL if the class cannot die.
+ */
+static inline Handle mirror_hold(Thread *thread, const Class *cls) {
+    return handle_new(thread, cls->shape.anchor ? class_mirror(cls) : NULL);
+}
 
 /* The first classes are defined before java.lang.Class is, and before java.base has a Module. */
 void mirrors_create_deferred(Thread *thread);

@@ -55,7 +55,7 @@ static Resolution attempt_class(Thread *thread, Class *user, ConstantIndex index
 }
 
 Class *resolve_class(Thread *thread, Class *user, ConstantIndex index) {
-    return (Class *)resolve_once(thread, user, index, &user->resolved[index], attempt_class);
+    return (Class *)resolve_once(thread, user, index, resolution_cell(user, index), attempt_class);
 }
 
 static Class *resolve_owner(Thread *thread, Class *user, ConstantIndex member) {
@@ -101,7 +101,7 @@ static Resolution attempt_field(Thread *thread, Class *user, ConstantIndex index
 }
 
 Field *resolve_field(Thread *thread, Class *user, ConstantIndex index) {
-    return (Field *)resolve_once(thread, user, index, &user->resolved[index], attempt_field);
+    return (Field *)resolve_once(thread, user, index, resolution_cell(user, index), attempt_field);
 }
 
 /* ---- Methods ---- */
@@ -118,9 +118,7 @@ static Method *lookup_in_classes(const Class *owner, NameAndType name, AccessFla
 }
 
 Method *lookup_method(const Class *owner, NameAndType name) {
-    Method *conflict, *method = owner == KNOWN(MethodHandle) ? method_handle_intrinsic(name) : NULL;
-    if (!method)
-        method = lookup_in_classes(owner, name, 0);
+    Method *conflict, *method = lookup_in_classes(owner, name, 0);
     return method ? method : find_in_superinterfaces(owner, name, &conflict);
 }
 
@@ -147,7 +145,10 @@ bool check_method_tag(Thread *thread, const Class *user, ConstantIndex index, co
 }
 
 static Method *link_method(Thread *thread, Class *user, Class *owner, NameAndType name) {
-    Method *method = lookup_method(owner, name);
+    Method *method = is_method_handle_intrinsic(owner, name.name) ? method_handle_intrinsic(thread, name)
+                                                                  : lookup_method(owner, name);
+    if (thread->exception)
+        return NULL;
     if (!method) {
         OWNED char *description = describe_method(class_name(owner), name.name->text, name.descriptor->text);
         return THROW(thread, NoSuchMethodError, "'%s'", description);
@@ -208,6 +209,6 @@ Callee resolve_call(Thread *thread, Class *user, ConstantIndex index, ReferenceK
     Class *owner = resolve_owner(thread, user, index);
     if (!owner || !check_method_tag(thread, user, index, owner, kind))
         return (Callee){0};
-    Method *method = (Method *)resolve_once(thread, user, index, &user->resolved[index], attempt_method);
+    Method *method = (Method *)resolve_once(thread, user, index, resolution_cell(user, index), attempt_method);
     return choose_callee(thread, user, owner, method, kind);
 }

@@ -22,7 +22,7 @@ Callee link_call(Thread *thread, Class *user, Class *owner, NameAndType name, Re
 
 /* Lookup alone: no checks, no safepoint, and NULL if there is none. */
 Field *lookup_field(const Class *owner, NameAndType name);
-Method *lookup_method(const Class *owner, NameAndType name);
+Method *lookup_method(const Class *owner, NameAndType name); /* never finds a method_handle_intrinsic */
 
 /* ---- For the rest of this folder ---- */
 
@@ -38,6 +38,10 @@ static inline Resolution resolution_of(ResolutionKind kind, int32_t constant) {
 }
 static inline ResolutionKind resolution_kind(Resolution resolution) { return resolution & 3; }
 static inline int32_t resolution_constant(Resolution resolution) { return (int32_t)(resolution >> 2); }
+
+static inline _Atomic Resolution *resolution_cell(const Class *user, ConstantIndex index) {
+    return &user->resolved[user->file->constants[index].ordinal];
+}
 
 /* Runs `attempt` unless `*cell` has an outcome already; of racing threads, the first to finish decides. Returns 0 with
  * an exception pending if the outcome is a failure. Only a LinkageError is remembered. */

@@ -15,7 +15,7 @@ char *class_descriptor(const Class *cls) {
 
 Field *class_find_field(const Class *cls, Symbol *name, Symbol *descriptor) {
     FOR_EACH_FIELD(field, cls)
-        if (field->name == name && (!descriptor || field->descriptor == descriptor))
+        if (field->name == name && (!descriptor || field_info(field).descriptor == descriptor))
             return field;
     return NULL;
 }

@@ -10,7 +10,7 @@
 typedef struct Class Class;
 
 typedef struct Field {
-    Symbol *name, *descriptor;
+    Symbol *name;
     Class *holder;
     uint32_t offset; /* into an instance, or for a static field into the mirror */
     AccessFlags flags;
@@ -105,7 +105,7 @@ struct Class {
     Method *methods;
     uint16_t *method_index;      /* a hash table by name: 1 + the position in `methods` */
     const ClassFile *file;       /* NULL for arrays and primitives */
-    _Atomic uintptr_t *resolved; /* for each constant: see resolve.h */
+    _Atomic uintptr_t *resolved; /* by each constant's ordinal: see resolve.h */
     struct Loader *loader;
     struct Metaspace *metaspace;
     struct Package *package; /* an array's is its element's; a primitive's is java.lang */
@@ -174,14 +174,17 @@ static inline bool object_is_instance(const Object *object, const Class *cls) {
 }
 
 static inline bool field_is_static(const Field *field) { return field->flags & ACC_STATIC; }
-static inline const MemberInfo *field_info(const Field *field) {
-    return &field->holder->file->fields[field - field->holder->fields];
+/* Not for an injected field. */
+static inline MemberInfo field_info(const Field *field) {
+    const ClassFile *file = field->holder->file;
+    return member_info(file, &file->fields, field - field->holder->fields);
 }
 
 static inline bool method_is_static(const Method *method) { return method->flags & ACC_STATIC; }
 static inline bool method_is_constructor(const Method *method) { return method->name == SYMBOL("<init>"); }
-static inline const MemberInfo *method_info(const Method *method) {
-    return &method->holder->file->methods[method - method->holder->methods];
+static inline MemberInfo method_info(const Method *method) {
+    const ClassFile *file = method->holder->file;
+    return member_info(file, &file->methods, method - method->holder->methods);
 }
 static inline CodeAttribute method_code(const Method *method) {
     return method->is_synthetic ? (CodeAttribute){0} : method_info_code(method->holder->file, method_info(method));
@@ -189,7 +192,7 @@ static inline CodeAttribute method_code(const Method *method) {
 
 /* The class constants of its `throws` clause. */
 static inline Table method_exceptions(const Method *method) {
-    return table_of(attribute_find(method->holder->file, method_info(method)->attributes, SYMBOL("Exceptions")), 1);
+    return table_of(attribute_find(method->holder->file, method_info(method).attributes, SYMBOL("Exceptions")), 1);
 }
 /* For messages: "void java.lang.Thread.sleep(long)". The caller frees it. */
 static inline char *method_describe(const Method *method) {

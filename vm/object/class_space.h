@@ -6,8 +6,10 @@
 
 /* Once, before the heap is reserved. */
 void class_space_reserve(void);
-/* Zeroed. It is fatal if there is no room. */
+/* Zeroed, and aligned to 8 bytes. NULL if there is no room. */
 void *class_space_allocate(size_t bytes);
-void class_space_free(void *memory, size_t bytes);
+void class_space_free(void *memory);
+/* Gives the pages of large free blocks back to the system. */
+void class_space_trim(void);
 /* All that has ever been handed out. */
 Range class_space(void);

@@ -1,6 +1,8 @@
 /* known.c: see known.h. */
 #include "vm/object/known.h"
 
+#include "vm/base/messages.h"
+
 Class *_Atomic known_classes[KNOWN_CLASS_COUNT];
 KnownOffsets known_offsets;
 
@@ -48,7 +50,7 @@ static uint32_t offset_of(const Class *cls, const char *name) {
     for (const Field *field = cls->fields; field != class_fields_end(cls); field++)
         if (text_equal(field->name->text, name))
             return field->offset;
-    fatal("this JDK's %s has no field %s", class_name(cls), name);
+    exit_during_initialization("This JDK's %s has no field %s", class_name(cls), name);
 }
 
 void known_offsets_record(KnownClass known, const Class *cls) {

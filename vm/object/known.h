@@ -54,7 +54,7 @@
     X("com/sun/management/internal/", GarbageCollectorExtImpl) \
     X("java/util/concurrent/locks/", AbstractOwnableSynchronizer) \
     X("com/sun/management/", GcInfo) X("java/io/", FileDescriptor) X("java/io/", FileOutputStream) \
-    X("java/lang/", AbstractStringBuilder)
+    X("java/lang/", AbstractStringBuilder) X("java/lang/", LiveStackFrameInfo)
 
 /* X(class, field) */
 #define KNOWN_FIELDS(X) \
@@ -64,7 +64,7 @@
     X(Thread, threadStatus) X(Thread, inheritedAccessControlContext) X(Thread, tid) \
     X(Thread, parkBlocker) X(Thread, stillborn) \
     X(ClassLoader, unnamedModule) X(ClassLoader, parallelLockMap) X(ClassLoader, nameAndId) \
-    X(ClassLoader, name) X(FileDescriptor, fd) X(FileOutputStream, fd) \
+    X(ClassLoader, name) X(ClassLoader, parent) X(FileDescriptor, fd) X(FileOutputStream, fd) \
     X(AbstractStringBuilder, value) X(AbstractStringBuilder, coder) X(AbstractStringBuilder, count) \
     X(Buffer, limit) X(Buffer, segment) \
     X(Module, name) X(Module, loader) \
@@ -73,6 +73,8 @@
     X(StackTraceElement, moduleVersion) X(StackTraceElement, declaringClass) X(StackTraceElement, methodName) \
     X(StackTraceElement, fileName) X(StackTraceElement, lineNumber) \
     X(StackFrameInfo, memberName) X(StackFrameInfo, bci) \
+    X(LiveStackFrameInfo, locals) X(LiveStackFrameInfo, operands) X(LiveStackFrameInfo, monitors) \
+    X(LiveStackFrameInfo, mode) \
     X(AssertionStatusDirectives, classes) X(AssertionStatusDirectives, classEnabled) \
     X(AssertionStatusDirectives, packages) X(AssertionStatusDirectives, packageEnabled) \
     X(AssertionStatusDirectives, deflt) \

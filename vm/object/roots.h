@@ -37,19 +37,23 @@ typedef struct Root {
     Object *held;
 } Root;
 
-/* Cells that never move, packed so that a pause scans them quickly. A free one holds NULL. */
+/* Cells that never move, in blocks. A visit takes time for the cells that are in use, and not for those that once were.
+ */
 typedef struct RootTable {
-    Mutex lock; /* guards the next two */
+    Mutex lock; /* guards the next four, and each block's record of its cells */
     struct RootBlock *newest;
-    VECTOR(Root *) free_cells;
+    struct RootBlock *first_with_room;
+    size_t block_count, empty_block_count;
+    /* Of cells that are in use but held NULL, as the last whole visit found them, and as a deferred one is finding. */
+    _Atomic size_t null_count, nulls_so_far;
     /* The last deferral. A block with an older number awaits the visitor. */
     uint64_t deferral;
     RootVisitor *visitor;
     struct RootBlock *unvisited;
 } RootTable;
 
-/* Class roots are strong, but weak in a collection that unloads classes. */
-extern RootTable strong_roots, weak_roots, class_roots;
+/* Class roots are strong, but weak in a collection that unloads classes. Interned strings' are weak. */
+extern RootTable strong_roots, weak_roots, interned_roots, class_roots;
 
 /* Whether any table may have a block that awaits its visitor. */
 extern INTERNAL atomic_bool roots_are_deferred;
@@ -79,7 +83,7 @@ static inline void lasting_handle_free(Object **handle) {
 
 /* ---- Visiting ---- */
 
-/* Both require a pause, and that no block awaits a visitor. */
+/* Both require a pause, and that no block awaits a visitor. They also free the blocks that are no longer used. */
 void root_table_visit(RootTable *table, RootBatch *batch);
 void root_table_defer(RootTable *table, RootVisitor *visitor);
 

@@ -3,6 +3,7 @@
  * RootTable. JNI's references are the same thing. */
 #pragma once
 
+#include "vm/base/upcalls.h"
 #include "vm/thread/thread.h"
 
 typedef Object **Handle;
@@ -15,6 +16,15 @@ static inline Handle handle_new(Thread *thread, Object *object) {
         thread_extend_handles(thread);
     *thread->handle_top = object;
     return thread->handle_top++;
+}
+
+/* For code whose use of handles the program decides: throws OutOfMemoryError, and is false, unless `count` more would
+ * leave the margin that all other code counts on. */
+static inline bool handles_reserve(Thread *thread, size_t count) {
+    if (LIKELY(handles_left(thread) >= count + 2 * HANDLE_MARGIN))
+        return true;
+    upcalls.throw_out_of_memory(thread, EXHAUSTED_HANDLES);
+    return false;
 }
 
 typedef struct HandleScope {

@@ -121,35 +121,34 @@ static void queue_to_acquire(Thread *thread, Handle object) {
     thread_set_status(thread, STATUS_RUNNABLE);
 }
 
-/* The latest entry for the object. */
-static HeldLock *find_held(const Thread *thread, const Object *object) {
-    for (size_t i = thread->locks.count; i--;)
-        if (thread->locks.items[i].object == object)
-            return &thread->locks.items[i];
-    return NULL;
-}
-
-bool monitor_is_held(const Thread *thread, const Object *object) {
-    return mark_state(object_mark(object)) != MARK_UNLOCKED && find_held(thread, object);
+bool monitor_is_held(Thread *thread, Object *object) {
+    return mark_state(object_mark(object)) != MARK_UNLOCKED && lock_stack_find(&thread->locks, object);
 }
 
 void monitor_enter(Thread *thread, Handle object) {
     bool is_reentry = monitor_is_held(thread, *object);
     if (!is_reentry && !spin_to_acquire(*object))
         queue_to_acquire(thread, object);
-    VECTOR_PUSH(&thread->locks, (HeldLock){*object, thread->frame, is_reentry});
+    VECTOR_PUSH(&thread->locks, (HeldLock){*object, thread->frame, is_reentry, 0});
 }
 
 bool monitor_exit(Thread *thread, Object *object) {
-    HeldLock *held = find_held(thread, object);
+    HeldLock *held = lock_stack_find(&thread->locks, object);
     if (!held)
         return false;
     if (!held->is_reentry)
         release(thread, object);
-    thread->locks.count--;
-    memmove(held, held + 1, (thread->locks.items + thread->locks.count - held) * sizeof *held);
+    lock_stack_remove(&thread->locks, held);
     return true;
 }
+
+/* The object stays on the lock stack, as it does in a wait. */
+void monitor_lend(Thread *thread, Object *object) {
+    thread->queued_on = object;
+    release(thread, object);
+}
+
+void monitor_take_back(Thread *thread, Handle object) { queue_to_acquire(thread, object); }
 
 /* A notified thread moves straight to the entry queue: waking it now would only have it block on the lock. */
 bool monitor_notify(Thread *thread, Object *object, bool all) {

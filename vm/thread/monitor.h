@@ -21,14 +21,14 @@ ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object, const struc
     if (is_reentry ? !count || thread->locks.items[count - 1].object != object
                    : !object_replace_mark(object, mark, mark_with_state(mark, MARK_LOCKED)))
         return false;
-    thread->locks.items[count] = (HeldLock){object, frame, is_reentry};
+    thread->locks.items[count] = (HeldLock){object, frame, is_reentry, 0};
     thread->locks.count = count + 1;
     return true;
 }
 
 ALWAYS_INLINE bool monitor_try_exit(Thread *thread, Object *object) {
     size_t count = thread->locks.count;
-    if (UNLIKELY(!count || thread->locks.items[count - 1].object != object))
+    if (UNLIKELY(count == thread->locks.indexed_count || thread->locks.items[count - 1].object != object))
         return false;
     Mark mark = object_mark(object);
     if (!thread->locks.items[count - 1].is_reentry &&
@@ -41,9 +41,13 @@ ALWAYS_INLINE bool monitor_try_exit(Thread *thread, Object *object) {
 void monitor_enter(Thread *thread, Handle object);
 
 /* These do not reach a safepoint. Each is false if the thread does not own the lock. */
-bool monitor_is_held(const Thread *thread, const Object *object);
+bool monitor_is_held(Thread *thread, Object *object);
 bool monitor_exit(Thread *thread, Object *object);
 bool monitor_notify(Thread *thread, Object *object, bool all);
+
+/* Lets other threads have a lock that this one holds, however often, until it takes it back. */
+void monitor_lend(Thread *thread, Object *object);
+void monitor_take_back(Thread *thread, Handle object);
 
 typedef enum WaitOutcome { WAIT_ENDED, WAIT_INTERRUPTED, WAIT_NOT_OWNER } WaitOutcome;
 WaitOutcome monitor_wait(Thread *thread, Handle object, uint64_t deadline_ns);

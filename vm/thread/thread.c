@@ -86,7 +86,7 @@ void thread_destroy(Thread *thread) {
         schedule_set_alarm(NULL, 0);
     }
     address_space_release((Range){thread->java_stack.start, thread->handle_stack.end});
-    VECTOR_FREE(&thread->locks);
+    lock_stack_free(&thread->locks);
     VECTOR_FREE(&thread->local_frames);
     VECTOR_FREE(&thread->deleted_locals);
     mutex_lock(&unused.lock);

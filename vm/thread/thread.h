@@ -8,6 +8,7 @@
 #include "vm/object/known.h"
 #include "vm/object/roots.h"
 #include "vm/observe/costs.h"
+#include "vm/thread/lock_stack.h"
 
 #include <sys/types.h>
 
@@ -31,13 +32,6 @@ typedef enum ThreadStatus {
 /* The bit that sleeping, waiting and parking have in common. */
 #define STATUS_WAITS 0x80
 
-/* One acquisition of an object's lock. */
-typedef struct HeldLock {
-    Object *object;
-    const struct Frame *frame; /* that took it; NULL for JNI's MonitorEnter, whose lock may outlast its frame */
-    bool is_reentry;           /* an earlier entry holds the same object */
-} HeldLock;
-
 /* How often a thread has been held up in one way, and for how long while threads_time_delays was set. */
 typedef struct Delays {
     uint64_t count, total_ns;
@@ -50,7 +44,7 @@ typedef struct Thread {
     _Atomic uintptr_t poll; /* what is asked of it: see safepoint.h */
     struct Frame *frame;    /* the innermost; stale while the interpreter runs */
     Object *exception;      /* pending */
-    VECTOR(HeldLock) locks; /* in order of acquisition */
+    LockStack locks;
     _Atomic ThreadState state;
     _Atomic uint32_t critical_depth;
 
@@ -117,8 +111,17 @@ void thread_make_current(Thread *thread);
 /* What the system, and so a debugger, calls the calling pthread. */
 void thread_set_system_name(const char *name);
 
+/* More handles than the VM's own code makes between two checks of the native stack. */
+#define HANDLE_MARGIN ((size_t)1024)
+
+static inline size_t handles_left(const Thread *thread) {
+    return (Object **)thread->handle_stack.end - thread->handle_top;
+}
+
+/* Recursion through C uses up both the C stack and the handles. */
 static inline bool native_stack_is_low(const Thread *thread) {
-    return (const char *)__builtin_frame_address(0) < thread->native_stack_limit;
+    return (const char *)__builtin_frame_address(0) < thread->native_stack_limit ||
+           handles_left(thread) < HANDLE_MARGIN;
 }
 
 /* Guards the list, and is held throughout a pause. `self` is the running caller, or NULL if it is not a mutator. */

@@ -1,4 +1,4 @@
-/* natives.c: a user's JNI library, for Natives.java and ReferenceChurn.java. It knows nothing of Midden. */
+/* natives.c: a user's JNI library, for the programs beside it. It knows nothing of Midden. */
 #include <jni.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -439,6 +439,9 @@ NATIVE(void, onAttachedThread, jobject body, jstring name, jobject group, jboole
 }
 
 /* Each new local reference is made before the last is deleted, as in a walk along a list. */
+EXPORTED(jboolean, Java_LockOrder_enter, jobject lock) { return JNI(MonitorEnter, lock) == JNI_OK; }
+EXPORTED(jboolean, Java_LockOrder_exit, jobject lock) { return JNI(MonitorExit, lock) == JNI_OK; }
+
 EXPORTED(void, Java_ReferenceChurn_churn, jint rounds) {
     jobject held = JNI(NewLocalRef, self);
     for (jint i = 0; i < rounds; i++) {

@@ -92,7 +92,7 @@ static Object *monitors_new(Thread *thread, const ThreadRecord *record, Detail d
     Handle first = thread->handle_top;
     *depths = primitive_array_new(thread, TYPE_INT, (int32_t)record->monitors.count);
     FOR_EACH(monitor, &record->monitors)
-        if (*depths && detail.monitors && is_owned(record, monitor))
+        if (*depths && detail.monitors && is_owned(record, monitor) && handles_reserve(thread, 1))
             ((int32_t *)array_elements(*depths))[handle_new(thread, *monitor->object) - first] = monitor->depth;
     return array_of_handles(thread, KNOWN_Object, first);
 }
@@ -101,7 +101,8 @@ static Object *synchronizers_new(Thread *thread, const ThreadRecord *record) {
     HANDLE_SCOPE(thread);
     Handle first = thread->handle_top;
     FOR_EACH(synchronizer, &record->synchronizers)
-        handle_new(thread, **synchronizer);
+        if (handles_reserve(thread, 1))
+            handle_new(thread, **synchronizer);
     return array_of_handles(thread, KNOWN_Object, first);
 }
 
@@ -139,7 +140,7 @@ static Object *infos_new(Thread *thread, jlongArray ids, Detail detail) {
     census_end();
 
     Handle first = thread->handle_top;
-    for (size_t i = 0; i < count && !thread->exception; i++)
+    for (size_t i = 0; i < count && !thread->exception && handles_reserve(thread, 1); i++)
         handle_new(thread, records[i] ? info_new(thread, records[i], detail) : NULL);
     census_free(&census);
     return array_of_handles(thread, KNOWN_ThreadInfo, first);
@@ -181,7 +182,7 @@ static jobjectArray deadlocks(JNIEnv *env, jboolean monitors_only) {
     unsigned count = census_find_deadlocks(&census, monitors_only);
     Handle first = thread->handle_top;
     FOR_EACH(record, &census)
-        if (record->deadlock)
+        if (record->deadlock && handles_reserve(thread, 1))
             handle_new(thread, *record->object);
     census_free(&census);
     return count ? LOCAL(array_of_handles(thread, KNOWN_Thread, first)) : NULL;

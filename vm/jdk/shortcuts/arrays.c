@@ -1,5 +1,5 @@
 /* arrays.c: shortcuts for arrays and buffers. */
-#include "vm/jdk/shortcuts/shortcut.h"
+#include "vm/jdk/shortcuts/mapped_memory.h"
 
 static size_t element_bytes(const Object *array) {
     return (size_t)array_length(array) << object_shape(array)->element_shift;
@@ -15,7 +15,7 @@ SHORTCUT(arrays_equal) {
 
 /* (Object a, long offset, Object b, long offset, int count, int shift): an index, or the complement of how many
  * elements are left for the caller to compare. */
-SHORTCUT(vectorized_mismatch) {
+RAW_SHORTCUT(vectorized_mismatch, !arguments[0].object || !arguments[3].object) {
     size_t bytes = (size_t)arguments[6].i << arguments[7].i;
     size_t same = mismatch((uint8_t *)((uintptr_t)arguments[0].object + arguments[1].j),
                            (uint8_t *)((uintptr_t)arguments[3].object + arguments[4].j), bytes);
@@ -81,7 +81,7 @@ SHORTCUT(acquire_element) {
 }
 
 /* A buffer that belongs to a memory segment has a scope to check. */
-SHORTCUT(direct_buffer_get) {
+RAW_SHORTCUT(direct_buffer_get, true) {
     Object *buffer = arguments[0].object;
     int32_t index = arguments[1].i;
     if (index < 0 || index >= FIELD(int32_t, buffer, Buffer, limit) || GET_OBJECT(buffer, Buffer, segment))

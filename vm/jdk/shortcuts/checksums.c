@@ -1,6 +1,6 @@
 /* checksums.c: java.util.zip's checksums, by ISA-L, which uses the processor's instructions for them.
  * The library has checked all bounds. */
-#include "vm/jdk/shortcuts/shortcut.h"
+#include "vm/jdk/shortcuts/mapped_memory.h"
 
 #include <isa-l/crc.h>
 
@@ -23,7 +23,7 @@ SHORTCUT(crc32_of_byte) {
 SHORTCUT(crc32_of_array) {
     return answer_checksum(crc32_gzip_refl(arguments[0].i, bytes_of(arguments[1]) + arguments[2].i, arguments[3].i));
 }
-SHORTCUT(crc32_of_memory) {
+RAW_SHORTCUT(crc32_of_memory, true) {
     return answer_checksum(crc32_gzip_refl(arguments[0].i, (uint8_t *)arguments[1].j + arguments[3].i, arguments[4].i));
 }
 
@@ -32,7 +32,7 @@ SHORTCUT(crc32c_of_array) {
     return answer_checksum(
         crc32_iscsi(bytes_of(arguments[1]) + arguments[2].i, arguments[3].i - arguments[2].i, arguments[0].i));
 }
-SHORTCUT(crc32c_of_memory) {
+RAW_SHORTCUT(crc32c_of_memory, true) {
     return answer_checksum(
         crc32_iscsi((uint8_t *)arguments[1].j + arguments[3].i, arguments[4].i - arguments[3].i, arguments[0].i));
 }

@@ -1,5 +1,13 @@
-/* unsafe_access.c: Unsafe's loads, stores and atomic operations. None can throw, so none needs a frame or declines. */
-#include "vm/jdk/shortcuts/unsafe_access.h"
+/* unsafe_access.c: Unsafe's loads, stores and atomic operations. Only a fault makes one decline. */
+#include "vm/base/watch.h"
+#include "vm/jdk/shortcuts/mapped_memory.h"
+
+/* The slots of (Object base, long offset, ...), after the Unsafe itself. With a null base, the offset is an address. */
+enum { BASE = 1, DISPLACEMENT = 2, OPERAND = 4 };
+
+#define ACCESS(name) RAW_SHORTCUT(name, !arguments[BASE].object)
+
+ALWAYS_INLINE char *address_at(const Value *base) { return (char *)((uintptr_t)base[0].object + base[1].j); }
 
 ALWAYS_INLINE char *primitive_at(const Value *arguments) {
     char *address = address_at(&arguments[BASE]);
@@ -34,20 +42,20 @@ ALWAYS_INLINE Value put(const Value *arguments, Type type, bool releases, bool i
 #define ACCESS_TYPES(X) PRIMITIVE_TYPES(X) X(Boolean, "Z") X(Reference, "Ljava/lang/Object;")
 /* clang-format on */
 
-#define DEFINE_ACCESSES(Name, descriptor)                                                       \
-    SHORTCUT(get##Name) { return answer(get(arguments, descriptor[0], false)); }                \
-    SHORTCUT(get##Name##Volatile) { return answer(get(arguments, descriptor[0], true)); }       \
-    SHORTCUT(put##Name) { return answer(put(arguments, descriptor[0], false, false)); }         \
-    SHORTCUT(put##Name##Release) { return answer(put(arguments, descriptor[0], true, false)); } \
-    SHORTCUT(put##Name##Volatile) { return answer(put(arguments, descriptor[0], true, true)); }
+#define DEFINE_ACCESSES(Name, descriptor)                                                     \
+    ACCESS(get##Name) { return answer(get(arguments, descriptor[0], false)); }                \
+    ACCESS(get##Name##Volatile) { return answer(get(arguments, descriptor[0], true)); }       \
+    ACCESS(put##Name) { return answer(put(arguments, descriptor[0], false, false)); }         \
+    ACCESS(put##Name##Release) { return answer(put(arguments, descriptor[0], true, false)); } \
+    ACCESS(put##Name##Volatile) { return answer(put(arguments, descriptor[0], true, true)); }
 ACCESS_TYPES(DEFINE_ACCESSES)
 
 /* (long address, ...) */
-#define DEFINE_RAW_ACCESSES(Name, descriptor)                                                        \
-    SHORTCUT(getRaw##Name) { return answer(primitive_load((char *)arguments[1].j, descriptor[0])); } \
-    SHORTCUT(putRaw##Name) {                                                                         \
-        primitive_store((char *)arguments[1].j, descriptor[0], arguments[3]);                        \
-        return answer(NO_VALUE);                                                                     \
+#define DEFINE_RAW_ACCESSES(Name, descriptor)                                                                  \
+    RAW_SHORTCUT(getRaw##Name, true) { return answer(primitive_load((char *)arguments[1].j, descriptor[0])); } \
+    RAW_SHORTCUT(putRaw##Name, true) {                                                                         \
+        primitive_store((char *)arguments[1].j, descriptor[0], arguments[3]);                                  \
+        return answer(NO_VALUE);                                                                               \
     }
 PRIMITIVE_TYPES(DEFINE_RAW_ACCESSES)
 
@@ -55,22 +63,51 @@ SHORTCUT(exchange_reference) {
     return answer(object_value(reference_exchange(arguments[BASE].object, arguments[DISPLACEMENT].j,
                                                   arguments[OPERAND].object, arguments[OPERAND + 1].object)));
 }
-SHORTCUT(exchange_int) {
+ACCESS(exchange_int) {
     return answer_int(__sync_val_compare_and_swap((int32_t *)primitive_at(arguments), arguments[OPERAND].i,
                                                   arguments[OPERAND + 1].i));
 }
-SHORTCUT(exchange_long) {
+ACCESS(exchange_long) {
     return answer(long_value(__sync_val_compare_and_swap((int64_t *)primitive_at(arguments), arguments[OPERAND].j,
                                                          arguments[OPERAND + 2].j)));
 }
 
 SHORTCUT(set_reference) { return answer_int(exchange_reference(arguments).value.object == arguments[OPERAND].object); }
-SHORTCUT(set_int) { return answer_int(exchange_int(arguments).value.i == arguments[OPERAND].i); }
-SHORTCUT(set_long) { return answer_int(exchange_long(arguments).value.j == arguments[OPERAND].j); }
+ACCESS(set_int) { return answer_int(exchange_int_unguarded(arguments).value.i == arguments[OPERAND].i); }
+ACCESS(set_long) { return answer_int(exchange_long_unguarded(arguments).value.j == arguments[OPERAND].j); }
 
-SHORTCUT(add_int) { return answer_int(__sync_fetch_and_add((int32_t *)primitive_at(arguments), arguments[OPERAND].i)); }
-SHORTCUT(add_long) {
+ACCESS(add_int) { return answer_int(__sync_fetch_and_add((int32_t *)primitive_at(arguments), arguments[OPERAND].i)); }
+ACCESS(add_long) {
     return answer(long_value(__sync_fetch_and_add((int64_t *)primitive_at(arguments), arguments[OPERAND].j)));
+}
+
+/* (Object base, long offset, long bytes, byte value) */
+ACCESS(set_memory) {
+    heap_memset(address_at(&arguments[BASE]), arguments[OPERAND + 2].i, arguments[OPERAND].j);
+    return answer(NO_VALUE);
+}
+
+enum { COPY_TO = 4, COPY_BYTES = 7, COPY_ELEMENT_BYTES = 9 };
+
+#define COPY(name) RAW_SHORTCUT(name, !arguments[BASE].object || !arguments[COPY_TO].object)
+
+COPY(copy_memory) {
+    heap_memmove(address_at(&arguments[COPY_TO]), address_at(&arguments[BASE]), arguments[COPY_BYTES].j);
+    return answer(NO_VALUE);
+}
+
+COPY(copy_and_swap_memory) {
+    copy_memory_unguarded(arguments);
+    size_t width = arguments[COPY_ELEMENT_BYTES].j;
+    for (char *element = address_at(&arguments[COPY_TO]), *end = element + arguments[COPY_BYTES].j; element < end;
+         element += width) {
+        for (char *low = element, *high = element + width - 1; low < high; low++, high--) {
+            char byte = *low;
+            *low = *high;
+            *high = byte;
+        }
+    }
+    return answer(NO_VALUE);
 }
 
 SHORTCUT(full_fence) {
@@ -109,6 +146,9 @@ const BuiltinClass unsafe_shortcuts[] = {
         WITH("compareAndSetLong", NULL, set_long),
         WITH("getAndAddInt", NULL, add_int),
         WITH("getAndAddLong", NULL, add_long),
+        WITH("setMemory0", NULL, set_memory),
+        WITH("copyMemory0", NULL, copy_memory),
+        WITH("copySwapMemory0", NULL, copy_and_swap_memory),
         WITH("fullFence", NULL, full_fence),
         WITH("loadFence", NULL, half_fence),
         WITH("storeFence", NULL, half_fence))},
