@@ -95,7 +95,8 @@ libvm_la_SOURCES = \
     vm/boot/arguments.c vm/boot/arguments.h vm/boot/c_stack.c vm/boot/c_stack.h vm/boot/children.c \
     vm/boot/children.h vm/boot/crash.c vm/boot/crash.h \
     vm/boot/flags.c vm/boot/flags.h vm/boot/heap_limits.c vm/boot/heap_limits.h vm/boot/help.c vm/boot/help.h \
-    vm/boot/invocation.c vm/boot/startup.c vm/boot/startup.h
+    vm/boot/invocation.c vm/boot/jdk_check.c vm/boot/jdk_check.h \
+    vm/boot/startup.c vm/boot/startup.h
 
 # The VM opens this only if it is asked for counters.
 pkglib_LTLIBRARIES += event_names.la

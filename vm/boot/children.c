@@ -1,7 +1,7 @@
 /* children.c: see children.h. */
 #include "vm/boot/children.h"
 
-#include "vm/base/jdk_folder.h"
+#include "vm/boot/jdk_check.h"
 #include "vm/interpreter/builtins.h"
 #include "vm/interpreter/natives.h"
 

@@ -1,8 +1,8 @@
 /* invocation.c: JNI's invocation interface: creating the VM, attaching to it, and destroying it. */
 #include "vm/base/embedder.h"
-#include "vm/base/jdk_folder.h"
 #include "vm/base/messages.h"
 #include "vm/boot/arguments.h"
+#include "vm/boot/jdk_check.h"
 #include "vm/boot/startup.h"
 #include "vm/jdk/threads.h"
 

@@ -43,6 +43,8 @@ void *jdk_library(const char *name) {
 }
 
 bool boot_path_open(void) {
+    if (image.file)
+        return true;
     void *library = jdk_library("jimage");
     JImage *(*open_image)(const char *, int32_t *) = dlsym(library, "JIMAGE_Open");
     image.find = dlsym(library, "JIMAGE_FindResource");
@@ -97,7 +99,7 @@ static uint8_t *read_from_folder(const char *folder, const char *file_name, size
     return bytes;
 }
 
-static uint8_t *read_from_image(Symbol *module, const char *file_name, size_t *length) {
+uint8_t *boot_path_read_from_image(Symbol *module, const char *file_name, size_t *length) {
     int64_t size, location = image.find(image.file, module->text, "17.0", file_name, &size);
     if (!location)
         return NULL;
@@ -119,5 +121,5 @@ uint8_t *boot_path_read(Symbol *name, size_t *length, const char **origin) {
             return bytes;
     }
     *origin = NULL;
-    return module ? read_from_image(module, file_name, length) : NULL;
+    return module ? boot_path_read_from_image(module, file_name, length) : NULL;
 }

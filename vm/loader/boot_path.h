@@ -13,5 +13,8 @@ void boot_path_add(Symbol *module, const char *paths);
 /* The file's bytes, for the caller to free, or NULL. `origin` is set to where they came from. */
 uint8_t *boot_path_read(Symbol *name, size_t *length, const char **origin);
 
+/* The same from the JDK's image alone. */
+uint8_t *boot_path_read_from_image(Symbol *module, const char *file_name, size_t *length);
+
 /* Opens lib<name>.so of the JDK, or stops the VM. */
 void *jdk_library(const char *name);

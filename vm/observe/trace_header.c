@@ -16,11 +16,10 @@
 
 static void put_jdk(Json *json) {
     json_begin_object(json, "jdk");
-    OWNED char *vendor = jdk_release_value("IMPLEMENTOR"), *version = jdk_release_value("JAVA_VERSION");
-    if (vendor)
-        json_text(json, "vendor", vendor);
-    if (version)
-        json_text(json, "version", version);
+    if (jdk_identity.vendor)
+        json_text(json, "vendor", jdk_identity.vendor);
+    if (jdk_identity.version)
+        json_text(json, "version", jdk_identity.version);
     json_text(json, "home", jdk_home());
     json_end_object(json);
 }
