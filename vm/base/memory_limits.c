@@ -8,7 +8,9 @@
 #include <sys/resource.h>
 
 #define CUSHION_PART_BYTES (2 * MIB)
-#define CUSHION_PARTS 8
+#define LEAST_CUSHION_PARTS 12
+#define MOST_CUSHION_PARTS 32
+#define LIMIT_PER_CUSHION 10
 
 static size_t limit_of(int resource) {
     struct rlimit limit;
@@ -43,16 +45,30 @@ size_t memory_commit_room(void) { return room_under(RLIMIT_DATA, USAGE_COMMITTED
 
 /* ---- The cushion ---- */
 
-static void *_Atomic cushion[CUSHION_PARTS];
+static void *_Atomic cushion[MOST_CUSHION_PARTS];
 
-bool cushion_refill(void) {
-    if (limit_of(RLIMIT_AS) == SIZE_MAX && limit_of(RLIMIT_DATA) == SIZE_MAX)
-        return true;
-    for (size_t i = 0; i < CUSHION_PARTS; i++) {
+static size_t lower_limit(void) { return size_min(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA)); }
+
+bool memory_is_limited(void) { return lower_limit() != SIZE_MAX; }
+
+static void *take(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+static size_t parts_when_whole(void) {
+    size_t limit = lower_limit();
+    if (limit == SIZE_MAX)
+        return 0;
+    return size_clamp(limit / LIMIT_PER_CUSHION / CUSHION_PART_BYTES, LEAST_CUSHION_PARTS, MOST_CUSHION_PARTS);
+}
+
+static bool refill_first(size_t count) {
+    for (size_t i = 0; i < count; i++) {
         if (cushion[i])
             continue;
-        void *part = mmap(NULL, CUSHION_PART_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (part == MAP_FAILED)
+        void *part = take(CUSHION_PART_BYTES);
+        if (!part)
             return false;
         void *absent = NULL;
         if (!atomic_compare_exchange_strong(&cushion[i], &absent, part))
@@ -61,13 +77,24 @@ bool cushion_refill(void) {
     return true;
 }
 
+bool cushion_refill(void) { return refill_first(parts_when_whole()); }
+bool cushion_refill_third(void) { return refill_first(parts_when_whole() / 3); }
+
 bool cushion_spend(void) {
-    for (size_t i = 0; i < CUSHION_PARTS; i++) {
+    for (size_t i = MOST_CUSHION_PARTS; i-- > 0;) {
         void *part = atomic_exchange(&cushion[i], NULL);
         if (part)
             return munmap(part, CUSHION_PART_BYTES) == 0;
     }
     return false;
+}
+
+bool cushion_make_room(size_t bytes) {
+    void *room;
+    while (!(room = take(bytes)))
+        if (!cushion_spend())
+            return false;
+    return munmap(room, bytes) == 0;
 }
 
 /* ---- Giving up ---- */

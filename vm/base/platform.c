@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <linux/membarrier.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,23 +94,45 @@ static void *run_task(void *argument) {
     return NULL;
 }
 
-static int try_start(Task *task, size_t stack_bytes) {
+/* Under a limit, the parent makes room for the new thread's first allocation, and takes no more until that is done. */
+typedef struct Launch {
+    Task *task;
+    sem_t has_allocated;
+} Launch;
+
+static void *run_launched_task(void *argument) {
+    Launch *launch = argument;
+    Task *task = launch->task;
+    fault_stack_prepare();
+    sem_post(&launch->has_allocated);
+    task->run(task);
+    return NULL;
+}
+
+static int launch_and_wait(Task *task, const pthread_attr_t *attributes) {
+    Launch launch = {task};
+    sem_init(&launch.has_allocated, 0, 0);
+    int error = pthread_create(&(pthread_t){0}, attributes, run_launched_task, &launch);
+    while (!error && sem_wait(&launch.has_allocated) != 0)
+        continue;
+    sem_destroy(&launch.has_allocated);
+    return error;
+}
+
+int task_start(Task *task, size_t stack_bytes) {
+    bool is_limited = memory_is_limited();
+    if (is_limited && !cushion_make_room(stack_bytes + FIRST_ALLOCATION_BYTES))
+        return ENOMEM;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     int error = pthread_attr_setstacksize(&attributes, stack_bytes);
-    pthread_t thread;
     if (!error)
         error = schedule_is_on ? schedule_start_task(task, &attributes)
-                               : pthread_create(&thread, &attributes, run_task, task);
+                : is_limited   ? launch_and_wait(task, &attributes)
+                               : pthread_create(&(pthread_t){0}, &attributes, run_task, task);
     pthread_attr_destroy(&attributes);
     return error;
-}
-
-/* A collector may need its thread just when the program's have taken all the memory. */
-int task_start(Task *task, size_t stack_bytes) {
-    int error = try_start(task, stack_bytes);
-    return error == EAGAIN && cushion_spend() ? try_start(task, stack_bytes) : error;
 }
 
 void spin_pause(void) {

@@ -1,16 +1,22 @@
 /* heap_limits.c: see heap_limits.h. */
 #include "vm/boot/heap_limits.h"
 
+#include "vm/base/jdk_folder.h"
 #include "vm/base/machine.h"
 #include "vm/base/memory_limits.h"
 #include "vm/base/messages.h"
 #include "vm/base/options.h"
+#include "vm/base/text.h"
+
+#include <sys/stat.h>
 
 #define LEAST_HEAP_BYTES (2 * MIB)
 #define LEAST_INITIAL_HEAP_BYTES MIB
 #define MOST_DEFAULT_INITIAL_HEAP_BYTES (64 * MIB)
 #define SMALL_HEAP_BYTES (126 * MIB)
 #define MOST_DEFAULT_HEAP_BYTES (30 * GIB)
+/* What the VM takes as it starts, besides the heap: threads, classes, side tables and the cushion. */
+#define STARTUP_BYTES (64 * MIB)
 
 static bool share_of_memory(const Option *percentage, size_t *bytes) {
     char *end;
@@ -56,13 +62,27 @@ bool heap_limits_settle(void) {
     return true;
 }
 
+static size_t room(void) { return size_min(address_space_room(), memory_commit_room()); }
+
+/* The JDK's library does not survive a failure to map its image. */
+void heap_limits_require_room(void) {
+    if (!cushion_make_room(FIRST_ALLOCATION_BYTES))
+        exit_for_lack_of_memory("allocate", FIRST_ALLOCATION_BYTES);
+    OWNED char *image = text_format("%s/lib/modules", jdk_home());
+    struct stat status;
+    size_t least = STARTUP_BYTES + 2 * LEAST_HEAP_BYTES, image_bytes = stat(image, &status) == 0 ? status.st_size : 0;
+    if (address_space_room() < least + image_bytes)
+        exit_during_initialization("`ulimit -v` leaves too little memory for the VM to start");
+    if (memory_commit_room() < least)
+        exit_during_initialization("`ulimit -d` leaves too little memory for the VM to start");
+}
+
 /* Half, as on HotSpot. */
 void heap_limits_fit_process(void) {
     Option *initial = &options.InitialHeapSize, *most = &options.MaxHeapSize;
-    size_t room = align_down(size_min(address_space_room(), memory_commit_room()) / 2, HUGE_PAGE_BYTES);
+    size_t spare = size_max(room(), STARTUP_BYTES + 2 * LEAST_HEAP_BYTES) - STARTUP_BYTES;
+    size_t half = align_down(spare / 2, HUGE_PAGE_BYTES);
     if (!most->given)
-        most->number = size_min(most->number, size_max(room, initial->given ? initial->number : 0));
-    if (most->number < LEAST_HEAP_BYTES)
-        exit_during_initialization("Could not reserve enough space for object heap: `ulimit -v` or `-d` is too low");
+        most->number = size_min(most->number, size_max(half, initial->given ? initial->number : 0));
     initial->number = size_min(initial->number, most->number);
 }

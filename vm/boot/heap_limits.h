@@ -7,5 +7,8 @@
  * percentage; exits if the sizes cannot be met. */
 bool heap_limits_settle(void);
 
+/* Exits if `ulimit -v` or `-d` leaves too little for any heap. For before the VM allocates anything. */
+void heap_limits_require_room(void);
+
 /* Lowers the defaults to what `ulimit -v` and `-d` have left. For just before the heap is created. */
 void heap_limits_fit_process(void);

@@ -2,6 +2,7 @@
 #include "vm/base/embedder.h"
 #include "vm/base/messages.h"
 #include "vm/boot/arguments.h"
+#include "vm/boot/heap_limits.h"
 #include "vm/boot/jdk_check.h"
 #include "vm/boot/startup.h"
 #include "vm/jdk/threads.h"
@@ -92,6 +93,7 @@ JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
 /* The hooks come first, so that they see the complaints. Another JDK's launcher may pass options that we do not know.
  */
 static const CollectorType *read_options(JavaVMInitArgs given) {
+    heap_limits_require_room();
     OWNED JavaVMOption *others = native_allocate(MEMORY_RUNTIME, given.nOptions * sizeof *others);
     jint count = 0;
     for (jint i = 0; i < given.nOptions; i++)

@@ -119,7 +119,7 @@ Class *metaspace_new_class(Thread *thread, Metaspace *draft, size_t vtable_capac
 /* ---- Limits ---- */
 
 static bool is_over_limit(size_t bytes) {
-    return metaspace_totals.bytes + bytes > options.MaxMetaspaceSize.number || !cushion_refill();
+    return metaspace_totals.bytes + bytes > options.MaxMetaspaceSize.number || !cushion_refill_third();
 }
 
 bool metaspace_make_room(Thread *thread, size_t bytes) {
