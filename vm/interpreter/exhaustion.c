@@ -7,6 +7,7 @@
 #include "vm/interpreter/backtrace.h"
 #include "vm/loader/calls.h"
 #include "vm/loader/histogram.h"
+#include "vm/observe/trace.h"
 
 #include <unistd.h>
 
@@ -71,6 +72,7 @@ static void note_full_memory(Thread *thread, Exhaustion what) {
     if (options.PrintClassHistogram.flag && !thread->critical_depth && !atomic_flag_test_and_set(&has_run_out))
         histogram_print(thread);
     if (options.ExitOnOutOfMemoryError.flag || !collector_reclaims(collector->type)) {
+        trace_note_failure("java.lang.OutOfMemoryError: %s", exhaustion_messages[what]);
         heap_shut_down(thread);
         fprintf(embedder_stream(stdout), "Terminating due to java.lang.OutOfMemoryError: %s\n",
                 exhaustion_messages[what]);

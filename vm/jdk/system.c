@@ -6,8 +6,10 @@
 #include "vm/jdk/entry.h"
 #include "vm/loader/boot_path.h"
 #include "vm/observe/events.h"
+#include "vm/observe/trace.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdio.h>
 
 /* The command line is in the locale's encoding, which libjava knows. Runs as native code. */
@@ -75,10 +77,15 @@ JNIEXPORT jboolean JVM_SupportsCX8(void) { return __atomic_always_lock_free(size
 
 /* ---- Exit ---- */
 
+#define SIGNAL_STATUS_BASE \
+    128 /* a program that is stopped by a signal, as servers are, exits with this plus its number */
+
 JNIEXPORT void JVM_BeforeHalt(void) {}
 
 JNIEXPORT void JVM_Halt(jint status) {
     thread_leave_safe(current_thread);
+    if (status != 0 && (status < SIGNAL_STATUS_BASE || status > SIGNAL_STATUS_BASE + SIGRTMAX))
+        trace_note_failure("exit status %d", status);
     heap_shut_down(current_thread);
     embedder_note_exit(status);
     exit(status);

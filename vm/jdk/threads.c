@@ -3,6 +3,7 @@
 
 #include "vm/base/embedder.h"
 #include "vm/base/options.h"
+#include "vm/observe/trace.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/usage.h"
 
@@ -143,9 +144,31 @@ bool thread_create_main_object(Thread *thread) {
 
 /* ---- The end ---- */
 
+/* Without one of the program's, a thread's handler is its group, which prints the exception. */
+static bool has_own_handler(Thread *thread) {
+    Object *handler = CALL(thread, Thread, "getUncaughtExceptionHandler",
+                           "()Ljava/lang/Thread$UncaughtExceptionHandler;", object_value(thread->object))
+                          .object;
+    bool has_own =
+        !thread->exception && handler &&
+        (class_of(handler) != KNOWN(ThreadGroup) || CALL(thread, Thread, "getDefaultUncaughtExceptionHandler",
+                                                         "()Ljava/lang/Thread$UncaughtExceptionHandler;", NO_VALUE)
+                                                        .object);
+    thread->exception = NULL;
+    return has_own;
+}
+
+static void note_if_failure(Thread *thread, Handle exception) {
+    if (!IS_A(*exception, OutOfMemoryError) && (IS_A(*exception, ThreadDeath) || has_own_handler(thread)))
+        return;
+    OWNED char *name = thread_object_name(thread->object);
+    trace_note_failure("uncaught %s in the thread %s", class_name(class_of(*exception)), name);
+}
+
 static void report_uncaught(Thread *thread) {
     HANDLE_SCOPE(thread);
     Handle exception = handle_new(thread, thread_take_exception(thread));
+    note_if_failure(thread, exception);
     CALL(thread, Thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", object_value(thread->object),
          object_value(*exception));
     if (!thread->exception)

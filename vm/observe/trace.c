@@ -15,6 +15,7 @@
 
 static Json output, *const json = &output;
 static const char *file_path;
+static char *_Atomic failure;
 
 /* ---- Parts of records ---- */
 
@@ -289,11 +290,19 @@ static void write_mark(const char *text, const Totals *totals) {
     json_end_object(json);
 }
 
+void trace_note_failure(const char *format, ...) {
+    char *cause = TEXT_OF_ARGUMENTS(format), *none = NULL;
+    if (!atomic_compare_exchange_strong(&failure, &none, cause))
+        free(cause);
+}
+
 static void write_end(const Totals *totals, const Measurements *last) {
     declare_metrics(last);
     trace_begin_record("end");
     put_totals(totals);
     put_metrics(last);
+    if (failure)
+        json_text(json, "failure", failure);
     json_end_object(json);
 }
 
