@@ -1,4 +1,5 @@
 /* command_export.c: `midden-lab export`. */
+#include "lab/base/flags.h"
 #include "lab/commands.h"
 #include "lab/read/export.h"
 #include "lab/read/recording.h"
@@ -44,12 +45,10 @@ int command_export(char *const *arguments) {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, "FILE..."},
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_summary(context, summary);
-    g_option_context_add_main_entries(context, entries, NULL);
-
     g_autoptr(GError) error = NULL;
-    Exporter *export = g_option_context_parse_strv(context, &rest, &error) ? exporter_of(format, &error) : NULL;
+    Exporter *export = flags_parse((FlagSyntax){.summary = summary, .flags = entries}, &rest, &error)
+                           ? exporter_of(format, &error)
+                           : NULL;
     if (export && !paths)
         fail(&error, "name a trace or a GC log to export");
     if (!export || !paths)

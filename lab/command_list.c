@@ -1,4 +1,5 @@
 /* command_list.c: `midden-lab list` shows the workloads, collectors and peers that an experiment can name here. */
+#include "lab/base/flags.h"
 #include "lab/base/installation.h"
 #include "lab/base/process.h"
 #include "lab/base/spelling.h"
@@ -97,11 +98,9 @@ int command_list(char *const *arguments) {
     static bool (*const listers[])(const char *vm, GError **error) = {list_workloads, list_collectors, list_peers};
     g_autofree char *vm = NULL;
     const GOptionEntry flags[] = {{"vm", 0, 0, G_OPTION_ARG_FILENAME, &vm, "The Midden to ask", "FILE"}, {0}};
-    g_autoptr(GOptionContext) context = g_option_context_new("[workloads] [collectors] [peers]");
-    g_option_context_add_main_entries(context, flags, NULL);
     g_auto(GStrv) words = g_strdupv((char **)arguments);
     g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse_strv(context, &words, &error))
+    if (!flags_parse((FlagSyntax){"[workloads] [collectors] [peers]", .flags = flags}, &words, &error))
         return complain(error, EXIT_USAGE);
     for (char **word = words + 1; *word; word++)
         if (!g_strv_contains(topics, *word) && !fail_unknown(&error, "topic", *word, topics))

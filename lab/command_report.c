@@ -1,4 +1,5 @@
 /* command_report.c: `midden-lab report`. */
+#include "lab/base/flags.h"
 #include "lab/commands.h"
 #include "lab/report/report.h"
 
@@ -58,12 +59,8 @@ int command_report(char *const *arguments) {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, NULL, "INPUT..."},
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_summary(context, summary);
-    g_option_context_add_main_entries(context, entries, NULL);
-
     g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse_strv(context, &rest, &error))
+    if (!flags_parse((FlagSyntax){.summary = summary, .flags = entries}, &rest, &error))
         return complain(error, EXIT_USAGE);
     g_auto(GStrv) chosen = gc ? items_of(gc) : NULL;
     ReportRequest request = {inputs, out, plots, bars, baseline, chosen};

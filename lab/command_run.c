@@ -66,7 +66,8 @@ int command_run(char *const *arguments) {
         return complain(error, EXIT_USAGE);
     signal(SIGINT, on_interruption);
     ReportRequest report = {.inputs = (char *[]){folder->shown, NULL}, .out = folder->shown};
-    if (!(on_slurm ? slurm_run : run_here)(folder, &error) || !report_write(&report, &error))
+    if (!result_folder_reopen_damaged(folder, &error) || !(on_slurm ? slurm_run : run_here)(folder, &error) ||
+        !report_write(&report, &error))
         return complain(error, EXIT_FAILURE);
     return has_failed_run(folder) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -26,7 +26,8 @@ static int print_usage(FILE *stream, int status) {
 }
 
 int main(int argc, char **argv) {
-    setlocale(LC_CTYPE, ""); /* for messages only: CSV and gnuplot need the C locale's decimal point */
+    setlocale(LC_CTYPE, "");        /* for messages only: CSV and gnuplot need the C locale's decimal point */
+    g_unsetenv("JDK_ALTERNATE_VM"); /* a Midden that started the lab sets it, and every peer would then be Midden */
     if (argc < 2)
         return print_usage(stderr, EXIT_USAGE);
     if (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))

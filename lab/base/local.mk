@@ -1,6 +1,9 @@
 liblab_la_SOURCES += \
+    lab/base/clock.h \
+    lab/base/contention.c lab/base/contention.h \
     lab/base/error.c lab/base/error.h \
     lab/base/files.c lab/base/files.h \
+    lab/base/flags.c lab/base/flags.h \
     lab/base/installation.c lab/base/installation.h \
     lab/base/phrase.c lab/base/phrase.h \
     lab/base/process.c lab/base/process.h \

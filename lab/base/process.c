@@ -1,6 +1,9 @@
 /* process.c: see process.h. */
 #include "lab/base/process.h"
 
+#include "lab/base/clock.h"
+#include "lab/base/contention.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -25,12 +28,8 @@ typedef struct Child {
     int ended[2]; /* a pipe whose writing end closes when the child has ended */
     Nanoseconds start, end;
     int write_error;
+    ContentionMeter *meter; /* NULL if none was asked for */
 } Child;
-
-static Nanoseconds read_clock(clockid_t clock) {
-    struct timespec now;
-    return clock_gettime(clock, &now) == 0 ? now.tv_sec * INT64_C(1000000000) + now.tv_nsec : -1;
-}
 
 static void close_once(int *descriptor) {
     if (*descriptor >= 0)
@@ -79,8 +78,7 @@ static gpointer await_end(gpointer data) {
 /* Copies what is in the stream's pipe to its file, and tells the listener. */
 static void relay(Child *child, Stream *stream) {
     HeardLine heard = {.time = read_clock(CLOCK_MONOTONIC), .process = child->pid};
-    clockid_t clock;
-    heard.cpu_time = clock_getcpuclockid(child->pid, &clock) == 0 ? read_clock(clock) : -1;
+    heard.cpu_time = process_cpu_time(child->pid);
     char bytes[LONGEST_HEARD_LINE];
     ssize_t count = read(stream->pipe, bytes, sizeof bytes);
     if (count == 0)
@@ -100,10 +98,13 @@ static void relay(Child *child, Stream *stream) {
 
 /* Returns when the child has ended and its pipes are empty, with whether it had to be killed. */
 static bool watch(Child *child) {
-    Nanoseconds deadline = child->start + child->request->timeout_seconds * INT64_C(1000000000);
+    Nanoseconds deadline = child->start + child->request->timeout_seconds * NANOSECONDS_PER_SECOND;
+    Nanoseconds next_reading = child->meter ? child->start : deadline;
     bool ended = false, timed_out = false;
     for (;;) {
-        Nanoseconds left = deadline - read_clock(CLOCK_MONOTONIC);
+        Nanoseconds now = read_clock(CLOCK_MONOTONIC), left = deadline - now;
+        if (child->meter && now >= next_reading && !ended)
+            next_reading = contention_meter_read(child->meter, child->pid);
         if (left <= 0 && ended)
             return timed_out;
         if (left <= 0 && !timed_out) {
@@ -113,7 +114,7 @@ static bool watch(Child *child) {
         struct pollfd watched[] = {{child->streams[0].pipe, POLLIN, 0},
                                    {child->streams[1].pipe, POLLIN, 0},
                                    {ended ? -1 : child->ended[0], POLLIN, 0}};
-        int milliseconds = ended ? 0 : timed_out ? -1 : (int)MIN(left / 1000000 + 1, INT_MAX);
+        int milliseconds = ended ? 0 : timed_out ? -1 : (int)MIN(MIN(left, next_reading - now) / 1000000 + 1, INT_MAX);
         if (poll(watched, G_N_ELEMENTS(watched), milliseconds) == 0 && ended)
             return timed_out;
         for (size_t i = 0; i < STREAMS; i++)
@@ -126,13 +127,31 @@ static bool watch(Child *child) {
     }
 }
 
-static Nanoseconds from_timeval(struct timeval time) { return time.tv_sec * INT64_C(1000000000) + time.tv_usec * 1000; }
+static Nanoseconds from_timeval(struct timeval time) {
+    return time.tv_sec * NANOSECONDS_PER_SECOND + time.tv_usec * 1000;
+}
+
+static Nanoseconds cpu_time_in(const struct rusage *usage) {
+    return from_timeval(usage->ru_utime) + from_timeval(usage->ru_stime);
+}
+
+/* Kills the group and waits for it. Returns the CPU time of the processes that the child left behind, which have become
+ * the lab's own children. */
+static Nanoseconds end_group(pid_t group) {
+    kill(-group, SIGKILL);
+    Nanoseconds cpu_time = 0;
+    struct rusage usage;
+    for (pid_t ended; (ended = wait4(-group, NULL, 0, &usage)) > 0 || errno == EINTR;)
+        cpu_time += ended > 0 && ended != group ? cpu_time_in(&usage) : 0;
+    return cpu_time;
+}
 
 static bool start_and_watch(Child *child, ProcessResult *result, GError **error) {
     const ProcessRequest *request = child->request;
     Stream *out = &child->streams[0], *err = &child->streams[1];
     bool piped = request->listen;
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES;
+    child->meter = request->measures_contention ? contention_meter_new() : NULL;
     child->start = read_clock(CLOCK_MONOTONIC);
     if (!g_spawn_async_with_pipes_and_fds(request->directory, (const char *const *)request->arguments, NULL, flags,
                                           join_guard, child, -1, piped ? -1 : out->file, piped ? -1 : err->file, NULL,
@@ -144,6 +163,9 @@ static bool start_and_watch(Child *child, ProcessResult *result, GError **error)
     GThread *waiter = g_thread_new("waiter", await_end, child);
     bool timed_out = watch(child);
     g_thread_join(waiter);
+    if (child->meter)
+        contention_meter_read(child->meter, child->pid);
+    Nanoseconds own_cpu_time = process_cpu_time(child->pid);
 
     int status;
     struct rusage usage;
@@ -154,7 +176,8 @@ static bool start_and_watch(Child *child, ProcessResult *result, GError **error)
                                     : PROCESS_SIGNALLED,
         .code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),
         .wall_time = child->end - child->start,
-        .cpu_time = from_timeval(usage.ru_utime) + from_timeval(usage.ru_stime),
+        .cpu_time = cpu_time_in(&usage),
+        .own_cpu_time = own_cpu_time,
         .peak_rss = usage.ru_maxrss * KIB,
     };
     return !child->write_error ||
@@ -169,6 +192,8 @@ static bool open_output(const char *path, int *file, GError **error) {
 bool process_run(const ProcessRequest *request, ProcessResult *result, GError **error) {
     g_autoptr(GString) out_line = g_string_new(NULL), err_line = g_string_new(NULL);
     int lifeline = -1;
+    *result = (ProcessResult){0};
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     Child child = {request, .group = start_guard(&lifeline), .streams = {{-1, -1, out_line}, {-1, -1, err_line}},
                    .ended = {-1, -1}};
     bool ran = (child.group > 0 || fail(error, "cannot start a process: %s", g_strerror(errno))) &&
@@ -181,10 +206,10 @@ bool process_run(const ProcessRequest *request, ProcessResult *result, GError **
     }
     close_once(&child.ended[0]);
     close_once(&lifeline);
-    if (child.group > 0) {
-        kill(-child.group, SIGKILL);
-        waitpid(child.group, NULL, 0);
-    }
+    if (child.group > 0)
+        result->cpu_time += end_group(child.group);
+    if (child.meter)
+        result->contention = contention_meter_finish(child.meter);
     return ran;
 }
 

@@ -21,13 +21,18 @@ typedef struct ProcessRequest {
     /* Optional. The output then passes through the lab on its way to the files. Long lines are heard in pieces. */
     void (*listen)(const HeardLine *line, void *context);
     void *context;
+
+    bool measures_contention;
 } ProcessRequest;
 
 typedef struct ProcessResult {
     enum { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT } ending;
     int code; /* the exit status, or the signal */
-    Nanoseconds wall_time, cpu_time;
+    Nanoseconds wall_time;
+    Nanoseconds cpu_time, own_cpu_time; /* with that of all its descendants, and without; the second may be -1 */
     Bytes peak_rss;
+    GArray
+        *contention; /* the readings for contention_between, which the caller frees; NULL unless they were asked for */
 } ProcessResult;
 
 /* Fails only if the program could not be started, or its output could not be kept. */

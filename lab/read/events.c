@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 Collection collection_unknown(void) {
-    return (Collection){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .pause = NO_PAUSE};
+    return (Collection){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
+                        UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, .pause = NO_PAUSE};
 }
 
 CollectionEvent *collection_event_new(void) {

@@ -75,6 +75,7 @@ struct Listener {
     void (*census)(Listener *self, Recording *recording, const Census *census);
     void (*site)(Listener *self, Recording *recording, const SiteEvent *site);
     void (*map)(Listener *self, Recording *recording, const MapEvent *map);
+    void (*other_stop)(Listener *self, Recording *recording, const Pause *stop);
 };
 
 #define TELL(listener, event, ...) ((listener)->event ? (listener)->event(listener, __VA_ARGS__) : (void)0)

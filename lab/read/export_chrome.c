@@ -256,6 +256,17 @@ static void write_pause(Listener *self, Recording *recording, const PauseEvent *
     write_size(timeline, "RSS", pause->start + pause->duration, pause->rss);
 }
 
+static void write_other_stop(Listener *self, Recording *recording, const Pause *stop) {
+    Timeline *timeline = (Timeline *)self;
+    if (!has_time(timeline, recording, stop->start))
+        return;
+    begin_next_slice(timeline, stop->cause ? stop->cause : "Stop", named_track(timeline, "Other stops"), stop->start,
+                     stop->duration);
+    put_number(timeline, "time_to_safepoint_ns", stop->time_to_safepoint);
+    put_number(timeline, "cpu_ns", stop->cpu);
+    end_event(timeline);
+}
+
 static void write_phase(Listener *self, Recording *recording, const PhaseEvent *event) {
     Timeline *timeline = (Timeline *)self;
     const ConcurrentPhase *phase = &event->summary;
@@ -344,7 +355,7 @@ GPtrArray *export_chrome(const char *const *paths, FILE *out, GError **error) {
     g_autoptr(GHashTable) tracks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) named_threads = g_hash_table_new(NULL, NULL);
     Timeline timeline = {{write_pause, write_occupancy, write_phase, write_stall, write_thread, write_mark,
-                          write_last_readings, end_process, write_census},
+                          write_last_readings, end_process, write_census, .other_stop = write_other_stop},
                          out,
                          yajl_gen_alloc(NULL),
                          FIRST_PROCESS,

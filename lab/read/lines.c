@@ -154,4 +154,6 @@ bool lines_blame(const Lines *lines, GError **error) {
     return false;
 }
 
+size_t lines_number(const Lines *lines) { return lines->number; }
+
 const char *lines_path(const Lines *lines) { return lines->path; }

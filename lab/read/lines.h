@@ -26,6 +26,9 @@ void lines_repeat(Lines *lines);
 /* Puts the path and the last line's number before `error`, and returns false. */
 bool lines_blame(const Lines *lines, GError **error);
 
+/* That of the last line, from 1. */
+size_t lines_number(const Lines *lines);
+
 const char *lines_path(const Lines *lines);
 
 void lines_close(Lines *lines);

@@ -6,9 +6,11 @@ liblab_la_SOURCES += \
     lab/read/json_line.c lab/read/json_line.h \
     lab/read/lines.c lab/read/lines.h \
     lab/read/log_collection.c lab/read/log_collection.h \
+    lab/read/log_extent.c lab/read/log_extent.h \
     lab/read/log_kind.c lab/read/log_kind.h \
     lab/read/log_line.c lab/read/log_line.h \
     lab/read/log_reader.c lab/read/log_reader.h \
+    lab/read/log_repeats.c lab/read/log_repeats.h \
     lab/read/log_run.c lab/read/log_run.h \
     lab/read/log_stops.c lab/read/log_stops.h \
     lab/read/log_vm.c lab/read/log_vm.h \

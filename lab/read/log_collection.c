@@ -80,6 +80,7 @@ CollectionEvent *log_collection_close(LogCollection *self, LogLine *line, bool h
     bool shows_copies = is_young && is_known(collection->copied) && is_known(collection->promoted);
     collection->copied = shows_copies ? add_known(collection->copied, collection->promoted) : UNKNOWN;
     collection_take_sizes(line, collection);
+    collection->live = g_str_equal(collection->kind, "Full") ? collection->used_after : UNKNOWN;
     estimate_allocation(self, collection, has_start);
     return event;
 }

@@ -27,6 +27,7 @@ void log_collection_take_note(LogCollection *self, LogLine *line);
  * goes back to the VM's start, when the heap was empty. */
 CollectionEvent *log_collection_close(LogCollection *self, LogLine *line, bool has_start, const char **cause);
 
+/* Forgets the details so far. */
 void log_collection_clear(LogCollection *self);
 
 /* Copies the line's 9M->3M(34M). */

@@ -15,7 +15,7 @@ bool log_line_is_about_zgc_cycle(const LogLine *line) {
 
 bool log_line_is_concurrent_phase(const LogLine *line) {
     if (!is_known(line->id) || !is_known(line->duration) || line->is_detail || line->indent > 0 ||
-        log_line_is_about_pause(line))
+        log_line_is_about_pause(line) || strstr(line->text, " Stall ("))
         return false;
     return log_line_starts(line, "Concurrent ") || log_line_starts(line, "Coalescing ") ||
            g_strcmp0(line->tags, "gc") == 0;
@@ -45,4 +45,17 @@ bool log_line_is_event(const LogLine *line) {
     return log_line_is_pause(line) || log_line_is_concurrent_phase(line) || log_line_is_stall(line) ||
            log_line_is_safepoint(line) || is_epsilon_reading(line) ||
            (log_line_is_about_zgc_cycle(line) && is_known(line->sizes.after));
+}
+
+bool log_line_has_latest_id(const LogLine *line) {
+    if (log_line_is_pause(line))
+        return log_line_starts(line, "Pause Young") || log_line_starts(line, "Pause Full") ||
+               log_line_starts(line, "Pause Init Mark") || log_line_starts(line, "Pause Degenerated") ||
+               g_str_equal(line->text, "Pause Mark Start");
+    return log_line_is_about_zgc_cycle(line) && !log_line_starts(line, "Major ");
+}
+
+bool log_line_is_exit(const LogLine *line) {
+    return !is_known(line->id) && g_str_equal(line->text, "Heap") &&
+           (!line->tags || g_str_has_suffix(line->tags, ",exit"));
 }

@@ -88,13 +88,13 @@ static int64_t date_in(const char *word) {
 static void take_time(LogLine *line, const char *word) {
     int64_t time;
     if (is_known(time = quantity_in(word, "s", SECOND))) {
-        line->uptime = time;
+        line->times[CLOCK_OF_UPTIME] = time;
     } else if (is_known(time = quantity_in(word, "ns", 1))) {
-        line->nanos = time;
+        line->times[CLOCK_OF_NANOS] = time;
     } else if (is_known(time = quantity_in(word, "ms", 1)) && time < YEAR_2001_MS) {
-        line->uptime = time * MILLISECOND;
+        line->times[CLOCK_OF_UPTIME] = time * MILLISECOND;
     } else if (is_known(time) || is_known(time = date_in(word))) {
-        line->wall_time = CLAMP(time, 0, 4 * YEAR_2001_MS) * MILLISECOND;
+        line->times[CLOCK_OF_WALL] = CLAMP(time, 0, 4 * YEAR_2001_MS) * MILLISECOND;
     }
 }
 
@@ -104,7 +104,7 @@ static bool starts_with_word(const char *text, const char *word) {
 
 /* Reads a run of [decorators] into `line`, and returns what follows. */
 static char *take_decorators(LogLine *line, char *text) {
-    *line = (LogLine){UNKNOWN, UNKNOWN, UNKNOWN};
+    *line = (LogLine){{UNKNOWN, UNKNOWN, UNKNOWN}};
     for (char *end; *text == '[' && (end = memchr(text, ']', strnlen(text, LONGEST_DECORATOR))); text = end + 1) {
         const char *word = text + 1;
         if (g_ascii_isdigit(*word))
@@ -117,28 +117,49 @@ static char *take_decorators(LogLine *line, char *text) {
     return text;
 }
 
-static char *find_message(LogLine *line, char *text) {
+/* A prefix may have a time in brackets too. So the decorators are the last run of them, up to one that has GC's tags or
+ * comes before an id. */
+static char *find_decorated_message(LogLine *line, char *text) {
+    char *message = NULL;
     for (char *open = text; (open = strchr(open, '['));) {
-        char *rest = take_decorators(line, open);
-        if (log_line_shape(line) && (!*rest || (rest[0] == ' ' && rest[1] != '['))) {
+        LogLine found;
+        char *rest = take_decorators(&found, open);
+        if (log_line_form(&found) != FORM_BARE && (!*rest || (rest[0] == ' ' && rest[1] != '['))) {
+            *line = found;
+            message = rest + (*rest == ' ');
             if (line->tags)
                 open[line->tags - open + strcspn(line->tags, " ]")] = '\0';
-            return rest + (*rest == ' ');
+            if (line->tags || g_str_has_prefix(message, "GC("))
+                break;
         }
         open = MAX(rest, open + 1);
     }
+    return message;
+}
+
+static char *find_message(LogLine *line, char *text) {
+    char *message = find_decorated_message(line, text);
+    if (message)
+        return message;
     char *rest = take_decorators(line, text), *event = strstr(rest, "GC(");
-    *line = (LogLine){UNKNOWN, UNKNOWN, UNKNOWN, line->is_detail};
+    *line = (LogLine){{UNKNOWN, UNKNOWN, UNKNOWN}, line->is_detail};
     return event ? event : rest + (*rest == ' ');
 }
 
-unsigned log_line_shape(const LogLine *line) {
-    unsigned clocks = is_known(line->uptime) | is_known(line->nanos) << 1 | is_known(line->wall_time) << 2;
-    return clocks ? clocks : (line->tags != NULL) << 3;
+LogClock log_line_clock(const LogLine *line) {
+    LogClock clock = 0;
+    while (clock < NO_CLOCK && !is_known(line->times[clock]))
+        clock++;
+    return clock;
 }
 
 Nanoseconds log_line_time(const LogLine *line) {
-    return is_known(line->nanos) ? line->nanos : is_known(line->uptime) ? line->uptime : line->wall_time;
+    LogClock clock = log_line_clock(line);
+    return clock == NO_CLOCK ? UNKNOWN : line->times[clock];
+}
+
+LogForm log_line_form(const LogLine *line) {
+    return log_line_clock(line) != NO_CLOCK ? FORM_TIMED : line->tags ? FORM_TAGGED : FORM_BARE;
 }
 
 /* ---- The message ---- */

@@ -10,13 +10,19 @@ typedef struct SizeChange {
     Bytes before, after, capacity;
 } SizeChange;
 
+/* Finest first. */
+typedef enum LogClock {
+    CLOCK_OF_NANOS,  /* `uptimenanos`, or failing that `timenanos`, which looks the same */
+    CLOCK_OF_UPTIME, /* to a millisecond */
+    CLOCK_OF_WALL,   /* since 1970, to a millisecond */
+    NO_CLOCK,
+} LogClock;
+
 /* [0.070s][info][gc,phases] GC(7) Y: Pause Mark Start 9M->3M(34M) 0.039ms. What is not there is UNKNOWN or NULL. */
 typedef struct LogLine {
-    Nanoseconds uptime;    /* to a millisecond */
-    Nanoseconds nanos;     /* `uptimenanos`, or failing that `timenanos`, which looks the same */
-    Nanoseconds wall_time; /* since 1970, to a millisecond */
-    bool is_detail;        /* its level is debug or trace */
-    const char *tags;      /* only those of `gc` and `safepoint` */
+    Nanoseconds times[NO_CLOCK]; /* by LogClock */
+    bool is_detail;              /* its level is debug or trace */
+    const char *tags;            /* only those of `gc` and `safepoint` */
 
     int64_t id;
     const char *generation; /* Young or Old */
@@ -29,11 +35,14 @@ typedef struct LogLine {
 /* Cuts `text` up in place. A program's unfinished output, or a log collector's prefix, before the line is dropped. */
 LogLine log_line_parse(char *text);
 
-/* 0 for a line that a program might as well have printed; otherwise, equal for all lines of one log. */
-unsigned log_line_shape(const LogLine *line);
-
-/* Its time on its finest clock. */
+/* Its finest clock, and its time on that. */
+LogClock log_line_clock(const LogLine *line);
 Nanoseconds log_line_time(const LogLine *line);
+
+/* How much a line's decorators tell, least first. A program might as well have printed a bare one. */
+typedef enum LogForm { FORM_BARE, FORM_TAGGED, FORM_TIMED } LogForm;
+
+LogForm log_line_form(const LogLine *line);
 
 /* Whether it has exactly these tags, or might have, since it shows none. */
 static inline bool log_line_may_be(const LogLine *line, const char *tags) {

@@ -2,11 +2,11 @@
 #include "lab/read/log_run.h"
 
 #include "lab/read/log_collection.h"
+#include "lab/read/log_extent.h"
 #include "lab/read/log_kind.h"
+#include "lab/read/log_repeats.h"
 #include "lab/read/log_stops.h"
 #include "lab/read/log_vm.h"
-
-#include <inttypes.h>
 
 #define LONGEST_START_UP (60 * (Nanoseconds)SECOND)
 
@@ -14,25 +14,21 @@ struct LogRun {
     Recording *recording;
     Listener *listener;
     LogStops *stops;
+    LogRepeats *repeats;
     LogCollection collection;
+    LogExtent extent;
 
-    Nanoseconds origin; /* of the lines' clock */
-    Nanoseconds now;    /* the last line's time, from the origin */
-    bool has_fine_clock, is_on_wall_clock;
+    Nanoseconds origins[NO_CLOCK]; /* what each clock read at time 0 */
+    Nanoseconds now;               /* the last line's time, from the origin */
 
-    bool has_start, has_events, has_safepoints, has_cpu, has_marking_steps, at_new_file;
-    int64_t highest_id;
+    Nanoseconds last_stop_time; /* of its line */
+    int64_t last_pause_id, latest_id;
+    char *first_pause; /* its text */
 
-    /* The last pause line, and the text of the first. */
-    Nanoseconds last_pause_time;
-    int64_t last_pause_id;
-    char *first_pause;
-
+    bool has_marking_steps;
     Nanoseconds cycle_start; /* of ZGC's cycle */
     const char *operation;   /* of JDK 11's safepoint */
     GHashTable *thread_ids;  /* by name */
-    int64_t other_safepoints;
-    Nanoseconds other_safepoints_time;
     GArray *no_readings;
 };
 
@@ -42,12 +38,14 @@ LogRun *log_run_new(Recording *recording, Listener *listener) {
         .recording = recording,
         .listener = listener,
         .stops = log_stops_new(recording, listener),
+        .repeats = log_repeats_new(),
         .collection = log_collection_begin(recording),
-        .origin = UNKNOWN,
+        .extent = log_extent_begin(),
+        .origins = {UNKNOWN, UNKNOWN, UNKNOWN},
         .now = UNKNOWN,
-        .highest_id = UNKNOWN,
-        .last_pause_time = UNKNOWN,
+        .last_stop_time = UNKNOWN,
         .last_pause_id = UNKNOWN,
+        .latest_id = UNKNOWN,
         .cycle_start = UNKNOWN,
         .operation = recording_intern(recording, "Safepoint"),
         .thread_ids = g_hash_table_new(NULL, NULL),
@@ -58,7 +56,9 @@ LogRun *log_run_new(Recording *recording, Listener *listener) {
 
 void log_run_free(LogRun *run) {
     log_stops_free(run->stops);
+    log_repeats_free(run->repeats);
     log_collection_clear(&run->collection);
+    log_extent_clear(&run->extent);
     g_free(run->first_pause);
     g_hash_table_unref(run->thread_ids);
     g_array_unref(run->no_readings);
@@ -69,25 +69,38 @@ void log_run_free(LogRun *run) {
 
 /* Time 0 is the VM's start if the clock tells it, and otherwise that of the first line. */
 static void start_clock(LogRun *run, const LogLine *line) {
-    Nanoseconds time = log_line_time(line), first = time - MAX(line->duration, 0);
-    run->has_fine_clock = is_known(line->nanos);
-    run->is_on_wall_clock = !is_known(line->nanos) && !is_known(line->uptime);
-    if (is_known(line->uptime))
-        run->origin = time - line->uptime > SECOND ? time - line->uptime : 0;
+    LogClock clock = log_line_clock(line);
+    Nanoseconds time = line->times[clock], uptime = line->times[CLOCK_OF_UPTIME], first = time - MAX(line->duration, 0);
+    Nanoseconds *origin = &run->origins[clock];
+    run->extent.has_fine_clock = clock == CLOCK_OF_NANOS;
+    if (is_known(uptime))
+        *origin = time - uptime > SECOND ? time - uptime : 0;
     else
-        run->origin = run->is_on_wall_clock || (run->has_start && time > LONGEST_START_UP) ? MAX(first, 0) : 0;
-    bool is_near_start = run->has_start || line->id == 0;
-    run->recording->start = run->recording->end = is_near_start ? 0 : MAX(first - run->origin, 0);
+        *origin = clock == CLOCK_OF_WALL || (run->extent.has_start && time > LONGEST_START_UP) ? MAX(first, 0) : 0;
+    bool is_near_start = run->extent.has_start || line->id == 0;
+    run->recording->start = run->recording->end = is_near_start ? 0 : MAX(first - *origin, 0);
 }
 
+/* By the finest of its clocks that the run has met. */
+static Nanoseconds time_of(const LogRun *run, const LogLine *line) {
+    for (LogClock clock = 0; clock < NO_CLOCK; clock++)
+        if (is_known(line->times[clock]) && is_known(run->origins[clock]))
+            return CLAMP(line->times[clock] - run->origins[clock], 0, 4 * LARGEST_NUMBER);
+    return UNKNOWN;
+}
+
+/* A second output may have a clock of its own. That is set by the line before its first, which is mostly the same. */
 static void advance_clock(LogRun *run, const LogLine *line) {
-    Nanoseconds time = log_line_time(line);
-    if (!is_known(time))
+    if (log_line_clock(line) == NO_CLOCK)
         return;
-    if (!is_known(run->origin))
+    if (!is_known(run->now))
         start_clock(run, line);
-    run->now = MAX(time - run->origin, 0);
+    Nanoseconds time = time_of(run, line);
+    run->now = is_known(time) ? time : run->now;
     run->recording->end = MAX(run->recording->end, run->now);
+    for (LogClock clock = 0; clock < NO_CLOCK && !is_known(time); clock++)
+        if (is_known(line->times[clock]))
+            run->origins[clock] = line->times[clock] - run->now;
 }
 
 /* A line's time is that of its event's end. */
@@ -95,23 +108,33 @@ static Nanoseconds start_of(const LogRun *run, Nanoseconds duration) {
     return is_known(run->now) ? MAX(run->now - duration, 0) : UNKNOWN;
 }
 
-static void check_for_gap(LogRun *run, int64_t id) {
-    if (run->at_new_file && is_known(run->highest_id) && id > run->highest_id + 2) /* a cycle's id may be unlogged */
-        recording_add_limit(run->recording,
-                            "A rotated file is missing: GC(%" PRId64 ") to GC(%" PRId64
-                            ") are not in the log, so its totals are too low.",
-                            run->highest_id + 1, id - 1);
-    run->at_new_file = false;
-    run->highest_id = MAX(run->highest_id, id);
+/* ---- Whose line it is ---- */
+
+bool log_run_is_foreign(const LogRun *run, const LogLine *line) {
+    return is_known(run->now) && !is_known(time_of(run, line)) && !line->tags && !is_known(line->id) &&
+           !log_line_is_event(line) && !log_line_starts_run(line);
 }
 
-void log_run_next_file(LogRun *run) { run->at_new_file = true; }
+bool log_run_passes_over(LogRun *run, const LogLine *line) {
+    Repetition repetition = log_repeats_check(run->repeats, line);
+    if (repetition == ECHO)
+        advance_clock(run, line);
+    if (repetition == REPLAY && log_line_is_pause(line))
+        log_collection_clear(&run->collection);
+    return repetition != FIRST_TIME;
+}
 
+/* Stops follow each other, so their lines are in order of time. Other lines need not be. */
+static bool stops_the_mutators(const LogLine *line) { return log_line_is_pause(line) || log_line_is_safepoint(line); }
+
+/* The wall clock may be set back within a run. */
 bool log_run_is_contradicted(const LogRun *run, const LogLine *line) {
-    if (!log_line_is_pause(line) || !run->first_pause)
+    if (log_line_has_latest_id(line) && !id_may_follow(run->latest_id, line->id))
+        return true;
+    if (!log_line_is_event(line))
         return false;
-    Nanoseconds time = log_line_time(line);
-    if (is_known(time) && !run->is_on_wall_clock && time < run->last_pause_time - MILLISECOND)
+    Nanoseconds time = log_line_clock(line) == CLOCK_OF_WALL ? UNKNOWN : time_of(run, line);
+    if (stops_the_mutators(line) && is_known(time) && time + MILLISECOND < run->last_stop_time)
         return true;
     return line->id == 0 && run->last_pause_id > 0 && g_str_equal(line->text, run->first_pause) && !line->generation;
 }
@@ -119,12 +142,12 @@ bool log_run_is_contradicted(const LogRun *run, const LogLine *line) {
 /* ---- Pauses ---- */
 
 static void take_pause(LogRun *run, LogLine *line) {
-    run->last_pause_time = log_line_time(line);
     run->last_pause_id = line->id;
+    run->extent.has_pause_lines = true;
     if (!run->first_pause)
         run->first_pause = g_strdup(line->text);
     const char *cause;
-    CollectionEvent *event = log_collection_close(&run->collection, line, run->has_start, &cause);
+    CollectionEvent *event = log_collection_close(&run->collection, line, run->extent.has_start, &cause);
     event->summary.start = start_of(run, line->duration);
     log_stops_close(run->stops, event, cause);
 }
@@ -134,14 +157,14 @@ static void take_cpu(LogRun *run, const LogLine *line) {
                 system = number_between(line->text, "Sys=", "s", SECOND);
     if (is_known(user) && is_known(system)) {
         log_stops_add_cpu(run->stops, line->id, user + system);
-        run->has_cpu = true;
+        run->extent.has_cpu = true;
     }
 }
 
 /* ---- Beside the mutators ---- */
 
 static void tell_occupancy(LogRun *run, const LogLine *line, const char *kind, Nanoseconds duration) {
-    if (!run->has_safepoints)
+    if (!run->extent.has_safepoints)
         log_stops_flush(run->stops); /* to keep collections in order */
     Collection collection = collection_unknown();
     collection.start = start_of(run, duration);
@@ -163,6 +186,7 @@ static void tell_phase(LogRun *run, const LogLine *line, const char *name, Nanos
         .cost = NO_COST,
         .readings = run->no_readings,
     };
+    run->extent.has_cycles = true;
     TELL(run->listener, phase, run->recording, &phase);
 }
 
@@ -202,7 +226,7 @@ static void take_epsilon_reading(LogRun *run, LogLine *line) {
     line->sizes.before = line->sizes.after = scan_size(&used);
     if (!run->recording->collector)
         log_vm_name_collector(run->recording, "Epsilon");
-    tell_occupancy(run, line, "Occupancy", 0);
+    tell_occupancy(run, line, OCCUPANCY_READING, 0);
 }
 
 static void take_stall(LogRun *run, LogLine *line) {
@@ -231,11 +255,10 @@ static bool take_safepoint(LogRun *run, LogLine *line) {
         pause.cause = recording_intern(run->recording, name);
     }
     pause.start = start_of(run, pause.duration);
-    run->has_safepoints = true;
+    run->extent.has_safepoints = true;
     if (log_stops_add_safepoint(run->stops, pause))
         return true;
-    run->other_safepoints++;
-    run->other_safepoints_time = add_known(run->other_safepoints_time, pause.duration);
+    TELL(run->listener, other_stop, run->recording, &pause);
     return false;
 }
 
@@ -243,6 +266,8 @@ static bool take_safepoint(LogRun *run, LogLine *line) {
 
 /* Returns whether it was a GC event. */
 static bool take_event(LogRun *run, LogLine *line) {
+    if (stops_the_mutators(line))
+        run->last_stop_time = run->now;
     if (log_line_is_safepoint(line))
         return take_safepoint(run, line);
     if (log_line_is_pause(line))
@@ -279,76 +304,34 @@ static void take_other(LogRun *run, LogLine *line) {
         run->operation = recording_intern(run->recording, rest);
     else if (log_line_collector(line))
         log_vm_name_collector(run->recording, log_line_collector(line));
-    else if (g_str_equal(rest, "Heap") && (!line->tags || g_str_has_suffix(line->tags, ",exit")))
+    else if (log_line_is_exit(line))
         run->recording->complete = true;
-    else if (!run->has_events)
+    else if (!run->extent.has_events)
         take_setting(run, rest);
 }
 
 void log_run_take(LogRun *run, LogLine *line) {
-    run->has_start |= log_line_starts_run(line);
+    run->extent.has_start |= log_line_starts_run(line);
+    log_extent_take(&run->extent, line);
     advance_clock(run, line);
-    if (is_known(line->id)) {
-        check_for_gap(run, line->id);
+    if (log_line_has_latest_id(line))
+        run->latest_id = line->id;
+    if (is_known(line->id))
         log_vm_guess_collector(run->recording, line);
-    }
     if (log_line_is_event(line))
-        run->has_events |= take_event(run, line);
+        run->extent.has_events |= take_event(run, line);
     else
         take_other(run, line);
 }
 
-bool log_run_has_events(const LogRun *run) { return run->has_events; }
+void log_run_take_notice(LogRun *run, const LogLine *line) { log_extent_take_notice(&run->extent, line); }
 
-/* ---- What the log cannot show ---- */
-
-static void describe_extent(LogRun *run) {
-    Recording *recording = run->recording;
-    if (recording->cut_off)
-        recording_add_limit(recording, "The log is cut off: the VM was killed or is still running.");
-    else if (!recording->complete)
-        recording_add_limit(recording, "The log does not say when the VM exited, so the run ends at its last line.");
-    if (!is_known(recording->end))
-        recording_add_limit(recording, "The log has no times, so it shows no throughput, utilisation or timeline. "
-                                       "The decorator uptimenanos adds them.");
-    else if (!run->has_fine_clock)
-        recording_add_limit(recording, "The log's times are whole milliseconds, so utilisation in windows of a few "
-                                       "milliseconds is approximate.");
-    if (!run->has_start)
-        recording_add_limit(recording, "The log lacks the VM's first lines, so it may be only a part of the run.");
-}
-
-static void describe_pauses(LogRun *run) {
-    Recording *recording = run->recording;
-    if (!recording->shows_pauses)
-        recording_add_limit(recording, "The log does not show pauses. For ZGC, -Xlog:gc* adds them.");
-    else if (!run->has_safepoints && run->first_pause)
-        recording_add_limit(recording,
-                            "Pauses lack the time to safepoint, so they are too short. -Xlog:safepoint adds it.");
-    if (run->other_safepoints > 0)
-        recording_add_limit(recording,
-                            "Stops that collected nothing are not counted as pauses: %" PRId64 ", of %.3f ms in all.",
-                            run->other_safepoints, in_milliseconds(run->other_safepoints_time));
-    if (!recording->shows_stalls)
-        recording_add_limit(recording, "The log does not show the delays of single threads by pacing or by waiting "
-                                       "for memory, so utilisation may be too high.");
-}
+bool log_run_has_events(const LogRun *run) { return run->extent.has_events; }
 
 void log_run_finish(LogRun *run, bool torn) {
-    Recording *recording = run->recording;
     log_stops_flush(run->stops);
-    recording->cut_off = !recording->complete && (torn || log_stops_are_open(run->stops));
-    recording->shows_pauses |= !log_vm_collector_is(recording, "zgc") || !run->has_events;
-    recording->shows_stalls |= !log_vm_collector_is(recording, "shenandoah") && g_strcmp0(recording->vm, "Midden") != 0;
-    describe_extent(run);
-    describe_pauses(run);
-    recording_add_limit(recording,
-                        "A log rounds the heap's sizes down to MiB, and allocation is estimated from those.");
-    recording_add_limit(recording, run->has_cpu
-                                       ? "A log gives the CPU time of pauses only, to 10 ms each. Only for an "
-                                         "iteration that the lab timed is it that of all the collector's threads."
-                                       : "The log shows no CPU time.");
-    recording_add_limit(
-        recording, "A log shows no workers' time, counters or resident memory, nor what a full collection copied.");
-    TELL(run->listener, end, recording);
+    run->extent.is_open = torn || (log_stops_are_open(run->stops) && run->extent.has_plain_lines);
+    run->extent.lost_pauses = log_stops_lost(run->stops);
+    log_extent_finish(&run->extent, run->recording);
+    TELL(run->listener, end, run->recording);
 }

@@ -12,11 +12,17 @@ LogRun *log_run_new(Recording *recording, Listener *listener);
 /* Takes the run's next line, and may cut its text up. */
 void log_run_take(LogRun *run, LogLine *line);
 
-/* Whether the line reports a pause that cannot follow this run's, since its time or its id has gone back. */
-bool log_run_is_contradicted(const LogRun *run, const LogLine *line);
+/* Takes any line of the file, even one that is not the VM's, in case it tells of a mishap. */
+void log_run_take_notice(LogRun *run, const LogLine *line);
 
-/* Says that the next line is in another file, so that a gap before it means that a file is missing. */
-void log_run_next_file(LogRun *run);
+/* Whether a line with a time is a program's: it says nothing of GC, and is on a clock that the run does not use. */
+bool log_run_is_foreign(const LogRun *run, const LogLine *line);
+
+/* Whether the line only repeats an earlier one, and so must not be taken. Ask once of each line, before taking it. */
+bool log_run_passes_over(LogRun *run, const LogLine *line);
+
+/* Whether the line reports an event that cannot follow this run's, since its time or its id has gone back. */
+bool log_run_is_contradicted(const LogRun *run, const LogLine *line);
 
 bool log_run_has_events(const LogRun *run);
 

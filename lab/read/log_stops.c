@@ -19,6 +19,7 @@ struct LogStops {
     Held held[MOST_HELD];
     size_t count;
     int64_t opened_last, opened_before; /* the ids of the last two opening lines */
+    int64_t unclosed;                   /* opening lines that no line has closed */
     bool is_open, has_pause_lines;
     Nanoseconds released; /* when the last pause ended */
     GArray *no_readings;
@@ -106,7 +107,10 @@ void log_stops_open(LogStops *stops, int64_t id) {
     stops->opened_before = stops->opened_last;
     stops->opened_last = id;
     stops->is_open = true;
+    stops->unclosed++;
 }
+
+int64_t log_stops_lost(const LogStops *stops) { return stops->unclosed - stops->is_open; }
 
 bool log_stops_are_open(const LogStops *stops) { return stops->is_open; }
 
@@ -150,6 +154,7 @@ void log_stops_close(LogStops *stops, CollectionEvent *collection, const char *c
     *held = (Held){collection, cause, UNKNOWN};
     if (stops->count > 1 && encloses(stops, &collection->summary, held - 1))
         unnest(held - 1, held);
+    stops->unclosed -= stops->unclosed > 0;
     stops->is_open = false;
     stops->has_pause_lines = true;
 }

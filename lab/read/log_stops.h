@@ -28,4 +28,7 @@ void log_stops_flush(LogStops *stops);
 /* Whether a pause was opened and not closed. */
 bool log_stops_are_open(const LogStops *stops);
 
+/* How many earlier ones were, so that their closing lines must have been lost. */
+int64_t log_stops_lost(const LogStops *stops);
+
 void log_stops_free(LogStops *stops);

@@ -30,7 +30,7 @@ const char *log_line_collector(const LogLine *line) {
     const char *name = line->text;
     if (is_known(line->id) || line->is_detail || !log_line_may_be(line, "gc") || !scan_literal(&name, "Using "))
         return NULL;
-    return hotspot_option_name(name) || (line->tags && !strpbrk(name, ":;") && !strstr(name, " mode")) ? name : NULL;
+    return hotspot_option_name(name) || (line->tags && !strpbrk(name, ":;\"") && !strstr(name, " mode")) ? name : NULL;
 }
 
 bool log_line_starts_run(const LogLine *line) {

@@ -1,8 +1,6 @@
 /* recording.c: see recording.h. This is the Listener that keeps events, or adds them up. */
 #include "lab/read/sources.h"
 
-#define CENSUS_CAUSE "Lifetime Census"
-
 typedef struct Recorder {
     Listener listener;
     Nanoseconds from, to;
@@ -102,8 +100,6 @@ static void add_readings(Recorder *recorder, GArray *measures, const GArray *rea
 static void keep_pause(Listener *self, Recording *recording, const PauseEvent *pause) {
     Recorder *recorder = (Recorder *)self;
     Sums *sums = &recording->sums;
-    if (pause->collection_count == 0 && g_strcmp0(pause->summary.cause, CENSUS_CAUSE) == 0)
-        return; /* they are no work of the collector's, and far outnumber its pauses */
     bool counts = is_in_span(recorder, pause->summary.start);
     for (size_t i = 0; i < pause->collection_count; i++) {
         const CollectionEvent *event = pause->collections[i];
@@ -119,6 +115,10 @@ static void keep_pause(Listener *self, Recording *recording, const PauseEvent *p
     g_array_append_val(recording->pauses, pause->summary);
     if (counts)
         add_readings(recorder, sums->measures, pause->readings);
+}
+
+static void keep_other_stop(Listener *self, Recording *recording, const Pause *stop) {
+    g_array_append_val(recording->other_stops, *stop);
 }
 
 static void keep_phase(Listener *self, Recording *recording, const PhaseEvent *event) {
@@ -162,8 +162,7 @@ static void keep_mark(Listener *self, Recording *recording, const Totals *mark) 
 
 static void keep_census(Listener *self, Recording *recording, const Census *census) {
     if (recording->censuses->len == 0 && !recording->is_virtual)
-        recording_add_limit(recording, "The lifetime profiler's stops are not counted as pauses, but they add to total "
-                                       "time and to GC CPU time.");
+        recording_add_limit(recording, "The lifetime profiler's stops are not pauses, but they add to total time.");
     g_array_append_val(recording->censuses, *census);
 }
 
@@ -216,7 +215,7 @@ static GPtrArray *record(const char *const *paths, IdleLogs idle, Nanoseconds fr
         g_hash_table_new_full((GHashFunc)phase_key_hash, (GEqualFunc)phase_key_equal, g_free, NULL);
     g_autoptr(GArray) measures = g_array_new(false, true, sizeof(guint));
     Recorder recorder = {{keep_pause, keep_occupancy, keep_phase, keep_stall, keep_thread, keep_mark,
-                          keep_last_readings, forget_indexes, keep_census, keep_site, keep_map},
+                          keep_last_readings, forget_indexes, keep_census, keep_site, keep_map, keep_other_stop},
                          from,
                          to,
                          phase_sums,
@@ -242,11 +241,7 @@ Recording *recording_read_between(const char *path, Nanoseconds from, Nanosecond
 
 Recording *recording_read_outline(const char *path, GError **error) {
     Listener listener = {.mark = keep_mark};
-    g_autoptr(Recording) recording =
-        only_run(sources_read((const char *[]){path, NULL}, ACCEPT_IDLE_LOGS, &listener, error), path, error);
-    if (recording && !recording->is_trace)
-        return fail(error, "%s is a log, and not a trace", path), NULL;
-    return g_steal_pointer(&recording);
+    return only_run(sources_read((const char *[]){path, NULL}, ACCEPT_IDLE_LOGS, &listener, error), path, error);
 }
 
 Recording *recording_read(const char *path, GError **error) {

@@ -44,7 +44,8 @@ typedef struct Costs {
     Cost mutator, pause, concurrent, process;
 } Costs;
 
-/* One stop of the mutators. Pauses do not overlap. */
+/* One stop of the mutators. It is a pause if the collector made a collection, or a step of a cycle, in it. Any other,
+ * such as a thread dump's, is an "other stop". Stops do not overlap. */
 typedef struct Pause {
     Nanoseconds start, duration;
     Nanoseconds time_to_safepoint; /* part of `duration` if known, and otherwise missing from it */
@@ -61,12 +62,14 @@ typedef struct Collection {
     Bytes used_before, used_after, capacity;
     Bytes allocated; /* since the collection before */
     Bytes copied, promoted;
+    Bytes live;               /* what was reachable, if it examined the whole heap with the mutators stopped */
     const char *kind, *label; /* as in `Young` and `Mixed` */
     uint32_t id;
     uint32_t pause; /* an index into `pauses` */
 } Collection;
 
 #define NO_PAUSE UINT32_MAX
+#define OCCUPANCY_READING "Occupancy" /* the `kind` of each of Epsilon's readings, which collect nothing */
 
 typedef struct ConcurrentPhase {
     Nanoseconds start, duration, cpu;
@@ -186,7 +189,8 @@ typedef struct Recording {
     GArray *simulated_caches;   /* of SimulatedCache */
     bool is_virtual;            /* all its times, CPU times too, are those of a deterministic run's virtual clock */
 
-    GArray *pauses;         /* of Pause, in order; without those of the lifetime profiler */
+    GArray *pauses;         /* of Pause, in order */
+    GArray *other_stops;    /* of Pause, in order */
     GArray *collections;    /* of Collection, in order of ending */
     GArray *phases;         /* of ConcurrentPhase, in order of ending */
     GArray *stalls;         /* of Stall, in order of ending */
@@ -198,15 +202,21 @@ typedef struct Recording {
     GArray *mapped_steps;   /* of MappedStep, in order: at most MOST_MAPPED_STEPS, evenly spaced among all of them */
     int64_t steps_mapped;   /* how many there were */
     Sums sums;
-    bool shows_pauses, shows_stalls; /* if not, an empty array means unknown: ZGC's plain log has no pauses in it */
+
+    /* Where one is false, its array says nothing by being empty: ZGC's plain log has no pauses in it. */
+    bool shows_pauses, shows_other_stops, shows_collections, shows_phases, shows_stalls;
 
     /* The span that the source covers: from 0, unless a log's first files are gone, to the last time that it gives.
      * In a log without times these two, and the `start` of every event, are UNKNOWN. */
     Nanoseconds start, end;
-    bool complete;     /* it is known to reach the VM's exit */
-    bool cut_off;      /* it is known not to. A plain log may be neither. */
-    Totals totals;     /* at the exit. All UNKNOWN unless this is a complete trace. */
-    GPtrArray *limits; /* of char *: whole sentences that say what this source cannot show, and if it is cut off */
+    bool complete;       /* it is known to reach the VM's exit */
+    bool cut_off;        /* it is known not to. A plain log may be neither. */
+    bool lacks_start;    /* its first collections were in files that are gone */
+    bool lost_lines;     /* events are missing from within the span, so no total is known */
+    const char *failure; /* why the program failed, if a trace says that it did */
+    int64_t lines;       /* how many were read, not counting blank ones */
+    Totals totals;       /* at the exit. All UNKNOWN unless this is a complete trace. */
+    GPtrArray *limits;   /* of char *: whole sentences that say what this source cannot show, and if it is cut off */
 
     struct Storage *storage; /* of the strings and counts */
 } Recording;
@@ -219,7 +229,7 @@ Recording *recording_read(const char *path, GError **error);
 /* The same, but `sums` covers only the events that start in [from, to), such as the timed iteration's. */
 Recording *recording_read_between(const char *path, Nanoseconds from, Nanoseconds to, GError **error);
 
-/* The same for a trace, but of its events only the marks are kept. A log is an error. */
+/* The same, but of its events only the marks are kept. */
 Recording *recording_read_outline(const char *path, GError **error);
 
 /* Every run in `paths`, which ends with NULL: an array that owns each Recording. One file may hold several runs, and

@@ -53,6 +53,7 @@ Recording *recording_new(const char *path, bool is_trace) {
         .sizes = NEW_ARRAY(Bin),
         .mapped_steps = NEW_ARRAY(MappedStep),
         .pauses = NEW_ARRAY(Pause),
+        .other_stops = NEW_ARRAY(Pause),
         .collections = NEW_ARRAY(Collection),
         .phases = NEW_ARRAY(ConcurrentPhase),
         .stalls = NEW_ARRAY(Stall),
@@ -80,26 +81,13 @@ Recording *recording_new(const char *path, bool is_trace) {
 
 void recording_free(Recording *recording) {
     const Sums *sums = &recording->sums;
-    GArray *arrays[] = {recording->options,
-                        recording->machine,
-                        recording->counters,
-                        recording->pauses,
-                        recording->collections,
-                        recording->phases,
-                        recording->stalls,
-                        recording->threads,
-                        recording->marks,
-                        sums->pause_phases,
-                        sums->workers,
-                        sums->concurrent_phases,
-                        sums->measures,
-                        sums->concurrent_workers,
-                        recording->simulated_caches,
-                        recording->censuses,
-                        recording->sites,
-                        recording->deaths,
-                        recording->sizes,
-                        recording->mapped_steps};
+    GArray *arrays[] = {
+        recording->options,      recording->machine,     recording->counters,      recording->pauses,
+        recording->other_stops,  recording->collections, recording->phases,        recording->stalls,
+        recording->threads,      recording->marks,       sums->pause_phases,       sums->workers,
+        sums->concurrent_phases, sums->measures,         sums->concurrent_workers, recording->simulated_caches,
+        recording->censuses,     recording->sites,       recording->deaths,        recording->sizes,
+        recording->mapped_steps};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(recording->ignored_options);

@@ -122,6 +122,17 @@ static void take_collection_readings(Reader *reader, const Json *record, Collect
             collection_event_add_note(event, reader->recording, note->text);
 }
 
+/* What is in use after a full collection may include gaps between objects, unless it copied them. So what it marked
+ * comes first. */
+static Bytes live_bytes(Reader *reader, const Json *record, const Collection *collection) {
+    if (g_strcmp0(collection->kind, "Full") != 0)
+        return UNKNOWN;
+    const Json *marked = field(reader, field(reader, record, "metrics", JSON_MEMBERS), "marked_bytes", JSON_NUMBER);
+    if (marked)
+        return (Bytes)real_number(reader, marked);
+    return collection->copied > 0 ? collection->used_after : number(reader, record, "reachable_bytes");
+}
+
 static void read_collection(Reader *reader, const Json *record, CollectionEvent *event) {
     collection_event_reset(event);
     int64_t id = number(reader, record, "id");
@@ -138,6 +149,7 @@ static void read_collection(Reader *reader, const Json *record, CollectionEvent 
         .label = text(reader, record, "label"),
         .id = MAX(id, 0),
     };
+    event->summary.live = live_bytes(reader, record, &event->summary);
     FOR_EACH_RECORD(space, reader, record, "spaces") {
         collection_event_add_space(
             event, reader->recording,
@@ -171,7 +183,11 @@ void trace_read_pause(Reader *reader, const Json *record) {
     }
     pause.collections = (CollectionEvent **)reader->collections->pdata;
     reader->pauses++;
-    if (reached(reader, pause.summary.start + pause.summary.duration))
+    if (!reached(reader, pause.summary.start + pause.summary.duration))
+        return;
+    if (pause.collection_count == 0 && json_member(record, "collections"))
+        TELL(reader->listener, other_stop, reader->recording, &pause.summary);
+    else
         TELL(reader->listener, pause, reader->recording, &pause);
 }
 
@@ -255,6 +271,7 @@ void trace_read_end(Reader *reader, const Json *record) {
         FAULT(reader, "the VM counted %" PRId64 " pauses, but the trace has %" PRId64, recording->totals.pauses,
               reader->pauses);
     take_metric_readings(reader, reader->readings, record);
+    recording->failure = text(reader, record, "failure");
     recording->complete = reached(reader, recording->totals.time);
     if (recording->complete)
         TELL(reader->listener, last_readings, recording, reader->readings);

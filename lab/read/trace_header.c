@@ -57,7 +57,8 @@ static void read_counters(Reader *reader, const Json *header) {
 void trace_read_header(Reader *reader, const Json *record) {
     Recording *recording = reader->recording;
     recording->start = recording->end = 0;
-    recording->shows_pauses = recording->shows_stalls = true;
+    recording->shows_pauses = recording->shows_other_stops = recording->shows_collections = true;
+    recording->shows_phases = recording->shows_stalls = true;
 
     int64_t version = required_number(reader, record, "version");
     if (version > NEWEST_VERSION)

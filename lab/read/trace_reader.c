@@ -9,6 +9,8 @@ static void finish_run(Reader *reader) {
     if (recording->cut_off)
         recording_add_limit(recording, "The trace is cut off after %.3f s: the VM was killed or is still running.",
                             in_seconds(recording->end));
+    if (recording->failure)
+        recording_add_limit(recording, "The program failed: %s.", recording->failure);
     if (recording->is_virtual)
         recording_add_limit(recording, "Times are virtual: they count the work of a deterministic run, and are not "
                                        "what a clock would have read.");
@@ -61,6 +63,8 @@ static void read_record(Reader *reader, const Json *record, const char *path) {
         FAULT(reader, "a record follows the end");
     else if (read)
         read(reader, record);
+    if (reader->recording)
+        reader->recording->lines++;
 }
 
 bool starts_a_trace(const Line *line) {

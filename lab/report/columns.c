@@ -37,7 +37,7 @@ Sheet *sheet_of_rows(const Study *study) {
 
 void begin_row(Sheet *sheet, const Study *study, const Row *row) {
     comparison_fields(sheet, row->comparison, row->contender);
-    sheet_text(sheet, row->failures ? "failed" : row->cut_off ? "cut off" : "ok");
+    sheet_text(sheet, row_status(row));
     clock_field(sheet, study, row);
 }
 

@@ -3,6 +3,7 @@
 
 #include "lab/base/spelling.h"
 #include "lab/report/chart/script.h"
+#include "lab/study/disturbance.h"
 #include "lab/study/overhead.h"
 
 /* A name that would be shortened to the same as another's is shown from the word in which they part. */
@@ -55,7 +56,7 @@ static const Contender *most_complete(const Study *study) {
     FOR_EACH(const Contender, contender, study->contenders) {
         size_t completed = 0;
         FOR_EACH(const Row, row, study->rows)
-            completed += row->contender == contender && !row->failures && !row->cut_off;
+            completed += row->contender == contender && !row->failures && row_is_whole(row);
         if (!best || completed > most) {
             best = contender;
             most = completed;
@@ -104,6 +105,21 @@ static bool choose_baseline(Study *study, const char *name, GError **error) {
     return true;
 }
 
+static void note_other_processes(Study *study) {
+    const double noticeable = 0.05;
+    FOR_EACH(const Row, row, study->rows) {
+        if (row_is_disturbed(row))
+            study_caveat(study, row->contender,
+                         "The machine was busy, so times are too high: see lost_ms in tables/runs.csv. Verdicts that "
+                         "this could explain are withheld.");
+        if (row_has_children(row, noticeable))
+            study_caveat(study, row->contender,
+                         phrase("Child processes of %s did work that no trace or log covers: see children_cpu_s. "
+                                "Pauses, allocation and all the collector's work are the parent's alone.",
+                                row->comparison->workload));
+    }
+}
+
 static void note_weaknesses(Study *study) {
     guint fewest = G_MAXUINT, most = 0, contested = 0;
     FOR_EACH(const Row, row, study->rows) {
@@ -144,5 +160,6 @@ Study *study_load(char *const *inputs, char *const *chosen, const char *baseline
     settle_clocks(study);
     choose_labels(study);
     note_weaknesses(study);
+    note_other_processes(study);
     return g_steal_pointer(&study);
 }

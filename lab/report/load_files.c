@@ -1,5 +1,6 @@
 /* load_files.c: traces and logs that come by themselves make one comparison. Each run in them is a contender, unless
  * the user names files as NAME=FILE: the runs of one name are its invocations. */
+#include "lab/read/rotation.h"
 #include "lab/report/load.h"
 #include "lab/report/row.h"
 
@@ -20,8 +21,7 @@ static void add_file(GPtrArray *sources, const char *input) {
     const char *equals = g_file_test(input, G_FILE_TEST_EXISTS) ? NULL : strchr(input + (*input != '\0'), '=');
     const char *name = equals ? phrase("%.*s", (int)(equals - input), input) : NULL,
                *path = equals ? equals + 1 : input;
-    g_autoptr(GRegex) rotation = g_regex_new("\\.\\d+$", G_REGEX_RAW, 0, NULL);
-    const char *stem = phrase_take(g_regex_replace_literal(rotation, path, -1, 0, "", 0, NULL));
+    const char *stem = phrase_take(rotation_stem(path));
     FOR_EACH(Source, source, sources) {
         if (source->stem == stem && source->name == name) {
             g_ptr_array_add(source->paths, (char *)path);
@@ -77,7 +77,7 @@ static bool read_sources(Loader *loader, GPtrArray *sources, guint index, GError
                 builder = begin_contender(loader, name, recording);
             row_add_recording(&builder, recording);
             loader->any_events |= recording->pauses->len + recording->collections->len + recording->stalls->len > 0 ||
-                                  has_instruments(recording);
+                                  has_instruments(recording) || recording->failure;
         }
     }
     if (builder.row)

@@ -3,6 +3,7 @@
 
 #include "lab/base/scratch.h"
 #include "lab/report/row.h"
+#include "lab/study/character.h"
 
 typedef struct Placed {
     Outcome outcome;
@@ -61,6 +62,18 @@ static void assign_workloads(Study *study, Placed *runs, size_t count) {
         const char *name = sized ? phrase("%s (%s)", outcome->workload, outcome->size) : outcome->workload;
         phrases_add(study->workloads, name);
         g_ptr_array_find(study->workloads, name, &runs[i].workload);
+    }
+}
+
+/* The study's name for a workload may have its size too. */
+static void rename_characters(const Study *study, const Placed *runs, size_t count) {
+    for (guint i = 0; i < study->characters->len; i++) {
+        Character *character = &g_array_index(study->characters, Character, i);
+        const Placed *run = runs;
+        while (run < runs + count &&
+               (run->outcome.workload != character->workload || run->outcome.size != character->size))
+            run++;
+        character->workload = run < runs + count ? study->workloads->pdata[run->workload] : NULL;
     }
 }
 
@@ -146,6 +159,7 @@ bool load_folders(Study *study, const char *const *folders, GError **error) {
             g_array_append_vals(runs, &(Placed){.outcome = g_array_index(outcomes, Outcome, j)}, 1);
         assign_contenders(study, &g_array_index(runs, Placed, runs->len - outcomes->len), outcomes->len,
                           folders[1] ? folder_name(folders, i) : "");
+        characters_read(folders[i], study->characters);
         g_ptr_array_add(study->folders, (char *)g_intern_string(folders[i]));
     }
     if (folders[1])
@@ -153,6 +167,7 @@ bool load_folders(Study *study, const char *const *folders, GError **error) {
                      "Runs in different result folders were not interleaved, so a change in the machine "
                      "between them looks like a difference.");
     assign_workloads(study, (Placed *)runs->data, runs->len);
+    rename_characters(study, (Placed *)runs->data, runs->len);
     assign_conditions(study, (Placed *)runs->data, runs->len);
     g_array_sort(runs, compare_rows); /* which is stable, and so keeps invocations in order */
     read_rows(study, (Placed *)runs->data, runs->len);

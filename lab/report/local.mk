@@ -11,6 +11,7 @@ liblab_la_SOURCES += \
     lab/report/row.c lab/report/row.h \
     lab/report/sheet.c lab/report/sheet.h \
     lab/report/tables.c lab/report/tables.h \
+    lab/report/workloads_table.c lab/report/workloads_table.h \
     lab/report/chart/axis.c lab/report/chart/axis.h \
     lab/report/chart/bars.c lab/report/chart/bars.h \
     lab/report/chart/gallery.c lab/report/chart/gallery.h \

@@ -192,10 +192,15 @@ static const char *const definitions[][2] = {
      "Configurations are ranked by their geometric mean over the comparisons, each a workload at one heap, that "
      "all of them completed; by the arithmetic mean, if any measured 0. Its interval is the noise of these "
      "measurements, and says nothing of other workloads."},
-    {"Pauses", "A pause runs from the request to stop until the mutators are released, so it includes the time to "
+    {"Busy machines",
+     "A verdict on a time is withheld unless it holds with the slower side given back the time that its "
+     "runs lost to other work: their waits for a processor while others ran, and steal time."},
+    {"Pauses", "A pause is a stop of all mutators in which the collector worked; other stops are counted apart. It "
+               "runs from the request to stop until the mutators are released, so it includes the time to "
                "safepoint. A HotSpot log has that part only with -Xlog:safepoint. A stall holds up one thread, and is "
                "not counted in time paused."},
-    {"Overhead", "Each VM has its own baselines. That of wall LBO leaves out pauses. That of CPU LBO leaves out the "
+    {"Overhead", "Each VM, and each mode of a VM, has its own baselines. That of wall LBO leaves out pauses. That of "
+                 "CPU LBO leaves out the "
                  "CPU used in pauses and, "
                  "where it was measured, by concurrent collector threads."},
     {"Interpreters",

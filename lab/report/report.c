@@ -6,6 +6,7 @@
 #include "lab/report/page.h"
 #include "lab/report/publish.h"
 #include "lab/report/tables.h"
+#include "lab/study/mutators.h"
 #include "lab/study/verdict.h"
 
 #include <stdio.h>
@@ -31,6 +32,20 @@ static bool parse_plot(const Study *study, const char *text, MetricId *y, Metric
            parse_measured(study, colon + 1, x, error);
 }
 
+static void draw_plot(const Study *study, Gallery *gallery, MetricId y, MetricId x) {
+    const char *name = phrase("%s-vs-%s", metric_at(&study->metrics, y)->name, metric_at(&study->metrics, x)->name);
+    g_autoptr(GPtrArray) parts = study_parts(study, metric_is_overhead(y) || metric_is_overhead(x));
+    FOR_EACH(const StudyPart, part, parts)
+        draw_metric_against(&part->study, gallery, figure_name(name, part->name), y, x);
+}
+
+static void draw_bars(const Study *study, Gallery *gallery, MetricId id) {
+    const char *name = figure_name("bars", metric_at(&study->metrics, id)->name);
+    g_autoptr(GPtrArray) parts = study_parts(study, metric_is_overhead(id));
+    FOR_EACH(const StudyPart, part, parts)
+        draw_metric_bars(&part->study, gallery, figure_name(name, part->name), id, BARS_TO_BASELINE);
+}
+
 static bool draw_requested(const Study *study, const ReportRequest *request, Gallery *gallery, GError **error) {
     gallery_open_section(gallery, "As asked for", "Means, with 95% intervals.", NULL);
     for (char *const *plot = request->plots; plot && *plot; plot++) {
@@ -38,7 +53,7 @@ static bool draw_requested(const Study *study, const ReportRequest *request, Gal
         guint before = g_hash_table_size(gallery->names);
         if (!parse_plot(study, *plot, &y, &x, error))
             return false;
-        draw_metric_against(study, gallery, y, x);
+        draw_plot(study, gallery, y, x);
         if (g_hash_table_size(gallery->names) == before)
             return fail(error, "no successful run measured both of %s", *plot);
     }
@@ -47,8 +62,7 @@ static bool draw_requested(const Study *study, const ReportRequest *request, Gal
         guint before = g_hash_table_size(gallery->names);
         if (!parse_measured(study, *bars, &id, error))
             return false;
-        draw_metric_bars(study, gallery, figure_name("bars", metric_at(&study->metrics, id)->name), id,
-                         BARS_TO_BASELINE);
+        draw_bars(study, gallery, id);
         if (g_hash_table_size(gallery->names) == before)
             return fail(error, "%s is 0 in every run, so it has no bars", *bars);
     }
@@ -136,7 +150,11 @@ bool report_write(const ReportRequest *request, GError **error) {
         return false;
     g_autoptr(Study) study = study_load(request->inputs, request->chosen, request->baseline, error);
     g_auto(Draft) draft = {0};
-    return study && draft_begin(&draft, request->out, error) && write_from_draft(study, request, &draft, error);
+    return study && draft_begin(&draft, request->out, error) && write_from_draft(study, request, &draft, error) &&
+           (study->damaged_runs == 0 ||
+            fail(error,
+                 "damaged runs are reported as failed (%zu): `midden-lab run FOLDER/experiment.ini` makes them again",
+                 study->damaged_runs));
 }
 
 bool report_list_metrics(const ReportRequest *request, GError **error) {

@@ -17,7 +17,8 @@ typedef struct ReportRequest {
 bool report_check_tools(GError **error);
 
 /* Writes the report, and prints the short table, any failed runs, and where to look next. It replaces an earlier report
- * in `out`, and no other file. A failed run is a result, and does not make this fail. */
+ * in `out`, and no other file. A failed run is a result, and does not make this fail. A damaged one does, once the
+ * report is written. */
 bool report_write(const ReportRequest *request, GError **error);
 
 /* Prints the metrics that the request's inputs measured. It needs no `out`. */

@@ -3,7 +3,9 @@
 
 #include "lab/report/figures/figure.h"
 #include "lab/report/instrument_tables.h"
+#include "lab/study/damage.h"
 #include "lab/study/measure.h"
+#include "lab/study/mutators.h"
 
 RowBuilder row_begin(Study *study, Comparison *comparison, const Contender *contender) {
     Row *row = g_new(Row, 1);
@@ -38,36 +40,36 @@ static void pool_durations(RowBuilder *builder, const Observation *observation) 
 static void reduce(RowBuilder *builder, const Recording *recording, const Outcome *outcome, Sample *sample) {
     Row *row = builder->row;
     row->is_virtual = recording->is_virtual;
+    row->mutator = mutator_of(recording, outcome);
     Outcome on_its_clock = recording->is_virtual ? outcome_without_host(outcome) : *outcome;
     g_auto(Observation) observation = observation_make(recording, &on_its_clock, row->samples->len == 1);
     g_autoptr(GError) error = NULL;
     if (!observation_read_requests(&observation, &error))
         study_caveat(builder->study, row->contender, phrase("There are no latencies: %s.", error->message));
-    measure_built_in(&observation, sample);
-    measure_recorded(&observation, &builder->study->metrics, sample);
-    sample_set(sample, METRIC_PROCESS_TIME, is_known(outcome->wall) ? in_seconds(outcome->wall) : NAN);
+    if (recording->lost_lines) {
+        measure_outline(&observation, sample);
+    } else {
+        measure_built_in(&observation, sample);
+        measure_recorded(&observation, &builder->study->metrics, sample);
+    }
+    measure_from_outside(outcome, sample);
+    sample->children_share = fmax(0, known(outcome->children_cpu) / known(outcome->cpu));
     sample_set(sample, METRIC_SWEEP, condition_sweep_number(row->comparison->condition));
     figures_keep(&observation, sample);
     instrument_tables_keep(&observation, sample);
     pool_durations(builder, &observation);
     FOR_EACH(const char, limit, recording->limits)
         study_caveat(builder->study, row->contender, limit);
-    row->cut_off |= recording->cut_off && !(outcome_is_timed(outcome) && recording->end >= outcome->timed_end);
+    row->cut_off |= recording->cut_off;
+    row->lost_lines |= recording->lost_lines;
+    row->lacks_start |= recording->lacks_start;
     row->open_ended |= !recording->complete && !is_known(on_its_clock.wall);
-}
-
-static Recording *read_recording(const Outcome *outcome, GError **error) {
-    if (!outcome->recording) {
-        fail(error, "it has no trace.jsonl or gc.log");
-        return NULL;
-    }
-    if (!outcome_is_timed(outcome))
-        return recording_read(outcome->recording, error);
-    return recording_read_between(outcome->recording, outcome->timed_start, outcome->timed_end, error);
 }
 
 /* Why the row cannot take this recording, or NULL. */
 static const char *misfit(const Row *row, const Recording *recording) {
+    if (recording->failure)
+        return phrase("%s", recording->failure);
     return row->samples->len > row->failures && row->is_virtual != recording->is_virtual
                ? "some of its runs have virtual times and some real, which cannot be averaged"
                : NULL;
@@ -75,8 +77,9 @@ static const char *misfit(const Row *row, const Recording *recording) {
 
 void row_add_outcome(RowBuilder *builder, const Outcome *outcome) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Recording) recording = outcome->failure ? NULL : read_recording(outcome, &error);
-    const char *failure = error ? phrase("its recording cannot be read: %s", error->message) : outcome->failure;
+    g_autoptr(Recording) recording = outcome->failure ? NULL : outcome_recording(outcome, &error);
+    const char *failure = error ? phrase("it is damaged: %s", error->message) : outcome->failure;
+    builder->study->damaged_runs += error != NULL;
     failure = recording ? misfit(builder->row, recording) : failure;
     Sample *sample = add_sample(builder->row, outcome->folder, outcome->invocation, failure);
     if (recording && !failure)

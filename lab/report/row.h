@@ -14,7 +14,7 @@ typedef struct RowBuilder {
 /* Adds an empty row to the study and to the comparison. */
 RowBuilder row_begin(Study *study, Comparison *comparison, const Contender *contender);
 
-/* Adds a run from a result folder. One whose recording cannot be read has failed. */
+/* Adds a run from a result folder. One that is damaged has failed. */
 void row_add_outcome(RowBuilder *builder, const Outcome *outcome);
 
 /* Adds a trace or log that came by itself. */

@@ -4,6 +4,8 @@
 #include "lab/base/files.h"
 #include "lab/report/columns.h"
 #include "lab/report/instrument_tables.h"
+#include "lab/report/workloads_table.h"
+#include "lab/study/mutators.h"
 #include "lab/study/verdict.h"
 
 #define METRICS(...) ((const MetricId[]){__VA_ARGS__, METRIC_NONE})
@@ -17,9 +19,12 @@ static Sheet *make_results(const Study *study) {
     sheet_column(sheet, COLUMN_NUMBER, "pause_p99_ms", "p99", study_time_unit(study, "ms"));
     sheet_column(sheet, COLUMN_NUMBER, "pause_max_ms", "Max", study_time_unit(study, "ms"));
     sheet_column(sheet, COLUMN_MEAN, "stalled_ms", "Stalled", study_time_unit(study, "ms"));
-    bool stalls = false;
-    FOR_EACH(const Row, row, study->rows)
+    sheet_column(sheet, COLUMN_NUMBER, "other_stops", "Other stops", NULL);
+    bool stalls = false, other_stops = false;
+    FOR_EACH(const Row, row, study->rows) {
         stalls |= row->stalls.count > 0;
+        other_stops |= row_mean(row, METRIC_OTHER_STOPS).value > 0;
+    }
     const MetricId *metrics =
         METRICS(METRIC_TIME, METRIC_PAUSES, METRIC_PAUSED, METRIC_PAUSE_P50, METRIC_PAUSE_P99, METRIC_PAUSE_MAX);
     FOR_EACH(const Row, row, study->rows) {
@@ -27,6 +32,7 @@ static Sheet *make_results(const Study *study) {
         for (const MetricId *metric = metrics; *metric != METRIC_NONE; metric++)
             sheet_estimate(sheet, row_estimate(row, *metric));
         sheet_estimate(sheet, row_estimate(stalls ? row : NULL, METRIC_STALLED));
+        sheet_estimate(sheet, row_estimate(other_stops ? row : NULL, METRIC_OTHER_STOPS));
     }
     return sheet;
 }
@@ -106,39 +112,6 @@ static Sheet *make_ratios(const Study *study) {
     return sheet;
 }
 
-/* The row that says most about a workload: traced, with collections, and of those the baseline's in the least heap. */
-static const Row *most_telling_row(const Study *study, const char *workload) {
-    const Row *best = NULL;
-    int best_merit = -1;
-    FOR_EACH(const Row, row, study->rows) {
-        int merit = 8 * !row->failures + 4 * !isnan(row_mean(row, METRIC_THREADS).value) +
-                    2 * (row_mean(row, METRIC_COLLECTIONS).value > 0) + (row->contender == study->baseline);
-        if (row->comparison->workload == workload && merit > best_merit) {
-            best = row;
-            best_merit = merit;
-        }
-    }
-    return best;
-}
-
-static Sheet *make_workloads(const Study *study) {
-    const MetricId *metrics = METRICS(METRIC_MINIMUM_HEAP, METRIC_ALLOCATED, METRIC_PEAK_LIVE, METRIC_SURVIVAL,
-                                      METRIC_THREADS, METRIC_COLLECTIONS);
-    Sheet *sheet = sheet_of_rows(study);
-    for (const MetricId *id = metrics; *id != METRIC_NONE; id++) {
-        const Metric *metric = metric_at(&study->metrics, *id);
-        sheet_column(sheet, COLUMN_NUMBER, metric->name, metric->label, metric_unit(metric));
-    }
-    FOR_EACH(const Row, row, study->rows) {
-        if (*row->comparison->workload && row != most_telling_row(study, row->comparison->workload))
-            continue;
-        begin_row(sheet, study, row);
-        for (const MetricId *id = metrics; *id != METRIC_NONE; id++)
-            sheet_number(sheet, row_mean(row, *id).value);
-    }
-    return sheet;
-}
-
 static void add_distribution(Sheet *sheet, const Study *study, const Row *row, const char *series,
                              const Distribution *distribution) {
     begin_row(sheet, study, row);
@@ -171,8 +144,24 @@ static Sheet *make_work(const Study *study) {
 }
 
 static Sheet *make_costs(const Study *study) {
-    return sheet_of_metrics(study, METRICS(METRIC_CPU, METRIC_WALL_LBO, METRIC_CPU_LBO, METRIC_FOOTPRINT,
-                                           METRIC_SIDE_TABLES, METRIC_PEAK_RSS));
+    const MetricId *metrics =
+        METRICS(METRIC_CPU, METRIC_WALL_LBO, METRIC_CPU_LBO, METRIC_FOOTPRINT, METRIC_SIDE_TABLES, METRIC_PEAK_RSS);
+    g_autoptr(GPtrArray) parts = study_parts(study, true);
+    if (parts->len == 1)
+        return sheet_of_metrics(study, metrics);
+    Sheet *sheet = sheet_of_rows(study);
+    sheet_column(sheet, COLUMN_TEXT, "mutator", "Mutator", NULL);
+    for (const MetricId *metric = metrics; *metric != METRIC_NONE; metric++)
+        metric_column(sheet, study, *metric);
+    FOR_EACH(const StudyPart, part, parts) {
+        FOR_EACH(const Row, row, part->study.rows) {
+            begin_row(sheet, study, row);
+            sheet_text(sheet, row->mutator);
+            for (const MetricId *metric = metrics; *metric != METRIC_NONE; metric++)
+                sheet_estimate(sheet, row_estimate(row, *metric));
+        }
+    }
+    return sheet;
 }
 
 static Sheet *make_latency(const Study *study) {
@@ -258,6 +247,7 @@ static Sheet *make_summary(const Study *study) {
     sheet_column(sheet, COLUMN_NUMBER, "failed_invocations", "", NULL);
     for (MetricId id = 0; id < study->metrics.all->len; id++)
         metric_column(sheet, study, id);
+    sheet_column(sheet, COLUMN_TEXT, "mutator", "", NULL);
     sheet_column(sheet, COLUMN_TEXT, "cause", "", NULL);
     FOR_EACH(const Row, row, study->rows) {
         begin_row(sheet, study, row);
@@ -267,6 +257,7 @@ static Sheet *make_summary(const Study *study) {
         sheet_number(sheet, row->failures);
         for (MetricId id = 0; id < study->metrics.all->len; id++)
             sheet_estimate(sheet, row_estimate(row, id));
+        sheet_text(sheet, row->mutator);
         sheet_text(sheet, row->failures ? row->first_failed->failure : NULL);
     }
     return sheet;
@@ -315,11 +306,14 @@ const TableKind metrics_table = {
     make_metrics};
 
 const TableKind *const further_tables[] = {
-    &(TableKind){"workloads", "Workloads", "Each as measured under the configuration and heap shown.", make_workloads},
+    &workloads_table,
     &(TableKind){"pauses", "Pause percentiles",
                  "Nearest-rank percentiles, pooled over invocations. Below n = 100, p99 is the maximum.", make_pauses},
     &(TableKind){"work", "Collector work", "The absolute costs behind the ratios.", make_work},
-    &(TableKind){"costs", "Overhead and memory", "The heap includes copy reserves, and not side tables.", make_costs},
+    &(TableKind){"costs", "Overhead and memory",
+                 "Overheads can be compared only among rows with one mutator. The heap includes copy reserves, and not "
+                 "side tables.",
+                 make_costs},
     &(TableKind){"latency", "Latency percentiles", "Means of each invocation's percentiles, with 95% intervals.",
                  make_latency},
     &(TableKind){"ratios", "Ratios to the baseline",

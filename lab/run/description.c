@@ -93,6 +93,7 @@ char *describe_experiment(const Experiment *experiment) {
     g_autofree char *vm = experiment_entry(experiment, "vm") ? entry_path(experiment_entry(experiment, "vm")) : NULL;
     add_key(text, "vm", vm);
     add_conditions(text, experiment);
+    add_key(text, "characterise", experiment->characterises ? "yes" : "no");
     add_words(text, "slurm-options", experiment->slurm_options);
     g_string_append_printf(text, "\ninvocations = %u\ntimeout = %u", experiment->invocations,
                            experiment->timeout_seconds);

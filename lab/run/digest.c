@@ -18,7 +18,7 @@ static void add_text(GString *sum, const char *text) {
 }
 
 /* It reads, and does not map: a file that is being rebuilt may shrink. */
-static char *digest_file(const char *path) {
+static char *checksum_of(const char *path) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
     FILE *file = fopen(path, "re");
     guchar block[1 << 16];
@@ -39,8 +39,14 @@ static void add_file(GString *sum, const char *path) {
         g_strdup_printf("%s %ju %jd %jd.%ld", path, (uintmax_t)status.st_ino, (intmax_t)status.st_size,
                         (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     if (!g_hash_table_contains(known, state))
-        g_hash_table_insert(known, g_strdup(state), digest_file(path));
+        g_hash_table_insert(known, g_strdup(state), checksum_of(path));
     add_text(sum, g_hash_table_lookup(known, state));
+}
+
+char *digest_file(const char *path) {
+    g_autoptr(GString) sum = g_string_new(NULL);
+    add_file(sum, path);
+    return digest_text(sum->str);
 }
 
 static int compare_names(const struct dirent **a, const struct dirent **b) {

@@ -11,4 +11,7 @@ char *digest_build(const Configuration *configuration);
 /* Covers its command line and expectations, its jars, and the classes in the folders of its class path. */
 char *digest_workload(const Workload *workload);
 
+/* Of a file's content. */
+char *digest_file(const char *path);
+
 char *digest_text(const char *text);

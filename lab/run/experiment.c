@@ -44,7 +44,7 @@ static bool check_single_lines(const Experiment *experiment, GError **error) {
 }
 
 static bool add_workload(Experiment *experiment, const Entry *item, GError **error) {
-    g_autoptr(Workload) workload = workload_load(item, experiment->size, error);
+    g_autoptr(Workload) workload = workload_load(item, experiment_entry(experiment, "size"), error);
     if (!workload)
         return false;
     for (guint i = 0; i < experiment->workloads->len; i++) {
@@ -208,6 +208,12 @@ static bool take_counts(Experiment *experiment, GError **error) {
     return runs <= MOST_RUNS || fail(error, "that makes %.0f runs, and an experiment may have %d", runs, MOST_RUNS);
 }
 
+static bool take_characterise(Experiment *experiment, GError **error) {
+    const Entry *entry = experiment_entry(experiment, "characterise");
+    experiment->characterises = experiment->minheap_configuration != NULL;
+    return !entry || entry_flag(entry, &experiment->characterises, error);
+}
+
 static bool take_backend(Experiment *experiment, GError **error) {
     g_autofree char *text = text_of(experiment, "backend"), *name = g_ascii_strdown(text ?: "local", -1);
     if (!g_strv_contains(backend_names, name))
@@ -240,7 +246,8 @@ Experiment *experiment_new(Entries *entries, GError **error) {
     bool valid = check_single_lines(experiment, error) && lineup_expand(entries, error) &&
                  lineup_all(entries, experiment->configurations, error) && take_heaps(experiment, error) &&
                  take_sweep(experiment, error) && take_counters(experiment, error) && take_backend(experiment, error) &&
-                 take_workloads(experiment, error) && take_counts(experiment, error);
+                 take_characterise(experiment, error) && take_workloads(experiment, error) &&
+                 take_counts(experiment, error);
     if (valid)
         return experiment;
     experiment_free(experiment);

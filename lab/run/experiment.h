@@ -27,6 +27,7 @@ typedef struct Experiment {
     unsigned iterations, invocations, timeout_seconds;
     Configuration *minheap_configuration; /* NULL if no heap is a multiple */
     Bytes minheap_step;
+    bool characterises; /* see characterise.h */
     Backend backend;
     GPtrArray *slurm_options; /* of words */
 } Experiment;

@@ -99,8 +99,9 @@ bool invocation_run(const Invocation *invocation, RunResult *result, GError **er
     g_autofree char *err = g_build_filename(invocation->folder, "stderr", NULL);
     g_auto(Marks) marks = marks_begin(invocation->workload);
     bool listening = invocation->configuration->peer && marks.start_line;
-    ProcessRequest request = {(char **)command->pdata,     invocation->workload->directory, out,   err,
-                              invocation->timeout_seconds, listening ? hear : NULL,         &marks};
+    ProcessRequest request = {
+        (char **)command->pdata,     invocation->workload->directory, out,    err,
+        invocation->timeout_seconds, listening ? hear : NULL,         &marks, .measures_contention = true};
     bool ran = process_run(&request, &result->process, error);
     if (alias >= 0)
         close(alias);
@@ -119,4 +120,5 @@ void run_result_reject(RunResult *result, const char *format, ...) {
 void run_result_clear(RunResult *result) {
     g_clear_pointer(&result->failure, g_free);
     g_clear_pointer(&result->answer, g_free);
+    g_clear_pointer(&result->process.contention, g_array_unref);
 }

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "lab/base/contention.h"
 #include "lab/base/process.h"
 #include "lab/run/configuration.h"
 #include "lab/run/workload.h"
@@ -28,8 +29,10 @@ typedef struct RunResult {
     ProcessResult process;
     char *answer; /* the line that matched the workload's expectation */
     unsigned iterations;
-    Instant timed_start, timed_end; /* of the last iteration, on the clock of the trace or log */
-    Nanoseconds clock_origin;       /* of a peer's log, by CLOCK_MONOTONIC; -1 for Midden */
+    Instant timed_start, timed_end;         /* of the last iteration, on the clock of the trace or log */
+    Nanoseconds clock_origin;               /* of the trace or log, by CLOCK_MONOTONIC; -1 if its clock is virtual */
+    Contention contention;                  /* in the last iteration, or else in the whole run */
+    int64_t recording_lines, latency_lines; /* negative if there is no such file */
 } RunResult;
 
 /* A workload that fails is a result. An error means that the lab could not start the VM, or use the folder. */

@@ -2,8 +2,8 @@
 #include "lab/run/judge.h"
 
 #include "lab/base/files.h"
-#include "lab/read/recording.h"
 #include "lab/run/line_pattern.h"
+#include "lab/study/damage.h"
 
 #include <signal.h>
 
@@ -50,12 +50,13 @@ static GMappedFile *map(const Invocation *invocation, const char *name, GError *
     return g_mapped_file_new(path, false, error);
 }
 
-/* A report that fails a run whatever its exit status, the most telling first. */
+/* A report that fails a run whatever its exit status, the most telling first. A VM does not begin a new line for it. */
 static char *find_fatal_report(const Output *output) {
-    char *report = search(output, "^Terminating due to (" EXCERPT ")");
+    char *report = search(output, "Terminating due to (java\\.lang\\." EXCERPT ")");
     report = report ?: line_pattern_search("(java\\.lang\\.OutOfMemoryError" EXCERPT ")", output->err);
     report = report ?: search(output, "^Error occurred during initialization of .*\\n(" EXCERPT ")");
-    return report ?: line_pattern_search("^(Exception in thread " EXCERPT ")", output->err);
+    report = report ?: line_pattern_search("(Exception in thread \"" EXCERPT ")", output->err);
+    return report ?: line_pattern_search("(thrown from the UncaughtExceptionHandler" EXCERPT ")", output->err);
 }
 
 /* A JVM that catches one of these signals exits with 128 more than its number. */
@@ -67,7 +68,6 @@ static bool was_killed(const ProcessResult *process) {
 static void judge_ending(const Invocation *invocation, const Output *output, RunResult *result) {
     const ProcessResult *process = &result->process;
     g_autofree char *report = find_fatal_report(output);
-    g_autofree char *complaint = line_pattern_search("^(?!" BANNER "|Warning: )[ \\t#]*+(\\S" EXCERPT ")", output->err);
     if (report && process->ending != PROCESS_SIGNALLED) {
         run_result_reject(result, "%s", report);
         if (g_regex_match_simple("OutOfMemoryError|too (small|low)|GC triggered before", report, G_REGEX_CASELESS, 0))
@@ -76,6 +76,8 @@ static void judge_ending(const Invocation *invocation, const Output *output, Run
         run_result_reject(result, "timed out after %u s", invocation->timeout_seconds);
         result->failure_kind = FAILURE_TIMED_OUT;
     } else if (!process_succeeded(process)) {
+        g_autofree char *complaint =
+            line_pattern_search("^(?!" BANNER "|Warning: )[ \\t#]*+(\\S" EXCERPT ")", output->err);
         run_result_reject(result, "%s %d%s%s",
                           process->ending == PROCESS_EXITED ? "exit status" : "crashed with signal", process->code,
                           complaint ? ": " : "", complaint ?: "");
@@ -94,6 +96,7 @@ static void judge_output(const Invocation *invocation, const Output *output, Run
     g_autofree char *latencies = g_build_filename(invocation->folder, LATENCY_FILE, NULL);
     if (workload->serves_requests && !g_file_test(latencies, G_FILE_TEST_EXISTS))
         run_result_reject(result, "it wrote no latencies to {latencies}");
+    result->latency_lines = count_lines(latencies);
 }
 
 static void require_vm(RunResult *result, const char *name, const char *wanted) {
@@ -101,18 +104,32 @@ static void require_vm(RunResult *result, const char *name, const char *wanted) 
         run_result_reject(result, "the VM is not %s but %s", wanted, name ?: "one that was not named");
 }
 
+/* Rejects the run unless its trace or log is whole. NULL if that cannot be read. */
+static Recording *judge_recording(const Invocation *invocation, RunResult *result) {
+    bool is_trace = !invocation->configuration->peer;
+    g_autofree char *path = g_build_filename(invocation->folder, is_trace ? TRACE_FILE : LOG_FILE, NULL);
+    g_autoptr(GError) error = NULL;
+    Recording *recording = recording_read_outline(path, &error);
+    if (!recording) {
+        run_result_reject(result, "no usable %s: %s", is_trace ? "trace" : "log", error->message);
+        return NULL;
+    }
+    if (recording->failure && !result->failure && strstr(recording->failure, "OutOfMemoryError"))
+        result->failure_kind = FAILURE_OUT_OF_MEMORY;
+    if (recording->failure || !recording_check_whole(recording, &error))
+        run_result_reject(result, "%s", recording->failure ?: error->message);
+    result->recording_lines = recording->lines;
+    return recording;
+}
+
 /* The trace must be whole, and of the run that was asked for: a program's own options come later and would win. */
 static void judge_midden(const Invocation *invocation, const Output *output, Marks *marks, RunResult *result) {
     g_autofree char *printed_name = line_pattern_search("^java\\.vm\\.name: (" EXCERPT ")", output->out);
     if (printed_name)
         require_vm(result, printed_name, "Midden");
-    g_autofree char *path = g_build_filename(invocation->folder, TRACE_FILE, NULL);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Recording) trace = recording_read_outline(path, &error);
-    if (!trace) {
-        run_result_reject(result, "no usable trace: %s", error->message);
+    g_autoptr(Recording) trace = judge_recording(invocation, result);
+    if (!trace)
         return;
-    }
     require_vm(result, trace->vm, "Midden");
     g_autofree char *wanted = g_utf8_make_valid(invocation->configuration->gc, -1); /* as a recording's text is */
     if (!g_str_equal(trace->collector, wanted))
@@ -120,8 +137,11 @@ static void judge_midden(const Invocation *invocation, const Output *output, Mar
     if (trace->heap_initial != invocation->heap || trace->heap_max != invocation->heap)
         run_result_reject(result, "the VM used a heap of %g to %g MiB: leave -Xms and -Xmx to --heap",
                           in_mebibytes(MAX(0, trace->heap_initial)), in_mebibytes(MAX(0, trace->heap_max)));
-    if (!trace->complete)
-        run_result_reject(result, "the trace is cut off: it has no end record");
+    if (!trace->is_virtual) {
+        result->clock_origin = MAX(-1, trace->clock_origin);
+        /* If a script started the VM, the process that the trace covers is a child itself. */
+        result->process.own_cpu_time = MAX(result->process.own_cpu_time, trace->totals.costs.process.cpu);
+    }
 
     for (guint i = 0; marks->start_line && i < trace->marks->len; i++) {
         const Totals *mark = &g_array_index(trace->marks, Totals, i);
@@ -170,6 +190,7 @@ static void judge_peer(const Invocation *invocation, const Output *output, Marks
     if (!found)
         run_result_reject(result, "the log does not show that the collector was %s", configuration->peer->name);
     check_peer_heap(invocation, log, result);
+    g_autoptr(Recording) recording = judge_recording(invocation, result);
     result->clock_origin = find_clock_origin(invocation);
     if (result->clock_origin < 0)
         run_result_reject(result, "the log does not show when its clock started");
@@ -187,6 +208,14 @@ static void judge_iterations(const Invocation *invocation, const Marks *marks, R
     }
 }
 
+static Contention contention_in(const RunResult *result) {
+    const GArray *readings = result->process.contention;
+    Nanoseconds origin = result->clock_origin;
+    if (result->timed_start.time < 0 || origin < 0)
+        return contention_between(readings, 0, INT64_MAX);
+    return contention_between(readings, origin + result->timed_start.time, origin + result->timed_end.time);
+}
+
 bool judge_run(const Invocation *invocation, Marks *marks, RunResult *result, GError **error) {
     g_autoptr(GMappedFile) out = map(invocation, "stdout", error);
     g_autoptr(GMappedFile) err = out ? map(invocation, "stderr", error) : NULL;
@@ -194,10 +223,11 @@ bool judge_run(const Invocation *invocation, Marks *marks, RunResult *result, GE
         return false;
     Output output = {out, err};
     result->timed_start = result->timed_end = (Instant){-1, -1};
-    result->clock_origin = -1;
+    result->clock_origin = result->recording_lines = -1;
     judge_ending(invocation, &output, result);
     judge_output(invocation, &output, result);
     (invocation->configuration->peer ? judge_peer : judge_midden)(invocation, &output, marks, result);
     judge_iterations(invocation, marks, result);
+    result->contention = contention_in(result);
     return true;
 }

@@ -1,6 +1,8 @@
 /* line_pattern.c: see line_pattern.h. */
 #include "lab/run/line_pattern.h"
 
+enum { PIECE = 1 << 24, PIECE_OVER_OVERLAP = 64 };
+
 static void add_literal(GString *pattern, char c) {
     g_string_append_printf(pattern, "%s%c", strchr("\\^$.|?*+()[{", c) ? "\\" : "", c);
 }
@@ -45,12 +47,33 @@ GRegex *line_pattern_compile(const char *pattern) {
     return g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF, 0, NULL);
 }
 
-char *line_pattern_search(const char *pattern, GMappedFile *file) {
-    const char *text = g_mapped_file_get_contents(file);
+/* Where the piece that starts at `start` ends: after its last line break, unless that would leave it under half full.
+ */
+static const char *piece_end(const char *start, const char *end, size_t piece) {
+    if ((size_t)(end - start) <= piece)
+        return end;
+    const char *line_break = memrchr(start + piece / 2, '\n', piece / 2);
+    return line_break ? line_break + 1 : start + piece;
+}
+
+/* GRegex counts in `int`, so it is given a piece at a time. Each begins a little within the last, in case a match spans
+ * the two. */
+char *line_pattern_search_text(const char *pattern, const char *text, size_t length, size_t piece) {
     g_autoptr(GRegex) regex = line_pattern_compile(pattern);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!text || !g_regex_match_full(regex, text, g_mapped_file_get_length(file), 0, 0, &match, NULL))
-        return NULL;
-    g_autofree char *found = g_match_info_fetch(match, g_regex_get_capture_count(regex) > 0);
-    return g_utf8_make_valid(found, -1);
+    for (const char *start = text, *stop = text; length > 0 && stop < text + length;
+         start = stop - piece / PIECE_OVER_OVERLAP) {
+        stop = piece_end(start, text + length, piece);
+        GRegexMatchFlags edges = (start > text && start[-1] != '\n' ? G_REGEX_MATCH_NOTBOL : 0) |
+                                 (stop < text + length ? G_REGEX_MATCH_NOTEOL : 0);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match_full(regex, start, stop - start, 0, edges, &match, NULL)) {
+            g_autofree char *found = g_match_info_fetch(match, g_regex_get_capture_count(regex) > 0);
+            return g_utf8_make_valid(found, -1);
+        }
+    }
+    return NULL;
+}
+
+char *line_pattern_search(const char *pattern, GMappedFile *file) {
+    return line_pattern_search_text(pattern, g_mapped_file_get_contents(file), g_mapped_file_get_length(file), PIECE);
 }

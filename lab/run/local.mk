@@ -1,5 +1,7 @@
 liblab_la_SOURCES += \
+    lab/run/characterise.c lab/run/characterise.h \
     lab/run/configuration.c lab/run/configuration.h \
+    lab/run/data_files.c lab/run/data_files.h \
     lab/run/description.c lab/run/description.h \
     lab/run/digest.c lab/run/digest.h \
     lab/run/entry.c lab/run/entry.h \

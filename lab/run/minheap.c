@@ -2,6 +2,7 @@
 #include "lab/run/minheap.h"
 
 #include "lab/base/files.h"
+#include "lab/run/data_files.h"
 #include "lab/run/description.h"
 #include "lab/run/digest.h"
 #include "lab/run/invocation.h"
@@ -33,8 +34,10 @@ typedef struct Searcher {
 static Searcher searcher_begin(const MinheapSearch *search, GError **error) {
     g_autofree char *content = digest_workload(search->workload);
     g_autofree char *configuration = describe_configuration(search->configuration);
-    g_autofree char *key = g_strdup_printf("%s %s %s %" PRId64 " %u", content, search->workload->size, configuration,
-                                           search->step, g_get_num_processors());
+    g_autoptr(DataFiles) files = data_files_find(search->workload, search->configuration);
+    g_autofree char *data = data_files_describe_inputs(files, files);
+    g_autofree char *key = g_strdup_printf("%s %s %s %" PRId64 " %u%s", content, search->workload->size, configuration,
+                                           search->step, g_get_num_processors(), data);
     g_autofree char *digest = digest_text(key);
     Searcher searcher = {search, g_build_filename(g_get_user_cache_dir(), "midden", "minheap", NULL),
                          g_strconcat(digest, ".ini", NULL), g_key_file_new(), error};

@@ -1,6 +1,7 @@
 /* options.c: see options.h. */
 #include "lab/run/options.h"
 
+#include "lab/base/flags.h"
 #include "lab/base/quote.h"
 #include "lab/base/spelling.h"
 #include "lab/run/ini_file.h"
@@ -33,6 +34,7 @@ static const struct {
             {"timeout", "SECONDS", "Kill a run after this long (1800)", 0},
             {"minheap-gc", "NAME", "The collector whose minimum heap the multiples refer to (serial)", 0},
             {"minheap-step", "SIZE", "How closely to find a minimum heap (1m)", 0},
+            {"characterise", NULL, "Measure each workload's live size and survival too (if a heap is a multiple)", 0},
             {"vm", "FILE", "The Midden to run (the one beside the lab)", 0},
             {"out", "DIR", "The result folder (one under results/)", 0},
             {"backend", "NAME", "local or slurm (local)", 0},
@@ -71,11 +73,9 @@ static bool read_flags(Entries *flags, GStrv *words, const Usage *usage, Entry p
                                      keys[i].value ? (gpointer)&values[i] : &switches[i],
                                      keys[i].help,
                                      keys[i].value};
-    g_autoptr(GOptionContext) context = g_option_context_new("[STUDY.ini] [WORKLOAD...] [-- JAVA_ARGUMENT...]");
-    g_option_context_set_summary(context, usage->summary);
-    g_option_context_set_ignore_unknown_options(context, true);
-    g_option_context_add_main_entries(context, known, NULL);
-    bool valid = g_option_context_parse_strv(context, words, error);
+    FlagSyntax syntax = {"[STUDY.ini] [WORKLOAD...] [-- JAVA_ARGUMENT...]", usage->summary, known,
+                         .leaves_unknown = true};
+    bool valid = flags_parse(syntax, words, error);
     for (size_t i = 0; i < KEYS; i++) {
         g_autofree char *origin = g_strconcat("--", keys[i].name, NULL);
         place.origin = origin;

@@ -42,13 +42,23 @@ GPtrArray *peer_command(const char *java, const PeerCollector *collector) {
 }
 
 /* The launcher answers this without starting a VM. Not every JDK has a `release` file. */
-unsigned peer_version(const char *java) {
+static unsigned ask_version(const char *java) {
     static const char key[] = "full version \"";
     g_autofree char *text = NULL;
     bool ran = g_spawn_sync(NULL, (char *[]){(char *)java, "-fullversion", NULL}, NULL, G_SPAWN_STDOUT_TO_DEV_NULL,
                             NULL, NULL, NULL, &text, NULL, NULL);
     const char *line = ran ? strstr(text, key) : NULL;
     return line ? strtoul(line + strlen(key), NULL, 10) : 0;
+}
+
+/* A JDK may have several names, and is looked for again for each peer. It is asked once. */
+unsigned peer_version(const char *java) {
+    static GHashTable *known;
+    known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *file = realpath(java, NULL);
+    if (file && !g_hash_table_contains(known, file))
+        g_hash_table_insert(known, g_strdup(file), GUINT_TO_POINTER(ask_version(java)));
+    return file ? GPOINTER_TO_UINT(g_hash_table_lookup(known, file)) : 0;
 }
 
 typedef struct Jdks {

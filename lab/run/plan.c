@@ -16,6 +16,9 @@ static size_t block_size(const Experiment *experiment) {
 }
 
 size_t plan_blocks(const Experiment *experiment) { return (size_t)experiment->workloads->len * experiment->heaps->len; }
+size_t plan_last_block(const Experiment *experiment, guint workload_index) {
+    return ((size_t)workload_index + 1) * experiment->heaps->len - 1;
+}
 size_t plan_cells(const Experiment *experiment) { return plan_blocks(experiment) * block_size(experiment); }
 size_t plan_length(const Experiment *experiment) { return plan_cells(experiment) * experiment->invocations; }
 

@@ -18,6 +18,7 @@ typedef struct PlannedRun {
 } PlannedRun;
 
 size_t plan_blocks(const Experiment *experiment);
+size_t plan_last_block(const Experiment *experiment, guint workload_index);
 size_t plan_cells(const Experiment *experiment);
 size_t plan_length(const Experiment *experiment);
 

@@ -149,7 +149,7 @@ static bool explain_refusal(const Configuration *configuration, const GPtrArray 
 
 static bool learn_from_trace(Configuration *configuration, const char *path, GPtrArray *ignored, GError **error) {
     g_autoptr(Recording) trace = recording_read_outline(path, error);
-    if (!trace) {
+    if (!trace || (!trace->is_trace && !fail(error, "it is a log"))) {
         g_prefix_error(error, "%s: the VM is not Midden: %s wrote no trace that can be read: ", configuration->origin,
                        configuration->executable);
         return false;

@@ -5,6 +5,7 @@
 #include "lab/run/description.h"
 #include "lab/run/digest.h"
 #include "lab/run/environment.h"
+#include "lab/study/damage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #define IDENTITY_FILE "identity.ini"
+#define INPUTS_FOLDER "inputs"
 
 static bool holds(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -60,6 +62,43 @@ static bool check_identity(const ResultFolder *folder, GError **error) {
                 difference);
 }
 
+static char *inputs_folder(const ResultFolder *folder, const Workload *workload) {
+    g_autofree char *name = plan_path_part(workload->name);
+    return g_build_filename(folder->path, INPUTS_FOLDER, name, NULL);
+}
+
+static bool check_inputs(const ResultFolder *folder, const Workload *workload, GError **error) {
+    g_autofree char *path = inputs_folder(folder, workload);
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *configuration; listing && (configuration = g_dir_read_name(listing));) {
+        g_autofree char *inputs = read_file(path, configuration), *changed = data_files_find_change(inputs ?: "");
+        if (changed)
+            return fail(error,
+                        "%s has changed since %s first ran in %s: restore it to resume, or give --out a new "
+                        "folder.\nIf the program does not read it, delete %s",
+                        changed, workload->name, folder->shown, path);
+    }
+    return true;
+}
+
+static bool check_all_inputs(const ResultFolder *folder, GError **error) {
+    for (guint i = 0; i < folder->experiment->workloads->len; i++)
+        if (!check_inputs(folder, folder->experiment->workloads->pdata[i], error))
+            return false;
+    return true;
+}
+
+/* For the first run of this workload and configuration to succeed. One that failed may not have come as far as writing
+ * its outputs, which would then pass for inputs. */
+static bool keep_inputs(const ResultFolder *folder, const PlannedRun *run, DataFiles *before, GError **error) {
+    g_autofree char *path = inputs_folder(folder, run->workload), *name = plan_path_part(run->configuration->name);
+    if (g_hash_table_size(before) == 0 || holds(path, name))
+        return true;
+    g_autoptr(DataFiles) after = data_files_find(run->workload, run->configuration);
+    g_autofree char *inputs = data_files_describe_inputs(before, after);
+    return make_folder(path, error) && write_file(path, name, inputs, error);
+}
+
 ResultFolder *result_folder_find(const Experiment *experiment, GError **error) {
     ResultFolder *folder = g_new(ResultFolder, 1);
     g_autofree char *here = g_get_current_dir(), *prefix = g_strconcat(here, "/", NULL);
@@ -67,7 +106,7 @@ ResultFolder *result_folder_find(const Experiment *experiment, GError **error) {
     folder->identity = describe_identity(experiment);
     folder->path = choose_path(experiment, folder->identity);
     folder->shown = g_strdup(folder->path + (g_str_has_prefix(folder->path, prefix) ? strlen(prefix) : 0));
-    if (check_identity(folder, error))
+    if (check_identity(folder, error) && check_all_inputs(folder, error))
         return folder;
     result_folder_free(folder);
     return NULL;
@@ -121,7 +160,31 @@ bool result_folder_look_up(const ResultFolder *folder, const PlannedRun *run, Fi
     g_autofree char *host = g_key_file_get_string(keys, "run", "host", NULL);
     *finished = (FinishedRun){g_strcmp0(status, "ok") != 0, g_key_file_get_int64(keys, "run", "wall_ns", NULL),
                               g_intern_string(host)};
-    return status != NULL; /* a power cut can leave an empty file */
+    return g_strcmp0(status, "ok") == 0 || g_strcmp0(status, "failed") == 0; /* a power cut can leave a file short */
+}
+
+bool result_folder_check_run(const ResultFolder *folder, const PlannedRun *run, GError **error) {
+    FinishedRun finished;
+    if (!result_folder_look_up(folder, run, &finished) || finished.failed)
+        return true;
+    g_autofree char *run_folder = plan_folder(run, folder->path);
+    Outcome outcome;
+    return outcome_read(run_folder, &outcome, error) && outcome_check(&outcome, error);
+}
+
+bool result_folder_reopen_damaged(const ResultFolder *folder, GError **error) {
+    for (size_t i = 0; i < plan_length(folder->experiment); i++) {
+        PlannedRun run = plan_run(folder->experiment, i);
+        g_autoptr(GError) damage = NULL;
+        if (result_folder_check_run(folder, &run, &damage))
+            continue;
+        g_autofree char *run_folder = plan_folder(&run, folder->path), *shown = plan_folder(&run, folder->shown);
+        g_autofree char *outcome = g_build_filename(run_folder, "outcome.ini", NULL);
+        fprintf(stderr, "%s is damaged, and will be made again: %s.\n", shown, damage->message);
+        if (unlink(outcome) != 0)
+            return fail(error, "cannot remove %s: %s", outcome, g_strerror(errno));
+    }
+    return true;
 }
 
 /* The first run to succeed sets the answer. Where there are hard links, that is atomic even across a cluster. */
@@ -171,8 +234,6 @@ static void put_plan(GKeyFile *keys, const ResultFolder *folder, const PlannedRu
 
 static void put_result(GKeyFile *keys, RunStart start, const RunResult *result) {
     g_autofree char *started = g_date_time_format_iso8601(start.time), *load = g_strdup_printf("%.2f", start.load);
-    put_text(keys, "status", result->failure ? "failed" : "ok");
-    put_text(keys, "cause", result->failure);
     put_text(keys, "started", started);
     put_text(keys, "host", environment_host());
     put_text(keys, "load", load);
@@ -188,6 +249,15 @@ static void put_result(GKeyFile *keys, RunStart start, const RunResult *result) 
     if (before.count > 0 && after.count >= before.count) /* or some had ended, and taken their times with them */
         put_number(keys, "timed_gc_cpu_ns", after.cpu_time - before.cpu_time);
     put_number(keys, "clock_origin_ns", result->clock_origin);
+    put_number(keys, "run_queue_ns", result->contention.run_queue);
+    put_number(keys, "steal_ns", result->contention.steal);
+    put_number(keys, "lost_ns", result->contention.lost);
+    if (result->process.own_cpu_time >= 0)
+        put_number(keys, "children_cpu_ns", MAX(0, result->process.cpu_time - result->process.own_cpu_time));
+    put_number(keys, "recording_lines", result->recording_lines);
+    put_number(keys, "latency_lines", result->latency_lines);
+    put_text(keys, "cause", result->failure);
+    put_text(keys, "status", result->failure ? "failed" : "ok"); /* last, so that a file which is cut short has none */
 }
 
 bool result_folder_finish(const ResultFolder *folder, const PlannedRun *run, const Invocation *invocation,
@@ -197,6 +267,9 @@ bool result_folder_finish(const ResultFolder *folder, const PlannedRun *run, con
         g_autofree char *difference = first_difference(folder->identity, identity);
         return fail(error, "a build or workload changed during the experiment: restore it to resume%s", difference);
     }
+    if (!check_inputs(folder, run->workload, error) ||
+        (!result->failure && !keep_inputs(folder, run, start.data_files, error)))
+        return false;
     if (run->workload->must_agree && !result->failure && !check_agreement(invocation, result, error))
         return false;
     g_autoptr(GKeyFile) keys = g_key_file_new();

@@ -1,7 +1,8 @@
-/* result_folder.h: a folder holds the results of one experiment, on one build, and no finished run in it is ever
- * overwritten. docs/result-folder.md lists its files. */
+/* result_folder.h: a folder holds the results of one experiment, on one build, and no finished run in it is
+ * overwritten unless it is damaged. docs/result-folder.md lists its files. */
 #pragma once
 
+#include "lab/run/data_files.h"
 #include "lab/run/invocation.h"
 #include "lab/run/plan.h"
 
@@ -13,7 +14,7 @@ typedef struct ResultFolder {
 } ResultFolder;
 
 /* The folder that the probed experiment names, or its default one. Fails if that holds anything but runs of the same
- * experiment. Writes nothing. */
+ * experiment on the same data. Writes nothing. */
 ResultFolder *result_folder_find(const Experiment *experiment, GError **error);
 
 /* Keeps other labs out until this one ends, however it ends. Part 0 is for the lab that the user started, and each
@@ -37,14 +38,21 @@ typedef struct FinishedRun {
 /* Returns whether the run is finished. */
 bool result_folder_look_up(const ResultFolder *folder, const PlannedRun *run, FinishedRun *finished);
 
-/* When, and beside how much other work, a run began. */
+/* Fails if the run succeeded, and its files have since been damaged. */
+bool result_folder_check_run(const ResultFolder *folder, const PlannedRun *run, GError **error);
+
+/* Makes every such run unfinished, and says so. */
+bool result_folder_reopen_damaged(const ResultFolder *folder, GError **error);
+
+/* When, beside how much other work, and with what data a run began. */
 typedef struct RunStart {
     GDateTime *time;
     double load;
+    DataFiles *data_files;
 } RunStart;
 
 /* Writes the outcome that finishes a run, first rejecting it if its answer is not the agreed one. Fails, and leaves it
- * unfinished, if a build or workload has changed since the folder was found. */
+ * unfinished, if a build, a workload or its data has changed since the folder was found. */
 bool result_folder_finish(const ResultFolder *folder, const PlannedRun *run, const Invocation *invocation,
                           RunStart start, RunResult *result, GError **error);
 

@@ -2,6 +2,7 @@
 #include "lab/run/runner.h"
 
 #include "lab/base/scratch.h"
+#include "lab/run/characterise.h"
 #include "lab/run/environment.h"
 #include "lab/run/minheap.h"
 #include "lab/run/progress.h"
@@ -54,7 +55,8 @@ static bool run_once(const ResultFolder *folder, const PlannedRun *run, Progress
     progress_draw(progress, label);
 
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    RunStart start = {now, environment_load()};
+    g_autoptr(DataFiles) data_files = data_files_find(run->workload, run->configuration);
+    RunStart start = {now, environment_load(), data_files};
     g_auto(RunResult) result = {0};
     do { /* a run that spans a Ctrl-Z has no meaningful time */
         was_suspended = false;
@@ -96,6 +98,9 @@ bool runner_run(const ResultFolder *folder, size_t block, GError **error) {
         if (is_due && !run_once(folder, &run, progress, error))
             return false;
     }
+    for (guint i = 0; experiment->characterises && i < experiment->workloads->len; i++)
+        if ((block == ALL_BLOCKS || block == plan_last_block(experiment, i)) && !characterise(folder, i, error))
+            return false;
     return true;
 }
 
@@ -107,7 +112,7 @@ void runner_rehearse(const ResultFolder *folder) {
     size_t due = 0, length = plan_length(experiment);
     for (size_t i = 0; i < length; i++) {
         PlannedRun run = plan_run(experiment, i);
-        if (result_folder_look_up(folder, &run, &(FinishedRun){0}))
+        if (result_folder_look_up(folder, &run, &(FinishedRun){0}) && result_folder_check_run(folder, &run, NULL))
             continue;
         due++;
         g_autofree char *path = plan_folder(&run, folder->path), *label = plan_label(experiment, &run);

@@ -96,6 +96,14 @@ static char *output_option(const char *jobs, const char *kind) {
     return g_strdup_printf("--output=%s/%s%s.log", path->str, kind, expands ? "-%A-%a" : "");
 }
 
+/* By any of sbatch's ways to ask. It refuses a job that uses two of them. */
+static bool user_asks_for_memory(char *const *options) {
+    for (; *options; options++)
+        if (g_regex_match_simple("^--mem($|=|-p)", *options, G_REGEX_RAW, 0))
+            return true;
+    return g_getenv("SBATCH_MEM_PER_NODE") || g_getenv("SBATCH_MEM_PER_CPU") || g_getenv("SBATCH_MEM_PER_GPU");
+}
+
 /* The user's options come first, so that they cannot undo ours. */
 static bool submit(const ResultFolder *folder, const char *kind, const GString *indices, const char *node,
                    GError **error) {
@@ -106,6 +114,8 @@ static bool submit(const ResultFolder *folder, const char *kind, const GString *
     command_add(command, "sbatch");
     for (char **option = (char **)folder->experiment->slurm_options->pdata; *option; option++)
         command_add(command, "%s", *option);
+    if (!user_asks_for_memory((char **)folder->experiment->slurm_options->pdata))
+        command_add(command, "--mem=0"); /* all the node's, which --exclusive does not give */
     const char *const fixed[] = {"--parsable", "--exclusive", "--nodes=1", "--no-requeue", "--open-mode=append"};
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         command_add(command, "%s", fixed[i]);

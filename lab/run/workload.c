@@ -17,6 +17,8 @@ typedef struct Loader {
     const Manifest *manifest;
     Entries *overrides; /* the parameters that the user set */
     GError **error;
+    const Entry *size;    /* the experiment's, or NULL */
+    const Entry *culprit; /* for a mistake in the size or the parameters */
 } Loader;
 
 static Workload *workload_new(const char *name, const char *size, const char *directory) {
@@ -162,8 +164,10 @@ static bool take_overrides(Loader *loader, char *const *pairs) {
         g_free(workload->size);
         workload->size = g_ascii_strdown(size->value, -1);
     }
-    if (*sizes && !g_strv_contains(sizes, workload->size))
+    if (*sizes && !g_strv_contains(sizes, workload->size)) {
+        loader->culprit = sized || !loader->size ? loader->culprit : loader->size;
         return fail_unknown(loader->error, "size", workload->size, sizes);
+    }
 
     for (guint i = 0; i < given->len; i++) {
         const Entry *entry = entries_at(given, i);
@@ -179,7 +183,7 @@ static bool take_overrides(Loader *loader, char *const *pairs) {
     return true;
 }
 
-Workload *workload_load(const Entry *item, const char *size, GError **error) {
+Workload *workload_load(const Entry *item, const Entry *size, GError **error) {
     g_autofree char *text = entry_text(item);
     g_auto(GStrv) parts = g_regex_split_simple(":([A-Za-z][-\\w]*)=", *text ? text : " ", G_REGEX_RAW, 0);
     bool bundled = !strpbrk(parts[0], "./");
@@ -194,12 +198,13 @@ Workload *workload_load(const Entry *item, const char *size, GError **error) {
         return NULL;
 
     g_autofree char *folder = g_path_get_dirname(path);
-    Workload *workload = workload_new(manifest->name, size, folder);
+    g_autofree char *size_name = size ? entry_text(size) : g_strdup(DEFAULT_SIZE);
+    Workload *workload = workload_new(manifest->name, size_name, folder);
     workload->reference = g_strdup(bundled ? manifest->name : path);
     g_autoptr(Entries) overrides = entries_new();
-    Loader loader = {workload, manifest, overrides, error};
+    Loader loader = {workload, manifest, overrides, error, size, item};
     if (!take_overrides(&loader, parts + 1))
-        g_prefix_error(error, "%s: %s: ", item->origin, manifest->name);
+        g_prefix_error(error, "%s: %s: ", loader.culprit->origin, manifest->name);
     else if (take_command(&loader) && take_lines(&loader) && take_needs(&loader))
         return workload;
     workload_free(workload);

@@ -29,8 +29,8 @@ typedef struct RunValues {
 #define LATENCY_FILE "latencies.csv"
 
 /* Loads what `item` names: a bundled workload or a manifest's path, with any number of ":PARAMETER=VALUE" after it.
- * Fails if a file on its class path is missing. */
-Workload *workload_load(const Entry *item, const char *size, GError **error);
+ * `size` is the experiment's, or NULL for the default. Fails if a file on its class path is missing. */
+Workload *workload_load(const Entry *item, const Entry *size, GError **error);
 
 /* Any program, given as to `java`. If `name` is NULL, it is named after its jar or main class. */
 Workload *workload_from_program(const GPtrArray *words, const char *name, const char *expected, const char *directory);

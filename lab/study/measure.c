@@ -1,6 +1,8 @@
 /* measure.c: see measure.h. These are the metrics that metric.h lists. */
 #include "lab/study/measure.h"
 
+#include "lab/read/events.h"
+
 /* A sum that is NAN until something known is added. */
 static void accumulate(double *sum, int64_t value) {
     if (is_known(value))
@@ -26,6 +28,18 @@ static void measure_pauses(const Observation *observation, Sample *sample) {
                    100 * stops->worst[WINDOW_OF_1_MS + (mmu - METRIC_MMU_1MS) * WINDOWS_PER_DECADE].minimum);
 }
 
+static void measure_other_stops(const Observation *observation, Sample *sample) {
+    double stops = 0, stopped = 0;
+    FOR_EACH_IN(const Pause, stop, observation->recording->other_stops) {
+        if (observation_holds(observation, stop->start)) {
+            stops++;
+            stopped += stop->duration;
+        }
+    }
+    sample_set(sample, METRIC_OTHER_STOPS, stops);
+    sample_set(sample, METRIC_OTHER_STOPPED, stopped / 1e6);
+}
+
 static void measure_stalls(const Observation *observation, Sample *sample) {
     const Recording *recording = observation->recording;
     double stalls = 0, stalled = 0;
@@ -46,7 +60,17 @@ static void measure_time(const Observation *observation, Sample *sample) {
     sample_set(sample, METRIC_TIME, time);
     sample_set(sample, METRIC_MUTATOR_TIME, time - paused);
     sample_set(sample, METRIC_PAUSED_SHARE, 100 * paused / time);
-    sample_set(sample, METRIC_HELD, paused * 1e3 + fmax(0, sample_value(sample, METRIC_STALLED)));
+    sample_set(sample, METRIC_HELD, paused * 1e3 + sample_value(sample, METRIC_STALLED));
+}
+
+/* Both VMs do the work of other stops on threads whose CPU time counts as the collector's. A log does not say how much
+ * that was, but one thread does it, for as long as the mutators are stopped. */
+static double cpu_in_other_stops(const Observation *observation) {
+    double cpu = 0;
+    FOR_EACH_IN(const Pause, stop, observation->recording->other_stops)
+        if (observation_holds(observation, stop->start))
+            cpu += either(known(stop->cpu), stop->duration - MAX(0, stop->time_to_safepoint));
+    return cpu;
 }
 
 static void measure_cpu(const Observation *observation, Sample *sample) {
@@ -65,61 +89,69 @@ static void measure_cpu(const Observation *observation, Sample *sample) {
     }
     double counted =
         GROWTH(observation, totals->costs.pause.cpu) + fmax(0, GROWTH(observation, totals->costs.concurrent.cpu));
-    double collector = either(counted, either(known(outcome->timed_gc_cpu), logged));
+    double collector = either(counted, known(outcome->timed_gc_cpu));
+    collector = isnan(collector) ? logged : fmax(0, collector - cpu_in_other_stops(observation));
     double total = outcome_is_timed(outcome) ? known(outcome->timed_cpu) : known(outcome->cpu);
     total = either(total, GROWTH(observation, totals->costs.process.cpu));
     sample_set(sample, METRIC_CPU, total / 1e9);
     sample_set(sample, METRIC_GC_CPU, collector / 1e6);
     sample_set(sample, METRIC_MUTATOR_CPU, (total - collector) / 1e9);
-    if (is_known(recording->start))
+    if (is_known(recording->start) && recording->shows_phases)
         sample_set(sample, METRIC_CONCURRENT, in_milliseconds(spans_merge(concurrent, observation->stops.run)));
 }
 
-/* What a set of collections found alive and dead. */
-typedef struct Harvest {
-    size_t count;
-    double survived, freed, most_left;
-} Harvest;
+static bool is_young(const Collection *collection) { return g_strcmp0(collection->kind, "Young") == 0; }
 
-static void harvest_add(Harvest *harvest, const Collection *collection, Bytes survived) {
-    harvest->count++;
-    harvest->survived += known(survived);
-    harvest->freed += known(collection->used_before) - known(collection->used_after);
-    harvest->most_left = fmax(harvest->most_left, known(collection->used_after));
+/* HotSpot's Serial may begin a young collection, and leave the work to a full one. Where a log gives no copying at all,
+ * that looks the same as a young collection whose objects all survive. */
+static bool may_have_given_up(const Collection *collection) {
+    return !is_known(collection->copied) && is_known(collection->used_after) &&
+           collection->used_after == collection->used_before;
+}
+
+/* The logs of ZGC and Shenandoah do not say what a cycle copied, nor always whether it was a young one. */
+static double copied_when_young(const Collection *collection, bool shows_copying) {
+    static const char *const never_young[] = {"Full", "Initial Mark", "Remark", "Cleanup", NULL};
+    if (is_young(collection))
+        return shows_copying && may_have_given_up(collection) ? 0 : known(collection->copied);
+    return is_known(collection->copied) || g_strv_contains(never_young, collection->kind ?: "") ? 0 : NAN;
+}
+
+static bool shows_any_copying(const Recording *recording) {
+    FOR_EACH_IN(const Collection, collection, recording->collections)
+        if (is_known(collection->copied))
+            return true;
+    return false;
 }
 
 static void measure_survival(const Observation *observation, Sample *sample) {
-    const GArray *collections = observation->recording->collections;
-    Harvest young = {.most_left = NAN}, full = young, other = young;
-    for (guint i = 0; i < collections->len; i++) {
-        const Collection *collection = &g_array_index(collections, Collection, i);
-        if (!observation_holds(observation, collection->start) || !is_known(collection->used_after))
+    double survived = 0, freed = 0, peak_live = NAN;
+    FOR_EACH_IN(const Collection, collection, observation->recording->collections) {
+        if (!observation_holds(observation, collection->start))
             continue;
-        if (g_strcmp0(collection->kind, "Young") == 0)
-            harvest_add(&young, collection, collection->copied);
-        else if (g_strcmp0(collection->kind, "Full") == 0)
-            harvest_add(&full, collection, collection->used_after);
-        else if (collection->used_after < collection->used_before)
-            harvest_add(&other, collection, collection->used_after);
+        peak_live = fmax(peak_live, known(collection->live));
+        if (is_young(collection) && !may_have_given_up(collection) && is_known(collection->used_after)) {
+            survived += known(collection->copied);
+            freed += known(collection->used_before) - known(collection->used_after);
+        }
     }
-    const Harvest *first = young.count ? &young : full.count ? &full : &other;
-    sample_set(sample, METRIC_SURVIVAL, 100 * first->survived / (first->survived + fmax(0, first->freed)));
-    sample_set(sample, METRIC_PEAK_LIVE, either(full.most_left, first->most_left) / MIB);
+    /* Where nothing was copied, either nothing survived or survivors stay in place. */
+    sample_set(sample, METRIC_SURVIVAL, survived > 0 ? 100 * survived / (survived + fmax(0, freed)) : NAN);
+    sample_set(sample, METRIC_PEAK_LIVE, peak_live / MIB);
 }
 
 static void measure_work(const Observation *observation, Sample *sample) {
     const Recording *recording = observation->recording;
     double allocated = NAN, copied = 0, young_copied = 0, promoted = NAN;
+    bool shows_copying = shows_any_copying(recording);
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(Nanoseconds));
     for (guint i = 0; i < recording->collections->len; i++) {
         const Collection *collection = &g_array_index(recording->collections, Collection, i);
-        if (!observation_holds(observation, collection->start))
+        if (!observation_holds(observation, collection->start) || g_strcmp0(collection->kind, OCCUPANCY_READING) == 0)
             continue;
         accumulate(&allocated, collection->allocated);
         copied += known(collection->copied);
-        bool gave_up = !is_known(collection->copied) && collection->used_after == collection->used_before;
-        if (g_strcmp0(collection->kind, "Young") == 0 && !gave_up) /* as HotSpot's Serial does before a full one */
-            young_copied += known(collection->copied);
+        young_copied += copied_when_young(collection, shows_copying);
         accumulate(&promoted, collection->promoted);
         g_array_append_vals(ids, &(int64_t){collection->id}, 1);
     }
@@ -190,8 +222,24 @@ void measure_built_in(const Observation *observation, Sample *sample) {
         measure_stalls(observation, sample);
     measure_time(observation, sample);
     measure_cpu(observation, sample);
+    if (observation->recording->shows_other_stops)
+        measure_other_stops(observation, sample);
     measure_survival(observation, sample);
-    measure_work(observation, sample);
+    if (observation->recording->shows_collections)
+        measure_work(observation, sample);
     measure_memory(observation, sample);
     measure_latency(observation, sample);
+}
+
+void measure_from_outside(const Outcome *outcome, Sample *sample) {
+    sample_set(sample, METRIC_PROCESS_TIME, known(outcome->wall) / 1e9);
+    sample_set(sample, METRIC_RUN_QUEUE, known(outcome->run_queue) / 1e6);
+    sample_set(sample, METRIC_STEAL, known(outcome->steal) / 1e6);
+    sample_set(sample, METRIC_LOST, known(outcome->lost) / 1e6);
+    sample_set(sample, METRIC_CHILDREN_CPU, known(outcome->children_cpu) / 1e9);
+}
+
+void measure_outline(const Observation *observation, Sample *sample) {
+    measure_time(observation, sample);
+    sample_set(sample, METRIC_HEAP, known(observation->recording->heap_max) / MIB);
 }

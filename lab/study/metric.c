@@ -12,8 +12,9 @@ static MetricId add(Metrics *metrics, Metric metric) {
 }
 
 Metrics metrics_begin(void) {
-    static const Metric built_in[] = {
-#define X(ID, name, label, unit, meaning) {name, label, unit, meaning, METRIC_KIND_LEVEL},
+    const Metric built_in[] = {
+#define X(ID, name, label, unit, meaning) \
+    {name, label, unit, meaning, METRIC_KIND_LEVEL, .is_per_mutator = metric_is_overhead(METRIC_##ID)},
         BUILT_IN_METRICS(X)
 #undef X
     };
@@ -65,17 +66,17 @@ bool metrics_parse(const Metrics *metrics, const char *text, MetricId *id, GErro
 
 static bool is_unit_of_time(const char *unit) { return g_strv_contains((const char *[]){"s", "ms", "ns", NULL}, unit); }
 
-/* Process time is the host's, whatever the run's clock. */
-static bool depends_on_clock(MetricId id, const Metric *metric) {
-    return (is_unit_of_time(metric->unit) && id != METRIC_PROCESS_TIME) || id == METRIC_PAUSED_SHARE ||
-           id == METRIC_WORKERS_BUSY || id == METRIC_WALL_LBO || id == METRIC_CPU_LBO || id == METRIC_ALLOCATION_RATE ||
-           (id >= METRIC_MMU_1MS && id <= METRIC_MMU_1S);
+/* What is measured of the process from outside is in real time, whatever the run's clock. */
+bool metric_depends_on_clock(MetricId id, const Metric *metric) {
+    return (is_unit_of_time(metric->unit) && (id < METRIC_PROCESS_TIME || id > METRIC_CHILDREN_CPU)) ||
+           id == METRIC_PAUSED_SHARE || id == METRIC_WORKERS_BUSY || metric_is_overhead(id) ||
+           id == METRIC_ALLOCATION_RATE || (id >= METRIC_MMU_1MS && id <= METRIC_MMU_1S);
 }
 
 void metrics_set_clock(Metrics *metrics, const char *clock) {
     for (MetricId id = 0; id < metrics->all->len; id++) {
         Metric *metric = &g_array_index(metrics->all, Metric, id);
-        metric->clock = depends_on_clock(id, metric) ? clock : NULL;
+        metric->clock = metric_depends_on_clock(id, metric) ? clock : NULL;
     }
 }
 

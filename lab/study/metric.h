@@ -11,6 +11,11 @@
     X(PAUSED, "paused_ms", "Time paused", "ms", "all pauses together, counting overlaps once")                         \
     X(PAUSED_SHARE, "paused_percent", "Time paused", "%", "as a share of total time")                                  \
     X(PROCESS_TIME, "process_s", "Process time", "s", "real time of the whole process, with start-up and warm-up")     \
+    X(RUN_QUEUE, "run_queue_ms", "Run-queue delay", "ms",                                                              \
+      "all threads' waits for a processor, even behind each other")                                                    \
+    X(STEAL, "steal_ms", "Steal time", "ms", "that the hypervisor kept from the processors that the run could use")    \
+    X(LOST, "lost_ms", "Time lost to others", "ms", "the part of those two that other work can have caused")           \
+    X(CHILDREN_CPU, "children_cpu_s", "Children's CPU time", "s", "of child processes, which no trace or log covers")  \
     X(CPU, "cpu_s", "CPU time", "s", "of all threads")                                                                 \
     X(GC_CPU, "gc_cpu_ms", "GC CPU time", "ms", "used in pauses and, where measured, by concurrent collector threads") \
     X(MUTATOR_CPU, "mutator_cpu_s", "Mutator CPU time", "s", "CPU time less GC CPU time")                              \
@@ -18,7 +23,9 @@
     X(CONCURRENT, "concurrent_ms", "Concurrent work", "ms", "wall time in which a concurrent phase ran")               \
     X(WALL_LBO, "wall_lbo", "Wall LBO", "", "total time over the workload's least mean mutator time")                  \
     X(CPU_LBO, "cpu_lbo", "CPU LBO", "", "CPU time over the workload's least mean CPU time outside GC")                \
-    X(PAUSES, "pauses", "Pauses", "", "stops of all mutators")                                                         \
+    X(PAUSES, "pauses", "Pauses", "", "stops of all mutators in which the collector worked")                           \
+    X(OTHER_STOPS, "other_stops", "Other stops", "", "stops of all mutators for anything else, such as thread dumps")  \
+    X(OTHER_STOPPED, "other_stopped_ms", "Time in other stops", "ms", "which is a part of mutator time")               \
     X(COLLECTIONS, "collections", "Collections", "", "a concurrent cycle counts once")                                 \
     X(LONGEST_PAUSE, "longest_pause_ms", "Longest pause", "ms", "of each invocation; 0 if it never paused")            \
     X(PAUSE_P50, "pause_p50_ms", "Pause p50", "ms", "of all invocations' pauses, pooled")                              \
@@ -28,7 +35,7 @@
     X(TIME_TO_SAFEPOINT, "time_to_safepoint_ms", "Time to safepoint", "ms", "the part of time paused spent stopping")  \
     X(STALLS, "stalls", "Stalls", "", "times that the collector held up one thread while others could run")            \
     X(STALLED, "stalled_ms", "Time stalled", "ms", "summed over threads, counting each one's overlaps once")           \
-    X(HELD, "held_ms", "Time paused or stalled", "ms", "the two added up; from a log without stalls, the first")       \
+    X(HELD, "held_ms", "Time paused or stalled", "ms", "the two added up")                                             \
     X(MMU_1MS, "mmu_1ms_percent", "MMU at 1 ms", "%", "of the worst-off thread, counting its stalls")                  \
     X(MMU_10MS, "mmu_10ms_percent", "MMU at 10 ms", "%", "likewise")                                                   \
     X(MMU_100MS, "mmu_100ms_percent", "MMU at 100 ms", "%", "likewise")                                                \
@@ -38,9 +45,8 @@
     X(COPIED, "copied_mib", "Copied", "MiB", "all that collections moved")                                             \
     X(YOUNG_COPIED, "young_copied_mib", "Copied when young", "MiB", "the part that young collections moved")           \
     X(PROMOTED, "promoted_mib", "Promoted", "MiB", "moved from young to old")                                          \
-    X(SURVIVAL, "survival_percent", "Survival", "%",                                                                   \
-      "of what young collections examined; with none, of the whole heap")                                              \
-    X(PEAK_LIVE, "peak_live_mib", "Peak live", "MiB", "the most left by a full collection or, with none, by any")      \
+    X(SURVIVAL, "survival_percent", "Survival", "%", "of what young collections examined, the share that they copied") \
+    X(PEAK_LIVE, "peak_live_mib", "Peak live", "MiB", "the most that a full collection found reachable")               \
     X(FOOTPRINT, "footprint_mib", "Average footprint", "MiB", "heap occupancy, averaged over time")                    \
     X(PEAK_RSS, "peak_rss_mib", "Peak RSS", "MiB", "resident memory of the whole process")                             \
     X(SIDE_TABLES, "side_tables_mib", "Side tables", "MiB", "the collector's tables outside the heap")                 \
@@ -84,7 +90,8 @@ typedef enum MetricKind {
 typedef struct Metric {
     const char *name, *label, *unit, *meaning;
     MetricKind kind;
-    const char *phase; /* for a counter's part in an outermost phase, that phase's name; else NULL */
+    const char *phase;   /* for a counter's part in an outermost phase, that phase's name; else NULL */
+    bool is_per_mutator; /* its values may be compared only among rows with one `mutator` */
     const char *clock; /* if it depends on the run's clock and not all runs' are real: "virtual" or "real or virtual" */
 } Metric;
 
@@ -115,6 +122,8 @@ MetricId metrics_join(Metrics *metrics, Metric metric);
 /* Finds what a user typed, in any case and with or without its unit, or fails naming the nearest. */
 bool metrics_parse(const Metrics *metrics, const char *text, MetricId *id, GError **error);
 
+bool metric_depends_on_clock(MetricId id, const Metric *metric);
+
 /* Gives every metric that depends on the run's clock this `clock`. */
 void metrics_set_clock(Metrics *metrics, const char *clock);
 
@@ -129,4 +138,5 @@ static inline const char *metric_title(const Metric *metric) { return metric_qua
 /* "Total time (s)" */
 const char *metric_heading(const Metric *metric);
 
+static inline bool metric_is_overhead(MetricId id) { return id == METRIC_WALL_LBO || id == METRIC_CPU_LBO; }
 static inline bool metric_is_pooled(MetricId id) { return id >= METRIC_PAUSE_P50 && id <= METRIC_PAUSE_MAX; }

@@ -1,9 +1,15 @@
 /* outcome.c: see outcome.h. */
 #include "lab/study/outcome.h"
 
+#include "lab/base/files.h"
 #include "lab/base/phrase.h"
 
 enum { DEEPEST_RUN = 8 };
+
+/* HotSpot's options that say whether and how well it compiles. */
+#define MODE_OPTION                                                                                          \
+    "(?<=[ '])-X(int|comp|mixed|batch|X:[-+]?(Tiered|Compil|UseCompiler|UseInterpreter|UseJVMCI|UseOnStack|" \
+    "BackgroundCompil|DoEscape|Eliminate|Inline|MaxInline|FreqInline|NeverActAs))[^ '\\n]*"
 
 Outcome outcome_unknown(void) {
     Outcome outcome = {.heap_multiple = NAN};
@@ -11,6 +17,8 @@ Outcome outcome_unknown(void) {
     outcome.heap = outcome.minimum_heap = outcome.peak_rss = UNKNOWN;
     outcome.wall = outcome.cpu = outcome.timed_start = outcome.timed_end = UNKNOWN;
     outcome.timed_cpu = outcome.timed_gc_cpu = UNKNOWN;
+    outcome.run_queue = outcome.steal = outcome.lost = outcome.children_cpu = UNKNOWN;
+    outcome.recording_lines = outcome.latency_lines = UNKNOWN;
     return outcome;
 }
 
@@ -47,7 +55,13 @@ static bool read_numbers(GKeyFile *keys, Outcome *outcome, GError **error) {
                    {"timed_start_ns", &outcome->timed_start},
                    {"timed_end_ns", &outcome->timed_end},
                    {"timed_cpu_ns", &outcome->timed_cpu},
-                   {"timed_gc_cpu_ns", &outcome->timed_gc_cpu}};
+                   {"timed_gc_cpu_ns", &outcome->timed_gc_cpu},
+                   {"run_queue_ns", &outcome->run_queue},
+                   {"steal_ns", &outcome->steal},
+                   {"lost_ns", &outcome->lost},
+                   {"children_cpu_ns", &outcome->children_cpu},
+                   {"recording_lines", &outcome->recording_lines},
+                   {"latency_lines", &outcome->latency_lines}};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         g_autofree char *text = g_key_file_get_value(keys, "run", numbers[i].key, NULL);
         if (text && !g_ascii_string_to_signed(g_strstrip(text), 10, 0, INT64_MAX / 4, numbers[i].value, NULL))
@@ -62,7 +76,19 @@ static bool read_numbers(GKeyFile *keys, Outcome *outcome, GError **error) {
            fail(error, "timed_end_ns is missing, or before timed_start_ns");
 }
 
-static bool read_outcome(const char *folder, const char *path, Outcome *outcome, GError **error) {
+static const char *mode_in_command(const char *folder) {
+    static GRegex *option;
+    option = option ?: g_regex_new(MODE_OPTION, G_REGEX_RAW, 0, NULL);
+    g_autofree char *command = read_file(folder, "command");
+    g_autoptr(GMatchInfo) match = NULL;
+    const char *mode = "";
+    for (g_regex_match(option, command ?: "", 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
+        mode = phrase_join(mode, " ", phrase_take(g_match_info_fetch(match, 0)));
+    return *mode ? mode : NULL;
+}
+
+bool outcome_read(const char *folder, Outcome *outcome, GError **error) {
+    g_autofree char *path = g_build_filename(folder, "outcome.ini", NULL);
     g_autoptr(GKeyFile) keys = g_key_file_new();
     if (!g_key_file_load_from_file(keys, path, G_KEY_FILE_NONE, error))
         return false;
@@ -75,6 +101,7 @@ static bool read_outcome(const char *folder, const char *path, Outcome *outcome,
     outcome->configuration = text_of(keys, "configuration");
     outcome->collector = text_of(keys, "collector");
     outcome->vm = text_of(keys, "vm");
+    outcome->mode = g_strcmp0(outcome->vm, "hotspot") == 0 ? mode_in_command(folder) : NULL;
     outcome->sweep_value = text_of(keys, "sweep_value");
     outcome->sweep_option = outcome->sweep_value ? text_of(keys, "sweep_option") : NULL;
     const char *status = text_of(keys, "status");
@@ -89,7 +116,7 @@ static bool gather(const char *folder, int depth, GArray *outcomes, GError **err
     const char *path = file_in(folder, "outcome.ini");
     if (path) {
         Outcome outcome;
-        if (!read_outcome(folder, path, &outcome, error)) {
+        if (!outcome_read(folder, &outcome, error)) {
             g_prefix_error(error, "%s: ", path);
             return false;
         }

@@ -12,11 +12,14 @@ typedef struct Outcome {
     const char *recording, *latencies; /* NULL if there is none */
     const char *workload, *size, *configuration, *collector, *vm;
     const char *sweep_option, *sweep_value; /* NULL if there is none */
+    const char *mode;                       /* those of a peer's options that change its mutator's speed, or NULL */
     const char *failure;                    /* NULL if it succeeded */
     int64_t invocation, workload_index, configuration_index;
     Bytes heap, minimum_heap, peak_rss;
     double heap_multiple;
     Nanoseconds wall, cpu, timed_start, timed_end, timed_cpu, timed_gc_cpu;
+    Nanoseconds run_queue, steal, lost, children_cpu;
+    int64_t recording_lines, latency_lines; /* that those files had when the run finished */
 } Outcome;
 
 /* For a trace or log that comes by itself: nothing is known. */
@@ -26,6 +29,9 @@ Outcome outcome_unknown(void);
 Outcome outcome_without_host(const Outcome *outcome);
 
 static inline bool outcome_is_timed(const Outcome *outcome) { return is_known(outcome->timed_start); }
+
+/* Reads the outcome.ini in a run's folder. */
+bool outcome_read(const char *folder, Outcome *outcome, GError **error);
 
 /* Every finished run in a result folder, in the user's order: an array of Outcome, never empty. */
 GArray *outcomes_read(const char *folder, GError **error);

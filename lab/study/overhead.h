@@ -1,7 +1,8 @@
 /* overhead.h: lower-bound overheads (Cai et al., 2022). A run's distilled cost is its cost less what is plainly the
  * collector's. The least mean distilled cost of a workload, over all contenders and conditions, is at least what it
  * would cost with an ideal collector. So a run's cost over that is at most its true overhead.
- * Each VM has its own baseline: against a compiler's, an interpreter would be counted as the cost of collection. */
+ * Each mutator has its own baseline: against a compiler's, an interpreter would be counted as the cost of collection.
+ */
 #pragma once
 
 #include "lab/study/study.h"

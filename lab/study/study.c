@@ -2,6 +2,7 @@
 #include "lab/study/study.h"
 
 #include "lab/base/scratch.h"
+#include "lab/study/character.h"
 
 static void row_free(gpointer data) {
     Row *row = data;
@@ -35,7 +36,8 @@ Study *study_new(void) {
                      .conditions = g_ptr_array_new_with_free_func(g_free),
                      .comparisons = g_ptr_array_new_with_free_func(comparison_free),
                      .rows = g_ptr_array_new_with_free_func(row_free),
-                     .caveats = g_ptr_array_new_with_free_func(caveat_free)};
+                     .caveats = g_ptr_array_new_with_free_func(caveat_free),
+                     .characters = g_array_new(false, false, sizeof(Character))};
     return study;
 }
 
@@ -220,10 +222,24 @@ Mean row_mean(const Row *row, MetricId metric) {
     return mean_of(values, row->samples->len);
 }
 
+const char *row_status(const Row *row) {
+    return row->failures ? "failed" : row->lost_lines ? "lines lost" : row->cut_off ? "cut off" : "ok";
+}
+
+bool row_has_children(const Row *row, double share) {
+    double sum = 0;
+    FOR_EACH(const Sample, sample, row->samples)
+        sum += sample->children_share;
+    return sum > share * row->samples->len;
+}
+
 const char *row_absence(const Row *row) { return !row ? "not run" : row->failures ? "failed" : "not measured"; }
 
 bool rows_comparable(const Row *one, const Row *other, const Metric *metric) {
-    return !metric->clock || !one || !other || one->failures || other->failures || one->is_virtual == other->is_virtual;
+    if (!one || !other || one->failures || other->failures)
+        return true;
+    return (!metric->clock || one->is_virtual == other->is_virtual) &&
+           (!metric->is_per_mutator || one->mutator == other->mutator);
 }
 
 const char *study_clock(const Study *study) {
@@ -267,6 +283,7 @@ void study_free(Study *study) {
                            study->comparisons, study->rows,      study->caveats};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_ptr_array_unref(arrays[i]);
+    g_array_unref(study->characters);
     metrics_clear(&study->metrics);
     g_free(study);
 }

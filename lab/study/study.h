@@ -32,9 +32,10 @@ typedef struct Condition {
 typedef struct Sample {
     const char *path; /* of its folder, trace or log */
     unsigned invocation;
-    const char *failure; /* NULL if it succeeded */
-    GArray *values;      /* of double, by MetricId */
-    GData *kept;         /* arrays, for figures and tables */
+    const char *failure;   /* NULL if it succeeded */
+    GArray *values;        /* of double, by MetricId */
+    double children_share; /* of the CPU time of the whole process; 0 if that is not known */
+    GData *kept;           /* arrays, for figures and tables */
 } Sample;
 
 /* One workload in one condition under one contender: a row of the summary. */
@@ -45,8 +46,11 @@ typedef struct Row {
     const Sample *first_failed; /* a row with any failed run has no numbers, for its other runs are a biased sample */
     size_t failures;
     bool cut_off;                /* a recording of it ends early */
+    bool lost_lines;             /* one has gaps */
+    bool lacks_start;            /* one begins late */
     bool open_ended;             /* one is not known to reach the exit, so its time is only a lower bound */
     bool is_virtual;             /* its runs' times are */
+    const char *mutator;         /* see mutators.h; NULL if no run succeeded */
     Distribution pauses, stalls; /* of all its runs, pooled */
 } Row;
 
@@ -78,6 +82,8 @@ typedef struct Study {
     GPtrArray *comparisons; /* by workload, then condition */
     GPtrArray *rows;        /* by comparison, then contender */
     GPtrArray *caveats;
+    GArray *characters; /* of Character, each under its workload's name in this study */
+    size_t damaged_runs;
     const Contender *baseline;
     Clocks clocks;
 } Study;
@@ -121,10 +127,20 @@ Mean row_mean(const Row *row, MetricId metric);
 
 static inline Estimate row_estimate(const Row *row, MetricId metric) { return mean_interval(row_mean(row, metric)); }
 
+/* Whether its recordings have all that happened, as far as anything shows. */
+static inline bool row_is_whole(const Row *row) { return !row->cut_off && !row->lost_lines && !row->lacks_start; }
+
+/* "ok", "failed", "cut off" or "lines lost". */
+const char *row_status(const Row *row);
+
+/* Whether child processes, which nothing recorded, used over `share` of its CPU time. */
+bool row_has_children(const Row *row, double share);
+
 /* Why a row might have no value: "not run", "failed" or "not measured". */
 const char *row_absence(const Row *row);
 
-/* Whether two rows' values may be compared, as a virtual time and a real one may not. Either row may be NULL. */
+/* Whether two rows' values may be compared, as a virtual time and a real one may not, nor the overheads of
+ * different mutators. Either row may be NULL. */
 bool rows_comparable(const Row *one, const Row *other, const Metric *metric);
 
 /* "virtual" or "real or virtual"; NULL if all times are real. */

@@ -2,39 +2,65 @@
 #include "lab/study/verdict.h"
 
 #include "lab/base/scratch.h"
+#include "lab/study/disturbance.h"
 
 const MetricId headline_metrics[] = {METRIC_TIME,        METRIC_CPU,      METRIC_PAUSED, METRIC_LONGEST_PAUSE,
                                      METRIC_METERED_P99, METRIC_PEAK_RSS, METRIC_NONE};
 
-/* A run that was cut off would win on every total, and a log that stops at its last event would win on time. */
+static bool is_of_pauses(MetricId metric) { return metric == METRIC_PAUSED || metric == METRIC_LONGEST_PAUSE; }
+
+/* A part of a run would win on every total, and a log that stops at its last event would win on time. A harness that
+ * leaves most of the work to its children would win on pauses. */
 static Mean mean_in(const Comparison *comparison, const Contender *contender, MetricId metric) {
     const Row *row = comparison_row(comparison, contender);
-    return row && (row->cut_off || (row->open_ended && metric == METRIC_TIME)) ? mean_plain(NAN)
-                                                                               : row_mean(row, metric);
+    bool misleads = row && (!row_is_whole(row) || (row->open_ended && metric == METRIC_TIME) ||
+                            (is_of_pauses(metric) && row_has_children(row, 0.5)));
+    return misleads ? mean_plain(NAN) : row_mean(row, metric);
 }
 
 static bool has_value(const Comparison *comparison, const Contender *contender, MetricId metric) {
     return !isnan(mean_in(comparison, contender, metric).value);
 }
 
-Contrast contrast_of(const Study *study, const GPtrArray *comparisons, const Contender *one, const Contender *other,
-                     MetricId metric) {
-    SCRATCH(Mean, ones, comparisons->len);
-    SCRATCH(Mean, others, comparisons->len);
-    size_t count = 0;
-    FOR_EACH(const Comparison, comparison, comparisons) {
-        ones[count] = mean_in(comparison, one, metric);
-        others[count] = mean_in(comparison, other, metric);
-        count += !isnan(ones[count].value + others[count].value) &&
-                 rows_comparable(comparison_row(comparison, one), comparison_row(comparison, other),
-                                 metric_at(&study->metrics, metric));
-    }
+static Contrast contrast_means(const Mean *ones, const Mean *others, size_t count) {
     Contrast contrast = {estimate_geomean_of_ratios(ones, others, count),
                          estimate_difference(mean_of_means(ones, count), mean_of_means(others, count)), UNTESTED};
     bool relative = !isnan(contrast.ratio.value);
     Estimate decisive = relative ? contrast.ratio : contrast.difference;
     if (!isnan(decisive.low))
         contrast.significance = estimate_excludes(decisive, relative ? 1 : 0) ? SIGNIFICANT : NOT_SIGNIFICANT;
+    return contrast;
+}
+
+static bool first_is_higher(Contrast contrast) {
+    return isnan(contrast.ratio.value) ? contrast.difference.value > 0 : contrast.ratio.value > 1;
+}
+
+/* A difference stands if it is still significant when the higher side is given back the time that it lost. */
+Contrast contrast_of(const Study *study, const GPtrArray *comparisons, const Contender *one, const Contender *other,
+                     MetricId metric) {
+    SCRATCH(Mean, ones, comparisons->len);
+    SCRATCH(Mean, others, comparisons->len);
+    SCRATCH(const Comparison *, shared, comparisons->len);
+    size_t count = 0;
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        shared[count] = comparison;
+        ones[count] = mean_in(comparison, one, metric);
+        others[count] = mean_in(comparison, other, metric);
+        count += !isnan(ones[count].value + others[count].value) &&
+                 rows_comparable(comparison_row(comparison, one), comparison_row(comparison, other),
+                                 metric_at(&study->metrics, metric));
+    }
+    Contrast contrast = contrast_means(ones, others, count);
+    if (contrast.significance != SIGNIFICANT)
+        return contrast;
+    bool one_is_higher = first_is_higher(contrast);
+    for (size_t i = 0; i < count; i++)
+        (one_is_higher ? ones : others)[i].value -=
+            row_excess(comparison_row(shared[i], one_is_higher ? one : other), &study->metrics, metric);
+    Contrast undisturbed = contrast_means(ones, others, count);
+    if (undisturbed.significance != SIGNIFICANT || first_is_higher(undisturbed) != one_is_higher)
+        contrast.significance = WITHHELD;
     return contrast;
 }
 
@@ -57,7 +83,7 @@ static const char *contrast_interval(Contrast contrast, const Metric *metric) {
 }
 
 const char *significance_name(Significance significance) {
-    return (const char *[]){"not tested", "not significant", "significant"}[significance];
+    return (const char *[]){"not tested", "not significant", "significant", "withheld"}[significance];
 }
 
 static size_t count_values(const GPtrArray *comparisons, const Contender *contender, MetricId metric) {
@@ -144,8 +170,7 @@ static double hidden_stall(const GPtrArray *comparisons, const Contender *conten
     double longest = NAN;
     FOR_EACH(const Comparison, comparison, comparisons) {
         const Row *row = comparison_row(comparison, contender);
-        if ((metric == METRIC_PAUSED || metric == METRIC_LONGEST_PAUSE) &&
-            row->stalls.max > 2 * fmax(0, row->pauses.max))
+        if (is_of_pauses(metric) && row->stalls.max > 2 * fmax(0, row->pauses.max))
             longest = fmax(longest, row->stalls.max);
     }
     return longest;
@@ -165,8 +190,10 @@ Verdict verdict_reach(const Study *study, const GPtrArray *comparisons, MetricId
     verdict.lead = contrast_of(study, common, verdict_place(&verdict, 0)->contender,
                                verdict_place(&verdict, 1)->contender, metric);
     verdict.significance = verdict.lead.significance;
-    if (verdict.significance == SIGNIFICANT && count_beaten(&verdict) + 1 < contenders->len)
-        verdict.significance = NOT_SIGNIFICANT;
+    for (guint place = 2; place < contenders->len && verdict.significance == SIGNIFICANT; place++) {
+        Significance further = verdict_place(&verdict, place)->to_first.significance;
+        verdict.significance = further == UNTESTED ? NOT_SIGNIFICANT : further;
+    }
     verdict.comparisons = common->len;
     verdict.hidden_stall = hidden_stall(common, verdict_place(&verdict, 0)->contender, metric);
     verdict.left_out = name_left_out(study, contenders, measured, common);
@@ -179,6 +206,7 @@ static bool is_tie(const Verdict *verdict) {
 
 const char *verdict_winner(const Verdict *verdict) {
     return is_tie(verdict)                            ? "A tie"
+           : verdict->significance == WITHHELD        ? "No verdict"
            : verdict->significance == NOT_SIGNIFICANT ? "No clear winner"
                                                       : verdict_place(verdict, 0)->contender->name;
 }
@@ -199,6 +227,10 @@ static const char *lead_sentence(const Verdict *verdict, const Metric *metric) {
     const char *first = verdict_place(verdict, 0)->contender->name,
                *second = verdict_place(verdict, 1)->contender->name;
     guint others = verdict->standings->len - 1;
+    if (verdict->lead.significance == WITHHELD)
+        return phrase(
+            "no verdict. The time that %s lost to other work on the machine could explain why %s measured less.",
+            second, first);
     const char *lead = is_tie(verdict) ? phrase("%s and %s measured the same", first, second)
                                        : phrase("%s is %s than %s%s", first, contrast_size(verdict->lead, metric),
                                                 second, others > 1 ? ", the next best" : "");

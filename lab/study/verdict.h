@@ -6,7 +6,12 @@
 /* What a report leads with. Ends with METRIC_NONE. */
 extern const MetricId headline_metrics[];
 
-typedef enum Significance { UNTESTED /* one invocation has no interval */, NOT_SIGNIFICANT, SIGNIFICANT } Significance;
+typedef enum Significance {
+    UNTESTED, /* one invocation has no interval */
+    NOT_SIGNIFICANT,
+    SIGNIFICANT,
+    WITHHELD, /* chance could not explain it, but time lost to other work on the machine could */
+} Significance;
 
 /* One contender against another, over the same comparisons. */
 typedef struct Contrast {
@@ -20,7 +25,7 @@ typedef struct Contrast {
 Contrast contrast_of(const Study *study, const GPtrArray *comparisons, const Contender *one, const Contender *other,
                      MetricId metric);
 
-/* "significant", "not significant" or "not tested" */
+/* "significant", "not significant", "not tested" or "withheld" */
 const char *significance_name(Significance significance);
 
 typedef struct Standing {
@@ -48,7 +53,7 @@ static inline const Standing *verdict_place(const Verdict *verdict, size_t place
     return &g_array_index(verdict->standings, Standing, place);
 }
 
-/* The winner's name, or "No clear winner", or "A tie". */
+/* The winner's name, or "No clear winner", "No verdict" or "A tie". */
 const char *verdict_winner(const Verdict *verdict);
 
 /* The winner; or the best, "or" those that it is not significantly better than. */

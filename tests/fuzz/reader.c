@@ -24,6 +24,8 @@ static void check(const Recording *run) {
         g_assert(pause->duration >= 0 && (is_known(run->end) ? pause->start >= run->start : !is_known(pause->start)));
     FOR_EACH_IN(const Collection, collection, run->collections)
         g_assert(collection->duration >= 0 && (collection->pause == NO_PAUSE || collection->pause < run->pauses->len));
+    FOR_EACH_IN(const Pause, stop, run->other_stops)
+        g_assert(stop->duration >= 0);
     g_assert(run->start <= run->end && !(run->complete && run->cut_off));
 }
 

@@ -19,8 +19,7 @@ static void plot_against(LineChart *chart, const Study *study, const char *workl
     }
 }
 
-void draw_metric_against(const Study *study, Gallery *gallery, MetricId y, MetricId x) {
-    const char *name = phrase("%s-vs-%s", metric_at(&study->metrics, y)->name, metric_at(&study->metrics, x)->name);
+void draw_metric_against(const Study *study, Gallery *gallery, const char *name, MetricId y, MetricId x) {
     FOR_EACH(const char, workload, study->workloads) {
         LineChart *chart = lines_new(metric_axis(study, x, SCALE_LINEAR));
         lines_panel(chart, workload, metric_axis(study, y, SCALE_LINEAR));

@@ -4,7 +4,7 @@
 #include "lab/report/figures/figure.h"
 
 /* A figure for each workload, in which a line joins each contender's conditions. */
-void draw_metric_against(const Study *study, Gallery *gallery, MetricId y, MetricId x);
+void draw_metric_against(const Study *study, Gallery *gallery, const char *name, MetricId y, MetricId x);
 
 typedef enum BarScale {
     BARS_TO_BASELINE, /* each over the study's baseline; as they are, if that has no value to divide by */

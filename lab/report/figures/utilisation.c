@@ -2,7 +2,8 @@
 #include "lab/report/figures/figure.h"
 
 static void keep(const Observation *observation, Sample *sample) {
-    for (size_t i = 0; i < WINDOWS && observation->recording->shows_pauses; i++) {
+    const Recording *recording = observation->recording;
+    for (size_t i = 0; i < WINDOWS && recording->shows_pauses && !recording->lost_lines; i++) {
         Utilisation found = observation->stops.worst[i];
         double window = in_milliseconds(window_length(i));
         g_array_append_vals(sample_curve(sample, "mmu"), (&(Point){window, 100 * found.minimum}), 1);

@@ -5,6 +5,7 @@
 enum { MS = 1000000 };
 
 #define YOUNG(id) "GC(" #id ") Pause Young (Allocation Failure) 9M->3M(34M) 2.500ms\n"
+#define LONGER_YOUNG(id) "GC(" #id ") Pause Young (Allocation Failure) 9M->3M(34M) 2.501ms\n"
 #define AT(seconds) "[" #seconds "s][info][gc] "
 #define START AT(0.003) "Using Serial\n"
 #define RUN START AT(0.100) YOUNG(0) AT(0.200) YOUNG(1)
@@ -41,6 +42,11 @@ static void test_every_clock_gives_the_same_run(void) {
         {"[0,003s][9000003000000ns]", "[0,100s][9000100000000ns]", "[0,200s][9000200000000ns]"},
         {"[1798903317003ms][gc][77][info]", "[1798903317100ms][gc][78][info]", "[1798903317200ms][gc][78][info]"},
         {"[2027-03-28T01:59:59.903+0100]", "[2027-03-28T03:00:00.000+0200]", "[2027-03-28T03:00:00.100+0200]"},
+        {"[2027-01-04T10:00:00.123Z] INFO out: [0.003s][info][gc]",
+         "[2027-01-04T10:00:00.123Z] INFO out: [0.100s][info][gc]",
+         "[2027-01-04T10:00:00.123Z] INFO out: [0.200s][info][gc]"},
+        {"[2027-01-04T10:00:00.123Z] out: [3ms]", "[2027-01-04T10:00:00.123Z] out: [100ms]",
+         "[2027-01-04T10:00:00.123Z] out: [200ms]"},
         {"app | [0.003s][info][gc]", "app | [0.100s][info][gc   ]", "app | [0.200s][info ][gc     ]"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(stamps); i++) {
@@ -81,9 +87,12 @@ static void test_a_programs_output_is_passed_over(void) {
 }
 
 static void test_appended_runs_are_told_apart(void) {
-    static const char *const logs[] = {RUN RUN, RUN AT(0.100) YOUNG(0) AT(0.200) YOUNG(1),
-                                       RUN "Using G1\n" YOUNG(0) YOUNG(1), YOUNG(0) YOUNG(1) YOUNG(0) YOUNG(1),
-                                       RUN START RUN};
+    static const char *const logs[] = {RUN RUN,
+                                       RUN AT(0.101) YOUNG(0) AT(0.201) YOUNG(1),
+                                       RUN "Using G1\n" YOUNG(0) YOUNG(1),
+                                       YOUNG(0) YOUNG(1) LONGER_YOUNG(0) LONGER_YOUNG(1),
+                                       RUN START RUN,
+                                       AT(1.000) YOUNG(900) AT(2.000) YOUNG(40) AT(3.000) YOUNG(41)};
     for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
         g_autoptr(GPtrArray) runs = runs_in(logs[i], NULL);
         CU_ASSERT_TRUE(runs && runs->len == 2 && ((Recording *)runs->pdata[1])->pauses->len == 2);
@@ -116,7 +125,8 @@ static void test_a_safepoint_is_the_whole_pause(void) {
                                           SAFEPOINT("ThreadDump", 70000));
     CU_ASSERT_TRUE_FATAL(run->pauses->len == 1 && run->collections->len == 2);
     CU_ASSERT_TRUE(PAUSE_AT(run, 0).start == 100 * MS && PAUSE_AT(run, 0).duration == 6 * MS);
-    CU_ASSERT_TRUE(PAUSE_AT(run, 0).time_to_safepoint == 400 && says(run, "1, of 0.070 ms"));
+    CU_ASSERT_TRUE(PAUSE_AT(run, 0).time_to_safepoint == 400);
+    CU_ASSERT_TRUE(run->other_stops->len == 1 && g_array_index(run->other_stops, Pause, 0).duration == 70000);
 }
 
 static void test_rounded_times_do_not_make_pauses_overlap(void) {
@@ -182,7 +192,11 @@ static void test_a_cut_off_log_is_read_and_flagged(void) {
 static void test_no_events_is_an_error_except_in_a_run_known_to_have_been_made(void) {
     assert_unreadable("hello\n", "has no GC events");
     assert_unreadable(START SAFEPOINT("ThreadDump", 1), "the VM used Serial, but logged no collection");
-    assert_unreadable("0.1: [GC (Allocation Failure)  512K->376K(1536K), 0.0011 secs]\n", "JDK 8");
+    assert_unreadable("Total time for which application threads were stopped: 0.0001 seconds\n"
+                      "0.1: [GC (Allocation Failure)  512K->376K(1536K), 0.0011 secs]\n",
+                      "line 2: 0.1: [GC (Allocation");
+    assert_unreadable("{\"log\":\"[0.033s][info][gc] Using G1\\n\"}\n", "line 1: {\"log\"");
+    assert_unreadable(START "[0.003s][info][gc,init] CPUs: 2\n" AT(0.1) "GC(0) Pause Young 2 secs\n", "line 3: ");
     g_autoptr(Recording) idle = recording_read(scratch_write("gc.log", START, -1), NULL);
     scratch_remove();
     CU_ASSERT_TRUE(idle && idle->shows_pauses && idle->pauses->len == 0);
@@ -195,8 +209,7 @@ static char *ids_in(const char *const *paths) {
     for (guint i = 0; runs && i < runs->len; i++) {
         const Recording *run = runs->pdata[i];
         g_string_append_printf(ids, "%s%u-%u%s", i ? " " : "", COLLECTION_AT(run, 0).id,
-                               COLLECTION_AT(run, run->collections->len - 1).id,
-                               says(run, "missing") ? " with a gap" : "");
+                               COLLECTION_AT(run, run->collections->len - 1).id, run->lost_lines ? " with a gap" : "");
     }
     return g_string_free(ids, false);
 }
@@ -205,7 +218,7 @@ static void test_rotated_files_are_read_in_the_order_of_their_content(void) {
     const char *newest = scratch_write("gc.log", AT(0.900) YOUNG(9), -1);
     const char *zero = scratch_write("gc.log.0", AT(0.700) YOUNG(7) AT(0.800) YOUNG(8), -1);
     const char *one = scratch_write("gc.log.1", AT(0.300) YOUNG(3), -1);
-    scratch_write("gc.log.2", AT(0.400) YOUNG(4) AT(0.600) YOUNG(6), -1);
+    scratch_write("gc.log.2", AT(0.400) YOUNG(4) AT(0.500) YOUNG(5) AT(0.600) YOUNG(6), -1);
     assert_made(ids_in((const char *[]){newest, NULL}), "3-9");
     assert_made(ids_in((const char *[]){zero, newest, one, newest, NULL}), "3-9");
     assert_made(ids_in((const char *[]){zero, NULL}), "7-8");
@@ -224,7 +237,83 @@ static void test_an_earlier_runs_file_is_read_only_if_named(void) {
     scratch_remove();
 }
 
-SUITE(log, TEST(test_a_pause_ends_at_its_line), TEST(test_every_clock_gives_the_same_run),
+static void test_logrotate_numbers_files_the_other_way(void) {
+    const char *newest = scratch_write("gc.log", AT(0.900) YOUNG(4), -1);
+    scratch_write("gc.log.1", AT(0.700) YOUNG(3), -1);
+    scratch_write("gc.log.2.gz", AT(0.300) YOUNG(2), -1);
+    scratch_write("gc.log.3.gz", RUN, -1);
+    assert_made(ids_in((const char *[]){newest, NULL}), "0-4");
+    scratch_remove();
+}
+
+static void test_parts_of_two_runs_are_not_joined(void) {
+    static const char *const others[] = {
+        AT(20.000) YOUNG(900) AT(21.000) YOUNG(901), /* its ids are too high */
+        AT(20.000) YOUNG(38) AT(70.000) YOUNG(39),   /* it ends too late */
+        RUN,                                         /* nothing links it */
+        AT(20.000) YOUNG(39) "[21.000s][info][gc,heap,exit] Heap\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        scratch_write("gc.log.0", others[i], -1);
+        const char *newest = scratch_write("gc.log", AT(60.000) YOUNG(40) AT(61.000) YOUNG(41), -1);
+        assert_made(ids_in((const char *[]){newest, NULL}), "40-41");
+        scratch_remove();
+    }
+}
+
+#define OPEN(id) "[0.300s][info][gc,start] GC(" #id ") Pause Young (Allocation Failure)\n"
+
+static void test_lost_lines_are_noticed(void) {
+    static const char *const logs[] = {
+        RUN AT(0.300) YOUNG(3),
+        START AT(0.300) YOUNG(1),
+        RUN "[0.277s][warning][      ]     16 messages dropped due to async logging\n",
+        "Using G1\n" YOUNG(0) "    16 messages dropped due to async logging\n",
+        RUN OPEN(2) OPEN(3) AT(0.400) YOUNG(3),
+        ZGC AT(0.070) "GC(2) Garbage Collection (Warmup) 78M(81%)->96M(100%)\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
+        g_autoptr(Recording) run = run_in(logs[i]);
+        CU_ASSERT_TRUE(run->lost_lines && says(run, "Lines are lost"));
+    }
+    g_autoptr(Recording) part =
+        run_in(AT(0.1) "GC(2) Concurrent Mark Cycle 9.000ms\n" AT(0.2) YOUNG(8) AT(0.3) YOUNG(9));
+    CU_ASSERT_TRUE(part->lacks_start && !part->lost_lines);
+}
+
+static void test_repeated_lines_count_once(void) {
+    static const char *const logs[] = {
+        START START AT(0.100) YOUNG(0) AT(0.100) YOUNG(0) AT(0.200) YOUNG(1) AT(0.200) YOUNG(1),
+        START "[1798903317003ms] Using Serial\n" AT(0.100)
+            YOUNG(0) "[1798903317100ms] " YOUNG(0) "[1798903317200ms] " YOUNG(1),
+        START "[gc] Using Serial\n" AT(0.100) YOUNG(0) "[gc] " YOUNG(0) AT(0.200) YOUNG(1) "[gc] " YOUNG(1),
+        RUN AT(0.100) YOUNG(0) AT(0.200) YOUNG(1),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(logs); i++)
+        assert_reads_as_the_run(logs[i], -1);
+#define ZGC_PAUSE(name) "[0.075s][info][gc,phases] GC(7) Y: Pause " name " 0.001ms\n"
+    g_autoptr(Recording) alike = run_in(ZGC_PAUSE("Mark End") ZGC_PAUSE("Relocate Start") ZGC_PAUSE("Mark End"));
+    CU_ASSERT_EQUAL(alike->pauses->len, 3);
+}
+
+static void test_what_was_not_logged_is_unknown(void) {
+    g_autoptr(Recording) stops = run_in(SAFEPOINT("ZMarkStart", 900)), plain = run_in(ZGC), serial = run_in(RUN);
+    g_autoptr(Recording) phases = run_in("[0.1s][info][gc,phases] GC(0) Pause Mark Start 0.006ms\n");
+    CU_ASSERT_TRUE(stops->shows_pauses && !stops->shows_collections && !stops->shows_stalls && !stops->shows_phases);
+    CU_ASSERT_TRUE(plain->shows_collections && plain->shows_stalls && !plain->shows_phases);
+    CU_ASSERT_TRUE(phases->shows_pauses && phases->shows_collections && !phases->shows_stalls);
+    CU_ASSERT_TRUE(serial->shows_stalls && serial->shows_phases && !serial->shows_other_stops);
+}
+
+static void test_a_log_that_ends_out_of_memory_is_cut_off(void) {
+    g_autoptr(Recording) run = run_in(RUN "50%Terminating due to java.lang.OutOfMemoryError: Java heap space\n");
+    CU_ASSERT_TRUE(run->cut_off && says(run, "OutOfMemoryError"));
+}
+
+SUITE(log, TEST(test_logrotate_numbers_files_the_other_way), TEST(test_parts_of_two_runs_are_not_joined),
+      TEST(test_lost_lines_are_noticed), TEST(test_repeated_lines_count_once),
+      TEST(test_what_was_not_logged_is_unknown), TEST(test_a_log_that_ends_out_of_memory_is_cut_off),
+      TEST(test_a_pause_ends_at_its_line), TEST(test_every_clock_gives_the_same_run),
       TEST(test_without_a_clock_only_durations_are_known), TEST(test_it_does_not_matter_how_the_file_was_saved),
       TEST(test_a_programs_output_is_passed_over), TEST(test_appended_runs_are_told_apart),
       TEST(test_nested_pauses_count_once), TEST(test_a_safepoint_is_the_whole_pause),

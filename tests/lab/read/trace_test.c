@@ -42,8 +42,8 @@ static void assert_refused(const char *text, const char *message) {
 
 static void test_events_are_kept_and_what_is_missing_is_unknown(void) {
     g_autoptr(Recording) run = trace_in(WHOLE);
-    CU_ASSERT_TRUE_FATAL(run->pauses->len == 2 && run->collections->len == 2 && run->stalls->len == 1 &&
-                         run->marks->len == 1 && run->phases->len == 1);
+    CU_ASSERT_TRUE_FATAL(run->pauses->len == 1 && run->other_stops->len == 1 && run->collections->len == 2 &&
+                         run->stalls->len == 1 && run->marks->len == 1 && run->phases->len == 1);
     CU_ASSERT_STRING_EQUAL(run->collector, "./toy.so");
     CU_ASSERT_STRING_EQUAL(g_array_index(run->options, Setting, 0).value, "true");
     CU_ASSERT_TRUE(run->heap_initial == UNKNOWN && run->heap_max == 8 * (Bytes)GIB);
@@ -93,7 +93,7 @@ static void test_a_trace_cut_anywhere_after_its_header_is_read_and_flagged(void)
         g_autoptr(Recording) run = trace_in(text);
         CU_ASSERT_TRUE(run->cut_off && !run->complete && says(run, "cut off") && run->totals.used == UNKNOWN);
     }
-    g_autoptr(Recording) run = trace_in(HEADER PAUSE(10, "") "{'type':'pause','sta");
+    g_autoptr(Recording) run = trace_in(HEADER PAUSE(10, COLLECTION(1)) "{'type':'pause','sta");
     CU_ASSERT_TRUE(run->pauses->len == 1 && run->end == 19);
 }
 
@@ -167,8 +167,7 @@ static void test_csv_has_a_row_for_each_pause(void) {
         "run,start_ns,duration_ns,time_to_safepoint_ns,cause,gc_id,kind,label,used_before_bytes,used_after_bytes,"
         "capacity_bytes,allocated_bytes,copied_bytes,promoted_bytes,rss_bytes,cpu_ns,"
         "misses,faults,freed_bytes,'=cards (cards),holes (percent)\n"
-        "1,10,9,1,\"a,\"\"b\"\"\",7,Young+Young,,900,300,,,400,,,8,,3,-16,10,12.5\n"
-        "1,30,9,1,\"a,\"\"b\"\"\",,,,,,,,,,,8,,3,,,\n");
+        "1,10,9,1,\"a,\"\"b\"\"\",7,Young+Young,,900,300,,,400,,,8,,3,-16,10,12.5\n");
 }
 
 static void test_the_timeline_is_json_with_every_event(void) {

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Sourced by the report's tests: result folders and traces with numbers that can be worked by hand. Times are in ms.
+here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 # shellcheck source=tests/lab/helpers.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../helpers.sh"
+source "$here/../helpers.sh"
 
 ms=1000000
 mib=1048576
