@@ -190,7 +190,8 @@ static void judge_peer(const Invocation *invocation, const Output *output, Marks
     if (!found)
         run_result_reject(result, "the log does not show that the collector was %s", configuration->peer->name);
     check_peer_heap(invocation, log, result);
-    g_autoptr(Recording) recording = judge_recording(invocation, result);
+    Recording *recording = judge_recording(invocation, result);
+    g_clear_pointer(&recording, recording_free);
     result->clock_origin = find_clock_origin(invocation);
     if (result->clock_origin < 0)
         run_result_reject(result, "the log does not show when its clock started");

@@ -8,4 +8,4 @@ bool row_is_disturbed(const Row *row);
 
 /* The most of the row's mean that lost time can account for, in the metric's unit. 0 if nothing says that any was lost.
  */
-double row_excess(const Row *row, const Metrics *metrics, MetricId metric);
+double row_excess(const Row *row, const Metrics *metrics, MetricId id);

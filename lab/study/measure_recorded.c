@@ -55,7 +55,7 @@ static void measure_phase_counts(const Recording *recording, const PhaseSum *pha
                          counter_unit(counter),
                          concurrent ? "in all concurrent work during that phase" : "in a phase of pauses",
                          METRIC_KIND_WORK,
-                         phase->parent < 0 && !phase->whole_cycle ? path : NULL};
+                         .phase = phase->parent < 0 && !phase->whole_cycle ? path : NULL};
         add_joined(metrics, sample, metric, count);
     }
 }

@@ -90,8 +90,8 @@ typedef enum MetricKind {
 typedef struct Metric {
     const char *name, *label, *unit, *meaning;
     MetricKind kind;
-    const char *phase;   /* for a counter's part in an outermost phase, that phase's name; else NULL */
     bool is_per_mutator; /* its values may be compared only among rows with one `mutator` */
+    const char *phase;   /* for a counter's part in an outermost phase, that phase's name; else NULL */
     const char *clock; /* if it depends on the run's clock and not all runs' are real: "virtual" or "real or virtual" */
 } Metric;
 
