@@ -1,7 +1,6 @@
 /* log_reader.c: see log_reader.h. */
 #include "lab/read/log_reader.h"
 
-#include "lab/base/phrase.h"
 #include "lab/read/log_kind.h"
 #include "lab/read/log_run.h"
 #include "lab/read/log_vm.h"
@@ -150,8 +149,9 @@ bool log_reader_finish(LogReader *reader, bool accept_idle, GError **error) {
         return fail(error, "%s has no GC events: the VM used %s, but logged no collection", reader->path, collector);
     if (!unread)
         return fail(error, "%s has no GC events: the VM logged no collection", reader->path);
+    g_autofree char *printable = g_strescape(unread, "\"\\");
     return fail(error,
                 "%s has no GC events that the lab can read. It reads traces from -XX:GCTrace, and the plain text that "
                 "-Xlog:gc writes in JDK 11 to 25. The first line that it could not read is\n  line %s",
-                reader->path, phrase_printable(unread));
+                reader->path, printable);
 }
