@@ -3,9 +3,11 @@
  *
  *     what it is about | metric | configuration | configuration to divide by | target | target for each workload
  *
- * The last three may be empty. A target is `>= N` or `<= N`. Each claim becomes a row of a Markdown table. */
+ * The last three may be empty. A target is `>= N` or `<= N`. Each claim becomes a row of a Markdown table. Its
+ * verdict is withheld if the time that either side lost to other work on the machine could have decided it. */
 #include "lab/base/scratch.h"
 #include "lab/report/load.h"
+#include "lab/study/disturbance.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -66,37 +68,64 @@ static const char *describe_target(Target target, const char *prefix) {
     return target.kind == ANY ? "" : phrase("%s%s %g", prefix, target.kind == AT_LEAST ? "≥" : "≤", target.bound);
 }
 
-static void judge(const Study *study, const Claim *claim) {
+typedef struct Finding {
+    Estimate overall;
+    Extreme least, most;
+    const char *unknown; /* a workload that has no figure */
+    bool is_met;
+} Finding;
+
+/* `excused`, which may be NULL, is given back the time that it lost. */
+static Mean mean_of_row(const Study *study, const Row *row, MetricId metric, const Contender *excused) {
+    Mean mean = row_mean(row, metric);
+    mean.value -= row && row->contender == excused ? row_excess(row, &study->metrics, metric) : 0;
+    return mean;
+}
+
+static Finding examine(const Study *study, const Claim *claim, const Contender *excused) {
     size_t count = study->comparisons->len;
     SCRATCH(Mean, above, count);
     SCRATCH(Mean, below, count);
-    Extreme least = {INFINITY}, most = {-INFINITY};
-    const char *unknown = NULL;
+    Finding found = {.least = {INFINITY}, .most = {-INFINITY}};
     for (size_t i = 0; i < count; i++) {
         const Comparison *comparison = study->comparisons->pdata[i];
         const Row *row = comparison_row(comparison, claim->numerator);
         const Row *other = claim->denominator ? comparison_row(comparison, claim->denominator) : NULL;
-        above[i] = row_mean(row, claim->metric);
+        above[i] = mean_of_row(study, row, claim->metric, excused);
         below[i] = !claim->denominator ? mean_exact(1)
                    : rows_comparable(row, other, metric_at(&study->metrics, claim->metric))
-                       ? row_mean(other, claim->metric)
+                       ? mean_of_row(study, other, claim->metric, excused)
                        : mean_plain(NAN);
         Extreme own = {above[i].value / below[i].value, comparison->workload};
         if (!isfinite(own.value))
-            unknown = own.workload;
-        least = own.value < least.value ? own : least;
-        most = own.value > most.value ? own : most;
+            found.unknown = own.workload;
+        found.least = own.value < found.least.value ? own : found.least;
+        found.most = own.value > found.most.value ? own : found.most;
     }
-    Estimate overall = estimate_geomean_of_ratios(above, below, count);
-    bool met = !unknown && meets(claim->overall, overall.value) && meets(claim->each, least.value) &&
-               meets(claim->each, most.value);
-    const char *range = unknown     ? phrase("no figure for %s", unknown)
-                        : count > 1 ? phrase("%s (%s) to %s (%s)", phrase_number(least.value), least.workload,
-                                             phrase_number(most.value), most.workload)
-                                    : "";
+    found.overall = estimate_geomean_of_ratios(above, below, count);
+    double overall = found.least.value == 0 && excused ? 0 : found.overall.value; /* all of a time may be excused */
+    found.is_met = !found.unknown && meets(claim->overall, overall) && meets(claim->each, found.least.value) &&
+                   meets(claim->each, found.most.value);
+    return found;
+}
+
+static const char *verdict_on(const Study *study, const Claim *claim, bool is_met) {
+    if (examine(study, claim, claim->numerator).is_met != is_met ||
+        examine(study, claim, claim->denominator).is_met != is_met)
+        return "**withheld**, since the machine was busy";
+    return is_met ? "met" : "**missed**";
+}
+
+static void judge(const Study *study, const Claim *claim) {
+    Finding found = examine(study, claim, NULL);
+    const char *range = found.unknown ? phrase("no figure for %s", found.unknown)
+                        : study->comparisons->len > 1
+                            ? phrase("%s (%s) to %s (%s)", phrase_number(found.least.value), found.least.workload,
+                                     phrase_number(found.most.value), found.most.workload)
+                            : "";
     const char *targets = phrase_join(describe_target(claim->overall, ""), ", ", describe_target(claim->each, "each "));
-    printf("| %s | %s | %s | %s |\n", claim->subject, isnan(overall.value) ? "" : phrase_ratio(overall), range,
-           *targets ? phrase("%s: %s", targets, met ? "met" : "**missed**") : "");
+    printf("| %s | %s | %s | %s |\n", claim->subject, isnan(found.overall.value) ? "" : phrase_ratio(found.overall),
+           range, *targets ? phrase("%s: %s", targets, verdict_on(study, claim, found.is_met)) : "");
 }
 
 int main(int argc, char **argv) {

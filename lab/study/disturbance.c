@@ -22,7 +22,8 @@ double row_excess(const Row *row, const Metrics *metrics, MetricId id) {
     if (!row || !metric_depends_on_clock(id, metric))
         return 0;
     double value = row_mean(row, id).value;
-    if (!row_is_disturbed(row))
-        return value * lost_share(row);
-    return fmin(value, g_str_equal(metric->unit, "s") ? lost_ms(row) / 1000 : lost_ms(row));
+    bool in_s = g_str_equal(metric->unit, "s"), in_ms = g_str_equal(metric->unit, "ms");
+    if (!row_is_disturbed(row) || !(in_s || in_ms))
+        return value * fmin(1, lost_share(row));
+    return fmin(value, in_s ? lost_ms(row) / 1000 : lost_ms(row));
 }
