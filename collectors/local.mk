@@ -34,9 +34,11 @@ libcollectors_la_SOURCES = \
     collectors/genmarksweep/genmarksweep.c \
     collectors/immix/immix.c \
     collectors/kit/added_barrier.c \
+    collectors/kit/address_set.c \
     collectors/kit/background.c \
     collectors/kit/card_search.c \
     collectors/kit/card_table.c \
+    collectors/kit/cell_space.c \
     collectors/kit/codec.c \
     collectors/kit/compactor.c \
     collectors/kit/concurrent_heap.c \
@@ -110,15 +112,18 @@ interface_HEADERS = \
     collectors/include/midden/option.h \
     collectors/include/midden/platform.h \
     collectors/include/midden/report.h \
+    collectors/include/midden/size_classes.h \
     collectors/include/midden/slot.h
 
 kitdir = $(pkgincludedir)/kit
 kit_HEADERS = \
     collectors/kit/added_barrier.h \
+    collectors/kit/address_set.h \
     collectors/kit/background.h \
     collectors/kit/bit_run.h \
     collectors/kit/card_search.h \
     collectors/kit/card_table.h \
+    collectors/kit/cell_space.h \
     collectors/kit/compactor.h \
     collectors/kit/concurrent_heap.h \
     collectors/kit/concurrent_marker.h \

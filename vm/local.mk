@@ -64,6 +64,7 @@ libvm_la_SOURCES = \
     vm/thread/safepoint.c vm/thread/safepoint.h vm/thread/thread.c vm/thread/thread.h vm/thread/usage.c \
     vm/thread/usage.h \
     vm/heap/allocate.c vm/heap/allocate.h vm/heap/collect.c vm/heap/collect.h vm/heap/heap.c vm/heap/heap.h \
+    vm/heap/consumers.c vm/heap/consumers.h \
     vm/heap/ledger.c vm/heap/ledger.h vm/heap/pause.c vm/heap/pause.h vm/heap/pending.c vm/heap/pending.h \
     vm/heap/phases.c vm/heap/reports.c vm/heap/reports.h vm/heap/root_set.c vm/heap/root_set.h vm/heap/strings.c \
     vm/heap/strings.h \

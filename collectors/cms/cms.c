@@ -85,7 +85,10 @@ static Collector *create(const HeapConfig *config, const char **error) {
     cycle_init(&self->cycle, &self->heap);
     self->observer.observe = observe_promotion;
     self->heap.scavenger.observer = &self->observer;
-    return collector;
+    if (background_start(&self->cycle.background, error))
+        return collector;
+    cms_type.destroy(collector);
+    return NULL;
 }
 
 static void destroy(Collector *collector) {

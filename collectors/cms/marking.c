@@ -45,6 +45,8 @@ ALWAYS_INLINE Object *mark(Tracer *tracer, Slot slot, Object *target) {
     bool is_old = (char *)target < self->old_end;
     if (UNLIKELY(self->defers_old) && is_old) {
         work_stack_push(&self->deferred, (Work){.object = target});
+        if (work_stack_depth(&self->deferred) > MOST_GATHERED_WORK)
+            log_queue_relieve(&self->marking->deferred, &self->deferred, WORK_OBJECTS);
         return NULL;
     }
     if (mark_bitmap_test(&self->marks, target))
@@ -90,6 +92,18 @@ static void set_scope(TraceTeam *team, Range scope, bool defers_old) {
     }
 }
 
+static void trace_overflow(LogQueue *overflow, Tracer *tracer) {
+    for (Log *log; !tracer_is_interrupted(tracer) && (log = log_queue_take(overflow)) != NULL; native_free(log)) {
+        for (size_t i = 0; i < log->count; i++)
+            add_object(tracer, log->entries[i]);
+        tracer_drain(tracer);
+    }
+}
+
+static void trace_rescanned(TraceSource *source, Tracer *tracer, size_t task) {
+    trace_overflow(&worker_of(tracer)->marking->rescanned, tracer);
+}
+
 /* ---- Promoted objects ---- */
 
 /* They are taken to be live. Otherwise a structure that grows at a young end would all be left to the last pause. */
@@ -98,7 +112,7 @@ void marking_note_promotion(Marking *self, unsigned worker, Range objects) {
         work_stack_push(&self->promotions[worker], (Work){(Object *)objects.start, objects.end});
 }
 
-static void trace_promotions(TraceSource *source, Tracer *tracer, size_t scavenging_worker) {
+static void trace_promotions(Tracer *tracer, size_t scavenging_worker) {
     WorkStack *runs = &worker_of(tracer)->marking->promotions[scavenging_worker];
     while (!work_stack_is_empty(runs) && !tracer_is_interrupted(tracer)) {
         Work run = work_stack_pop(runs);
@@ -108,7 +122,14 @@ static void trace_promotions(TraceSource *source, Tracer *tracer, size_t scaveng
     }
 }
 
-static TraceSource promotions_of(const Marking *self) { return (TraceSource){self->in_pause.size, trace_promotions}; }
+static void trace_waiting(TraceSource *source, Tracer *tracer, size_t task) {
+    trace_promotions(tracer, task);
+    trace_overflow(&worker_of(tracer)->marking->deferred, tracer);
+    trace_rescanned(source, tracer, task);
+}
+
+/* All that is to be marked and is not in a tracer's own work. */
+static TraceSource waiting_objects(const Marking *self) { return (TraceSource){self->in_pause.size, trace_waiting}; }
 
 /* ---- Dirty cards ---- */
 
@@ -159,6 +180,7 @@ static void rescan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     for (char *start = stripe.start; start < stripe.end && !tracer_is_interrupted(tracer); start += SPAN_BYTES) {
         Range span = {start, address_min(start + SPAN_BYTES, stripe.end)};
         WITH_CONSTANT_ENCODING(tracer->encoding, rescan_span, tracer, span, self->skipped);
+        log_queue_relieve(&worker_of(tracer)->marking->rescanned, &tracer->edges.own, WORK_OBJECTS);
     }
 }
 
@@ -175,8 +197,8 @@ static void rescan_cards(Marking *self, TraceTeam *team, Unswept skipped) {
 
 /* The workers stop only to yield, and a young collection may bring more work. */
 bool marking_trace(Marking *self) {
-    TraceSource promotions = promotions_of(self);
-    while (!trace_team_trace(&self->concurrent, &promotions) || background_should_yield(self->background))
+    TraceSource waiting = waiting_objects(self);
+    while (!trace_team_trace(&self->concurrent, &waiting) || background_should_yield(self->background))
         if (!background_sleep(self->background, 0))
             return false;
     return true;
@@ -241,7 +263,7 @@ void marking_begin(Marking *self) {
     host_phase_next("Mark Young");
     set_scope(team, whole_heap(self), true);
     host_weaken_classes();
-    trace_team_trace_roots(team, NULL);
+    trace_team_trace_roots(team, &(TraceSource){self->rescanned.entry_count > 0 ? team->size : 0, trace_rescanned});
     trace_team_abandon(team); /* the young references that it has discovered are going to move */
     clear_young_marks(self);
     host_phase_end();
@@ -276,8 +298,8 @@ size_t marking_finish(Marking *self) {
     host_phase_next("Mark");
     host_weaken_classes();
     add_passed_anchors(self, team->tracers[0]);
-    TraceSource promotions = promotions_of(self);
-    trace_team_trace_roots(team, &promotions);
+    TraceSource waiting = waiting_objects(self);
+    trace_team_trace_roots(team, &waiting);
     host_phase_end();
     trace_team_take_discoveries(team, &self->concurrent);
     trace_team_process_weak(team);
@@ -298,6 +320,8 @@ void marking_abandon(Marking *self) {
     side_table_fill_together(&self->mod_union, space_used(&spaces_of(self)->old), sizeof(Card), CARD_CLEAN,
                              self->in_pause.gang);
     trace_team_abandon(&self->concurrent);
+    log_queue_clear(&self->rescanned);
+    log_queue_clear(&self->deferred);
     for (unsigned i = 0; i < self->in_pause.size; i++)
         work_stack_clear(&self->promotions[i]);
     for (unsigned i = 0; i < self->concurrent.size; i++)
@@ -324,6 +348,8 @@ void marking_init(Marking *self, GenerationalHeap *heap, Background *background,
         .concurrent = trace_team_create(concurrent_gang, sizeof(MarkingWorker)),
         .promotions = native_allocate(MEMORY_COLLECTOR, gang_size(heap->gang) * sizeof(WorkStack)),
     };
+    log_queue_bound(&self->rescanned, whole_heap(self), range_bytes(whole_heap(self)));
+    log_queue_bound(&self->deferred, whole_heap(self), range_bytes(whole_heap(self)));
 }
 
 void marking_destroy(Marking *self) {
@@ -334,6 +360,8 @@ void marking_destroy(Marking *self) {
     for (unsigned i = 0; i < self->concurrent.size; i++)
         work_stack_destroy(&worker_of(self->concurrent.tracers[i])->passed_anchors);
     native_free(self->promotions);
+    log_queue_clear(&self->rescanned);
+    log_queue_clear(&self->deferred);
     trace_team_destroy(&self->concurrent);
     trace_team_destroy(&self->in_pause);
     side_table_destroy(&self->mod_union);

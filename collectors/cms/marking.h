@@ -10,6 +10,7 @@
 
 #include "kit/background.h"
 #include "kit/generational_heap.h"
+#include "kit/log_queue.h"
 
 typedef struct Marking {
     GenerationalHeap *heap;
@@ -18,6 +19,8 @@ typedef struct Marking {
     SideTable mod_union;
     TraceTeam in_pause, concurrent;
     WorkStack *promotions; /* by scavenging worker: the start and end of each run of promoted objects, to be marked */
+    LogQueue rescanned,
+        deferred; /* the overflow of the objects that dirty cards lead to, and that marking_begin finds */
 } Marking;
 
 void marking_init(Marking *self, GenerationalHeap *heap, Background *background, Gang *concurrent_gang);

@@ -15,21 +15,23 @@ typedef struct Merge {
 } Merge;
 
 /* Entries are never taken out of a remembered set, so the card's region may have been freed or reused since. */
-ALWAYS_INLINE void merge_card(const Merge *merge, char *card_start) {
+ALWAYS_INLINE void merge_cards(const Merge *merge, char *card_start, size_t count) {
     Regions *regions = merge->regions;
     Region *holder = region_at(regions, card_start);
     if (!region_is_tenured(regions, holder) || (roles_at(&regions->map, card_start) & ROLE_CONDEMNED) ||
         card_start >= holder->space.top)
         return;
-    card_dirty(card_table_card(&regions->cards, card_start));
+    const char *end = address_min(card_start + count * CARD_BYTES, holder->space.top);
+    for (char *start = card_start; start < end; start += CARD_BYTES)
+        card_dirty(card_table_card(&regions->cards, start));
     if (!__atomic_load_n(&holder->scanned_top, __ATOMIC_RELAXED) &&
         !__atomic_exchange_n(&holder->scanned_top, holder->space.top, __ATOMIC_RELAXED))
         region_list_add(&merge->roots->holders, holder);
 }
 
-ALWAYS_INLINE void merge_entry(void *context, size_t number) {
+ALWAYS_INLINE void merge_entry(void *context, size_t number, size_t count) {
     const Merge *merge = context;
-    merge_card(merge, regions_numbered_card(merge->regions, number));
+    merge_cards(merge, regions_numbered_card(merge->regions, number), count);
 }
 
 static void merge_task(Job *job, unsigned worker, size_t task) {
@@ -42,7 +44,7 @@ static void merge_task(Job *job, unsigned worker, size_t task) {
     }
     for (Log *log; (log = log_queue_take(&merge->roots->refinement->dirty)) != NULL; native_free(log))
         for (size_t i = 0; i < log->count; i++)
-            merge_card(merge, regions_logged_card(merge->regions, log->entries[i]));
+            merge_cards(merge, regions_logged_card(merge->regions, log->entries[i]), 1);
 }
 
 void card_roots_merge(CardRoots *self, const RegionList *targets, Gang *gang) {

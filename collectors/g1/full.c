@@ -85,6 +85,40 @@ CollectionWork full_collect(FullCollector *self, Encoding encoding, bool is_thor
     return work;
 }
 
+/* ---- Closing up ---- */
+
+/* Each region in use, or humongous object, with the lowest place that keeps their order. Returns how many. */
+static size_t lay_out_closed_up(Regions *regions, CompactedSpace spaces[]) {
+    size_t count = 0;
+    char *home = regions->map.start;
+    FOR_EACH_REGION(region, regions) {
+        RegionKind kind = region_kind(regions, region);
+        if (kind == REGION_FREE || kind == REGION_CONTINUATION)
+            continue;
+        CompactedSpace *space = &spaces[count++];
+        *space = kind == REGION_HUMONGOUS ? pinned_space(regions, region_start(region))
+                                          : compacted_space(&region->space, NULL);
+        *space = (CompactedSpace){space->used, space->end, &regions->cards.starts, .home = home};
+        home += space->end - space->used.start;
+    }
+    return count;
+}
+
+size_t full_close_up(FullCollector *self, Encoding encoding) {
+    Regions *regions = self->regions;
+    host_note("Moving humongous objects");
+    marker_mark_heap(&self->marker, encoding);
+    free_dead_humongous(regions, &self->marker.bitmap);
+    CompactedSpace *spaces = native_resize(MEMORY_COLLECTOR, NULL, regions->map.count * sizeof *spaces);
+    size_t count = lay_out_closed_up(regions, spaces);
+    size_t moved_bytes = count > 0 ? compactor_compact(&self->compactor, &self->marker, encoding, spaces, count) : 0;
+    host_free_dead_classes();
+    for (const CompactedSpace *space = spaces; space < spaces + count; space++)
+        regions_move(regions, region_at(regions, space->used.start), (Range){space->home, space->new_top});
+    native_free(spaces);
+    return moved_bytes;
+}
+
 FullCollector full_collector_create(Regions *regions, Gang *gang) {
     Range heap = regions_range(regions);
     return (FullCollector){regions, marker_create(heap, gang), compactor_create(heap)};

@@ -145,6 +145,8 @@ static void collect_full(G1 *self, const CollectionRequest *request) {
     bool is_thorough =
         request->effort == EFFORT_LAST_RESORT || regions_is_humongous_size(&self->regions, request->failed_bytes);
     CollectionWork work = full_collect(&self->full, self->base.encoding, is_thorough);
+    if (regions_lack_only_a_run(&self->regions, request->failed_bytes))
+        work.copied_bytes += full_close_up(&self->full, self->base.encoding);
     policy_observe_full(&self->policy, request->failed_bytes);
     regions_report_fragmentation(&self->regions);
     host_collection_end(&work);
@@ -271,7 +273,10 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->base.region_bytes = regions_bytes(regions, 1);
     snapshot_install(&self->cycle.marking.snapshot, &self->base.barriers, keep);
     region_barrier_install(&self->base.barriers, regions->cards.cards.base, regions->map.shift, remember);
-    return &self->base;
+    if (background_start(&self->cycle.background, error) && background_start(&self->refinement.background, error))
+        return &self->base;
+    g1_type.destroy(&self->base);
+    return NULL;
 }
 
 static void destroy(Collector *collector) {

@@ -108,6 +108,7 @@ ALWAYS_INLINE void scan_survivors(Encoding encoding, Tracer *tracer, Range *unsc
 static void scan_root_region(TraceSource *source, Tracer *tracer, size_t task) {
     WITH_CONSTANT_ENCODING(tracer->encoding, scan_survivors, tracer,
                            &worker_of(tracer)->marking->unscanned_roots[task]);
+    log_queue_relieve(&worker_of(tracer)->marking->snapshot.kept, &tracer->edges.own, WORK_OBJECTS);
 }
 
 bool g1_marking_scan_root_regions(Marking *self, const Background *background) {
@@ -173,6 +174,7 @@ void g1_marking_abandon(Marking *self) {
 void g1_marking_create(Marking *self, Refinement *refinement, Gang *gang) {
     Regions *regions = self->regions = refinement->regions;
     self->refinement = refinement;
+    log_queue_bound(&self->snapshot.kept, regions_range(regions), range_bytes(regions_range(regions)));
     self->team = trace_team_create(gang, sizeof(Worker));
     self->unscanned_roots = native_resize(MEMORY_COLLECTOR, NULL, regions->map.count * sizeof(Range));
     for (unsigned i = 0; i < self->team.size; i++) {

@@ -7,6 +7,9 @@ Option option_g1_refinement_threshold = {"G1ConcRefinementGreenZone", "dirty car
 
 /* ---- Scanning ---- */
 
+/* The remembered sets are coarsened once they take this share of the heap. */
+#define REMEMBERED_SHARE 32
+
 typedef struct Scan {
     RegionMap map;
     const Regions *regions;
@@ -26,7 +29,8 @@ ALWAYS_INLINE void add_entry(void *context, Slot slot, Object *target) {
     size_t card = regions_card_number(scan->regions, slot.address);
     if (!crosses_regions(slot, target, scan->map.shift) || (region == scan->last_region && card == scan->last_card))
         return;
-    remembered_set_add(&region->remembered, card);
+    size_t each_bytes = regions_bytes(scan->regions, 1) / REMEMBERED_SHARE;
+    remembered_set_add(&region->remembered, card, (RememberedBudget){each_bytes, each_bytes * scan->map.count});
     scan->last_region = region;
     scan->last_card = card;
 }

@@ -184,37 +184,50 @@ void region_cursor_take_back(RegionCursor *cursor, Range unused) {
         gap_format(unused, cursor->kind == REGION_OLD ? &regions->cards.starts : NULL);
 }
 
-static Region *claim_run(Regions *regions, size_t count) {
-    if (regions_used_count(regions) + count > regions->capacity)
-        return NULL;
+static Region *find_run(const Regions *regions, size_t count) {
     size_t length = 0;
     FOR_EACH_REGION(last, regions) {
         length = region_kind(regions, last) == REGION_FREE ? length + 1 : 0;
-        if (length < count)
-            continue;
-        Region *first = last - (count - 1);
-        for (Region *region = first; region <= last; region++)
-            set_kind(regions, region, region == first ? REGION_HUMONGOUS : REGION_CONTINUATION);
-        return first;
+        if (length == count)
+            return last - (count - 1);
     }
     return NULL;
+}
+
+bool regions_lack_only_a_run(const Regions *regions, size_t bytes) {
+    size_t count = regions_to_hold(regions, bytes);
+    return count > 1 && count <= regions_free_count(regions) && !find_run(regions, count);
+}
+
+/* Requires the lock. */
+static void claim_run(Regions *regions, Region *first, size_t count) {
+    for (Region *region = first; region < first + count; region++)
+        set_kind(regions, region, region == first ? REGION_HUMONGOUS : REGION_CONTINUATION);
+}
+
+/* For a run that has been claimed. Returns the padding after the object. */
+static ptrdiff_t furnish_humongous(Regions *regions, Range object) {
+    Region *last = region_at(regions, object.end - 1);
+    for (Region *region = region_at(regions, object.start); region <= last; region++) {
+        furnish(regions, region, REGION_HUMONGOUS);
+        set_top(regions, region, address_min(object.end, region->space.extent.end));
+    }
+    object_starts_record(&regions->cards.starts, object.start, range_bytes(object));
+    region_end_on_card(regions, last);
+    return last->space.top - object.end;
 }
 
 char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles) {
     size_t count = regions_to_hold(regions, bytes);
     mutex_lock(&regions->lock);
-    Region *first = claim_run(regions, count);
+    Region *first = regions_used_count(regions) + count <= regions->capacity ? find_run(regions, count) : NULL;
+    if (first)
+        claim_run(regions, first, count);
     mutex_unlock(&regions->lock);
     if (!first)
         return NULL;
     char *memory = region_start(first);
-    for (Region *region = first; region < first + count; region++) {
-        furnish(regions, region, REGION_HUMONGOUS);
-        set_top(regions, region, address_min(memory + bytes, region->space.extent.end));
-    }
-    object_starts_record(&regions->cards.starts, memory, bytes);
-    region_end_on_card(regions, first + count - 1);
-    host_report_freed(memory + bytes - first[count - 1].space.top);
+    host_report_freed(-furnish_humongous(regions, (Range){memory, memory + bytes}));
     region_set_roles(regions, first, roles);
     return memory;
 }
@@ -283,6 +296,24 @@ void region_free(Regions *regions, Region *region) {
     do
         convert(regions, region, REGION_FREE, region_start(region));
     while (is_humongous && region_kind(regions, ++region) == REGION_CONTINUATION);
+}
+
+void regions_move(Regions *regions, Region *from, Range objects) {
+    bool is_humongous = region_kind(regions, from) == REGION_HUMONGOUS;
+    size_t count = 0;
+    do { /* emptied first, or freeing would poison what has moved here */
+        regions->used_bytes[region_kind(regions, from + count)] -= space_used_bytes(&from[count].space);
+        from[count].space.top = region_start(from + count);
+    } while (region_kind(regions, from + ++count) == REGION_CONTINUATION);
+    region_free(regions, from);
+
+    Region *to = region_at(regions, objects.start);
+    if (is_humongous) {
+        claim_run(regions, to, count);
+        furnish_humongous(regions, objects);
+    } else if (range_bytes(objects) > 0) {
+        region_make_old(regions, to, objects.end);
+    }
 }
 
 void regions_resize(Regions *regions, size_t capacity) {

@@ -213,6 +213,13 @@ void region_untrack(Regions *regions, Region *region);
 /* Frees a region, with its continuations if it is humongous. */
 void region_free(Regions *regions, Region *region);
 
+/* For one thread. A region's objects, or a humongous one, have been moved down to the start of regions that are free,
+ * or will be once these are. */
+void regions_move(Regions *regions, Region *from, Range objects);
+
+/* Whether enough regions are free for an object, but they are not adjacent. */
+bool regions_lack_only_a_run(const Regions *regions, size_t bytes);
+
 /* For one thread. Sets the capacity, as nearly as the contents allow, and gives back the pages beyond it. */
 void regions_resize(Regions *regions, size_t capacity);
 

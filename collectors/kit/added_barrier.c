@@ -51,8 +51,9 @@ static void log_field(Slot slot) {
         log->count = 0;
 }
 
-/* Every address is armed once. As under a generational collector, few stores then take the slow path. */
-static const char *add_field_log(Collector *collector) {
+/* Every address but the spare ones is armed once. As under a generational collector, few stores then take the slow
+ * path. */
+static const char *add_field_log(Collector *collector, size_t max_heap_bytes) {
     Barriers *barriers = &collector->barriers;
     if (barriers->pre_store == PRE_STORE_FIELD_LOG)
         return NULL;
@@ -60,9 +61,9 @@ static const char *add_field_log(Collector *collector) {
         return has_own_pre_store;
     if (!collector->heap.start)
         return has_no_heap;
-    fields = field_log_create(collector->heap, LOG_SLOTS);
-    address_space_commit(fields.armed.memory);
-    field_log_set(&fields, collector->heap, true);
+    fields = field_log_create(collector->heap, max_heap_bytes, LOG_SLOTS);
+    Range armed = {collector->heap.start, address_min(collector->heap.start + max_heap_bytes, collector->heap.end)};
+    side_table_fill(&fields.armed, armed, FIELD_LOG_ENTRY_BYTES, UINT8_MAX);
     barriers->pre_store = PRE_STORE_FIELD_LOG;
     barriers->unlogged_base = fields.armed.base;
     barriers->log_field = log_field;
@@ -115,7 +116,7 @@ static const char *add_load(Collector *collector, LoadBarrier kind) {
     return NULL;
 }
 
-static const char *add(Collector *collector, const char *name) {
+static const char *add(Collector *collector, size_t max_heap_bytes, const char *name) {
     if (strcmp(name, "card") == 0)
         return add_post_store(collector, POST_STORE_CARD);
     if (strcmp(name, "region") == 0)
@@ -125,7 +126,7 @@ static const char *add(Collector *collector, const char *name) {
     if (strcmp(name, "g1") == 0)
         return add_snapshot(&collector->barriers) ?: add_post_store(collector, POST_STORE_REGION);
     if (strcmp(name, "field-log") == 0)
-        return add_field_log(collector);
+        return add_field_log(collector, max_heap_bytes);
     if (strcmp(name, "load-reference") == 0)
         return add_load(collector, LOAD_BARRIER_FORWARDING);
     if (strcmp(name, "colour") == 0)
@@ -133,6 +134,6 @@ static const char *add(Collector *collector, const char *name) {
     return "Unknown AddBarrier: the choices are card, region, snapshot, g1, field-log, load-reference and colour";
 }
 
-const char *added_barrier_install(Collector *collector) {
-    return option_add_barrier.given ? add(collector, option_add_barrier.text) : NULL;
+const char *added_barrier_install(Collector *collector, size_t max_heap_bytes) {
+    return option_add_barrier.given ? add(collector, max_heap_bytes, option_add_barrier.text) : NULL;
 }

@@ -1,8 +1,6 @@
 /* background.c: see background.h. */
 #include "kit/background.h"
 
-#include <string.h>
-
 #define STACK_BYTES MIB
 
 /* These two require the lock. */
@@ -19,6 +17,10 @@ static void enter(Background *self) {
 
 static void serve_requests(Task *task) {
     Background *self = CONTAINER_OF(task, Background, task);
+    mutex_lock(&self->lock);
+    while (!self->is_requested && !self->is_closing) /* the host is not ready for it during `create` */
+        condition_wait(&self->changed, &self->lock);
+    mutex_unlock(&self->lock);
     host_thread_begin(self->name, ACTIVITY_CONCURRENT, 0);
     if (self->prepare)
         self->prepare();
@@ -44,18 +46,21 @@ static void serve_requests(Task *task) {
     mutex_unlock(&self->lock);
 }
 
+bool background_start(Background *self, const char **error) {
+    self->task.run = serve_requests;
+    self->has_thread = task_start(&self->task, STACK_BYTES) == 0;
+    if (!self->has_thread)
+        *error = "Could not start the collector's thread: the system's limit on threads or memory has been reached";
+    return self->has_thread;
+}
+
 /* Requires the lock. */
 static void request(Background *self) {
+    if (!self->has_thread && !self->is_closing)
+        fatal("%s is asked for a cycle before background_start", self->name);
     if (!self->is_busy) {
         self->is_busy = self->is_requested = true;
         condition_broadcast(&self->changed);
-    }
-    if (!self->has_thread) {
-        self->has_thread = true;
-        self->task.run = serve_requests;
-        int error = task_start(&self->task, STACK_BYTES);
-        if (error)
-            fatal("cannot start a collector's thread: %s", strerror(error));
     }
 }
 

@@ -27,6 +27,10 @@ typedef struct Background {
     bool has_thread, is_requested, is_closing;
 } Background;
 
+/* For `create`, and fails as that does. The thread starts now, since later the program may have taken all that the
+ * system allows, and a collector cannot do without it. */
+bool background_start(Background *self, const char **error);
+
 /* Starts a cycle, unless one is under way. Callable by any thread at any time. */
 void background_request(Background *self);
 /* The same, but if one is under way, another follows it. */

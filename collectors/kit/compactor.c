@@ -101,7 +101,7 @@ static void divide(Compaction *compaction, size_t space_count) {
     for (size_t i = 0; i < space_count; i++) {
         CompactedSpace *space = &compaction->spaces[i];
         space->live_bytes = 0;
-        space->new_top = space->is_pinned ? space->used.end : space->used.start;
+        space->new_top = space->home ? space->home : space->is_pinned ? space->used.end : space->used.start;
         if (i == 0 || space->starts_group)
             compaction->group_starts[compaction->group_count++] = i;
         for (char *start = space->used.start, *end; start < space->used.end; start = end) {
@@ -128,6 +128,9 @@ COUNTS_BITS static void survey(Compaction *compaction, unsigned worker, size_t i
 }
 
 static char *find_dense_end(const Compaction *compaction) {
+    const CompactedSpace *first = compaction->spaces;
+    if (first->home && first->home < first->used.start)
+        return first->used.start;
     for (size_t i = 0; i < compaction->space_starts[1]; i++)
         if (compaction->chunks[i].live_bytes < range_bytes(compaction->chunks[i].source))
             return mark_bitmap_next_hole(&compaction->forwarding.bitmap, compaction->chunks[i].source).start;
@@ -175,9 +178,11 @@ static void plan_group(Compaction *compaction, unsigned worker, size_t group) {
             chunk->first_obstacle = chunk;
             continue;
         }
+        if (chunk->space->home)
+            filling = chunk->space;
         chunk->target = filling;
         chunk->destination.start = filling->new_top;
-        chunk->is_split = chunk->live_bytes + chunk->overhang_bytes > room_in(filling);
+        chunk->is_split = !filling->home && chunk->live_bytes + chunk->overhang_bytes > room_in(filling);
         if (chunk->is_split)
             filling = plan_by_objects(&compaction->forwarding, chunk, filling);
         else
@@ -369,7 +374,7 @@ size_t compactor_compact(Compactor *compactor, Marker *marker, Encoding encoding
     compaction.forwarding.dense_end = find_dense_end(&compaction);
     run_step(&compaction, plan_group, compaction.group_count, 1);
     for (const CompactedSpace *space = spaces; space < spaces + count; space++)
-        address_space_commit((Range){space->used.end, space->new_top}); /* what it grows by, if anything */
+        address_space_commit((Range){space->home ? space->home : space->used.end, space->new_top}); /* if it grows */
     run_step(&compaction, tabulate, compaction.chunk_count, CHUNKS_PER_LIGHT_TASK);
     host_phase_next("Update Roots");
     run_step(&compaction, prepare_roots, 1 + host_root_part_count(), 1);

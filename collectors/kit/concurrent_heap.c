@@ -126,8 +126,15 @@ char *concurrent_heap_stall(Collector *collector, Mutator *mutator, size_t bytes
     char *memory = NULL;
     bool could_fit = granules_to_hold(&self->segments, bytes) <= self->segments.most_used;
     for (Effort effort = could_fit ? EFFORT_USUAL : EFFORT_LAST_RESORT; effort <= EFFORT_LAST_RESORT && !memory;
-         effort++)
+         effort++) {
+        self->has_revived = false;
         memory = allocate_during_cycle(self, mutator, bytes, effort);
+    }
+    if (!memory && self->has_revived) {
+        self->marks_in_pause = true;
+        memory = allocate_during_cycle(self, mutator, bytes, EFFORT_LAST_RESORT);
+        self->marks_in_pause = false;
+    }
     self->segments.claimant = NULL;
     mutex_unlock(&self->stall_turn);
     host_report_stall("Allocation Stall", start_ns);
@@ -258,6 +265,11 @@ static void run_step(Background *background) {
     host_cycle_step_begin(self->stage->name);
     self->segments.is_in_collection = true;
     advance(self);
+    if (self->marks_in_pause && self->cycle.effort == EFFORT_LAST_RESORT && self->marker.snapshot.is_active) {
+        host_note("Marking with the mutators stopped");
+        while (self->marker.snapshot.is_active)
+            advance(self);
+    }
     self->segments.is_in_collection = false;
     CollectionWork work = take_work(self);
     host_collection_end(&work);

@@ -64,6 +64,8 @@ struct ConcurrentHeap {
     _Atomic bool is_busy; /* a cycle is wanted or under way */
 
     Mutex stall_turn;
+    _Atomic bool has_revived;    /* a weak load has kept a referent alive during marking: the collector sets this */
+    _Atomic bool marks_in_pause; /* a cycle of the last resort is not to let that happen */
 };
 
 extern ConcurrentHeap *concurrent_heap;
@@ -72,7 +74,8 @@ static inline ConcurrentHeap *concurrent_heap_of(const Collector *collector) {
     return CONTAINER_OF(collector, ConcurrentHeap, base);
 }
 
-/* `self` starts as zeroed memory, and its segments have been created. The collector then adds its barriers. */
+/* `self` starts as zeroed memory, and its segments have been created. The collector then adds its barriers, and
+ * calls background_start. */
 void concurrent_heap_create(ConcurrentHeap *self, const CollectorType *type, const HeapConfig *config,
                             Encoding encoding, CyclePlan plan);
 void concurrent_heap_destroy(ConcurrentHeap *self);
@@ -101,7 +104,8 @@ void concurrent_heap_detach(Collector *collector, Mutator *mutator);
 void concurrent_heap_pace(Collector *collector);
 
 /* For `stall`. Stalled mutators take turns, and the others get no new segment meanwhile. One gives up only when a cycle
- * of the last resort has left it no room. */
+ * of the last resort has left it no room. If mutators revived referents during that cycle, it tries one more, which
+ * marks in a pause: a thread that keeps reading a cache of soft references would otherwise keep them all. */
 char *concurrent_heap_stall(Collector *collector, Mutator *mutator, size_t bytes);
 
 /* For a barrier, while marking is active: the calling mutator holds the object. */

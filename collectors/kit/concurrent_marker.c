@@ -169,7 +169,7 @@ static size_t live_bytes_in(const ConcurrentMarker *self, size_t granule) {
 
 void concurrent_marker_reset(ConcurrentMarker *self) {
     const Segments *segments = self->segments;
-    for (size_t granule = 0; granule < segments->granule_count; granule++) {
+    for (size_t granule = 0; granule < segments->high_water; granule++) {
         if (live_bytes_in(self, granule) == 0)
             continue;
         for (unsigned i = 0; i < self->team.size; i++)
@@ -193,7 +193,7 @@ void concurrent_marker_begin(ConcurrentMarker *self) {
 
 static bool trace(ConcurrentMarker *self) {
     while (trace_team_trace(&self->team, NULL) && !is_interrupted(self->team.tracers[0])) {
-        if (self->snapshot.kept.newest) {
+        if (self->snapshot.kept.entry_count > 0) {
             trace_team_begin(&self->team, &self->strong_policy, self->encoding);
             trace_team_trace(&self->team, &(TraceSource){self->team.size, trace_from_logs});
         } else if (examine_discoveries(self)) {
@@ -267,6 +267,7 @@ void concurrent_marker_create(ConcurrentMarker *self, Segments *segments, Encodi
         .root_visitor = {log_roots},
         .marked = segment_list_create(segments),
     };
+    log_queue_bound(&self->snapshot.kept, segments->range, granules_bytes(segments, segments->most_used));
     for (unsigned i = 0; i < self->team.size; i++) {
         MarkingWorker *worker = worker_at(self, i);
         worker->marker = self;

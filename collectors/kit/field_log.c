@@ -1,7 +1,8 @@
 /* field_log.c: see field_log.h. */
 #include "kit/field_log.h"
 
-#define ENTRY_BYTES (BLOCK_BYTES / FIELD_LOG_UNIT / 8)
+/* Logs with old targets cannot be folded into a bitmap. They may take this share of the heap's size. */
+#define OLD_TARGETS_SHARE 8
 
 typedef struct FieldLogger {
     FieldLog *owner;
@@ -10,8 +11,12 @@ typedef struct FieldLogger {
 
 static FieldLogger *logger_of(const Mutator *mutator) { return (FieldLogger *)mutator->state; }
 
-FieldLog field_log_create(Range heap, FieldLogEntries entries) {
-    return (FieldLog){side_table_create_dense(heap, ENTRY_BYTES), heap, entries};
+FieldLog field_log_create(Range heap, size_t max_heap_bytes, FieldLogEntries entries) {
+    FieldLog log = {side_table_create_dense(heap, FIELD_LOG_ENTRY_BYTES), heap, entries,
+                    max_heap_bytes / OLD_TARGETS_SHARE / sizeof(void *)};
+    if (entries == LOG_SLOTS)
+        log_queue_bound(&log.logs, heap, max_heap_bytes);
+    return log;
 }
 
 void field_log_destroy(FieldLog *log) {
@@ -21,11 +26,21 @@ void field_log_destroy(FieldLog *log) {
 
 /* ---- For mutators ---- */
 
+static NEVER_INLINE void hand_over(FieldLogger *logger) {
+    FieldLog *owner = logger->owner;
+    if (owner->entries == LOG_SLOTS || owner->logs.entry_count + logger->log.count <= owner->most_entries) {
+        log_queue_add(&owner->logs, &logger->log);
+        return;
+    }
+    owner->dropped_count += logger->log.count;
+    logger->log.count = 0;
+}
+
 ALWAYS_INLINE void append(FieldLogger *logger, void *entry) {
     if (UNLIKELY(!logger->owner->has_logged))
         logger->owner->has_logged = true;
     if (UNLIKELY(log_append(&logger->log, entry)))
-        log_queue_add(&logger->owner->logs, &logger->log);
+        hand_over(logger);
 }
 
 static void log_slot(Slot slot) {
@@ -57,10 +72,7 @@ void field_log_attach(FieldLog *log, Mutator *mutator) {
     logger_of(mutator)->owner = log;
 }
 
-void field_log_flush(Collector *collector, Mutator *mutator) {
-    FieldLogger *logger = logger_of(mutator);
-    log_queue_add(&logger->owner->logs, &logger->log);
-}
+void field_log_flush(Collector *collector, Mutator *mutator) { hand_over(logger_of(mutator)); }
 
 void field_log_detach(Collector *collector, Mutator *mutator) {
     field_log_flush(collector, mutator);
@@ -72,14 +84,15 @@ void field_log_detach(Collector *collector, Mutator *mutator) {
 
 void field_log_begin_taking(FieldLog *log) {
     static Metric logged_fields = {"logged_fields", "fields", METRIC_COUNTER};
-    host_measure(&logged_fields, log->logs.entry_count / (log->entries == LOG_SLOTS ? 1 : 2));
+    size_t entry_count = log->logs.entry_count + atomic_exchange(&log->dropped_count, 0);
+    host_measure(&logged_fields, entry_count / (log->entries == LOG_SLOTS ? 1 : 2));
     log->has_logged = false;
 }
 
 void field_log_reset(FieldLog *log, Range range) {
     field_log_begin_taking(log);
     log_queue_clear(&log->logs);
-    side_table_fill(&log->armed, range, ENTRY_BYTES, 0);
+    side_table_fill(&log->armed, range, FIELD_LOG_ENTRY_BYTES, 0);
 }
 
 const char *field_log_check_slot(const FieldLog *log, Slot slot, bool is_watched) {

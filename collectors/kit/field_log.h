@@ -1,6 +1,6 @@
 /* field_log.h: the collector's side of PRE_STORE_FIELD_LOG (Blackburn, 2019). Its fast path is in barriers.h.
  * A collector arms the slots that it wants to hear about. The first store to an armed slot disarms it and logs it.
- * Invariant: a slot that the collector has armed is still so, or is in a log. */
+ * Invariant: a slot that the collector has armed is still so, or is in a log, unless the log has overflowed. */
 #pragma once
 
 #include "kit/bit_run.h"
@@ -13,6 +13,8 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the barrier reads bytes of a table that is filled by words");
 _Static_assert(LOG_CAPACITY % 2 == 0, "a slot and its old target stay in one log");
 
+#define FIELD_LOG_ENTRY_BYTES (BLOCK_BYTES / FIELD_LOG_UNIT / 8) /* of its side table */
+
 /* What a log has for each slot. */
 typedef enum FieldLogEntries {
     LOG_SLOTS,                 /* its address. This takes no atomic operation, so racing threads may log it twice */
@@ -23,12 +25,14 @@ typedef struct FieldLog {
     SideTable armed;
     Range heap;
     FieldLogEntries entries;
-    _Atomic bool has_logged; /* since the collector last took the logs */
-    LogQueue logs;           /* in a pause, all of them */
+    size_t most_entries;          /* with old targets */
+    _Atomic bool has_logged;      /* since the collector last took the logs */
+    _Atomic size_t dropped_count; /* of entries, since then */
+    LogQueue logs;                /* in a pause, all of them */
 } FieldLog;
 
-/* Nothing is armed. */
-FieldLog field_log_create(Range heap, FieldLogEntries entries);
+/* Nothing is armed. `heap` may have spare addresses; the logs are kept to a share of `max_heap_bytes`. */
+FieldLog field_log_create(Range heap, size_t max_heap_bytes, FieldLogEntries entries);
 void field_log_destroy(FieldLog *log);
 Barriers field_log_barriers(const FieldLog *log);
 
@@ -36,6 +40,9 @@ Barriers field_log_barriers(const FieldLog *log);
 void field_log_attach(FieldLog *log, Mutator *mutator);
 void field_log_flush(Collector *collector, Mutator *mutator);
 void field_log_detach(Collector *collector, Mutator *mutator);
+
+/* Only under LOG_SLOTS_AND_OLD_TARGETS: too many slots were stored to for all to be kept. The collector must reset. */
+static inline bool field_log_has_overflowed(const FieldLog *log) { return log->dropped_count > 0; }
 
 /* In a pause, before the collector takes the logs and arms their slots again. Reports how many slots there are. */
 void field_log_begin_taking(FieldLog *log);

@@ -94,17 +94,6 @@ static void reclaim(const FreeListSpace *space, Shard *shard, Range hole) {
     list_hole(space, shard, hole);
 }
 
-static void reclaim_around_pages(const FreeListSpace *space, Shard *shard, Range hole) {
-    size_t page_bytes = space->config.page_bytes;
-    Range pages = {(char *)align_up((uintptr_t)hole.start, page_bytes),
-                   (char *)align_down((uintptr_t)hole.end, page_bytes)};
-    if (page_bytes && pages.start < pages.end) {
-        reclaim(space, shard, (Range){hole.start, pages.start});
-        hole.start = pages.end;
-    }
-    reclaim(space, shard, hole);
-}
-
 static bool is_all_claimed(const FreeListSpace *space) {
     return range_bytes(free_list_space_unswept(space).range) == 0;
 }
@@ -118,7 +107,7 @@ bool free_list_space_sweep_stripe(FreeListSpace *space, size_t thread) {
     size_t found_bytes = 0;
     while (rest.start < rest.end) {
         Range hole = mark_bitmap_next_hole(space->unswept.marks, rest);
-        reclaim_around_pages(space, shard, hole);
+        reclaim(space, shard, hole);
         found_bytes += range_bytes(hole);
         rest.start = hole.end;
     }

@@ -14,7 +14,6 @@
 typedef struct FreeListConfig {
     unsigned shard_count;
     ObjectStarts *starts; /* optional: learns of each hole, so that the space can be scanned from any card */
-    size_t page_bytes;    /* if not 0, whole unmarked pages belong to a PagePool, and the sweep passes over them */
     bool poisons;
 } FreeListConfig;
 

@@ -108,7 +108,9 @@ static size_t mark_and_sweep(ImmixSpace *self, Aim aim, size_t waiting_bytes) {
         moved_bytes = defragmenter_mark(&self->defragmenter, run);
     else
         paged_space_mark(paged);
-    paged_space_release(paged, IMMIX_BLOCK_BYTES);
+    paged_space_begin_release(paged);
+    page_pool_release_unmarked(&paged->pool, &paged->marker.bitmap, IMMIX_BLOCK_BYTES);
+    paged_space_end_release(paged);
     immix_blocks_sweep(&self->blocks, &paged->marker.bitmap, paged->base.gang);
     paged->pool.quota_bytes = quota_bytes;
     return moved_bytes;
@@ -182,7 +184,8 @@ static void destroy(MatureSpace *space) {
 }
 
 MatureSpace *immix_space_create(const HeapConfig *config, const char **error) {
-    static const MatureSpaceType type = {destroy, take, give_back, collect, .room = room, PAGED_SPACE_FUNCTIONS};
+    static const MatureSpaceType type = {
+        destroy, take, give_back, collect, .room = room, .adopt = paged_space_adopt, PAGED_SPACE_FUNCTIONS};
     MatureSpace *space = mature_space_create(&type, sizeof(ImmixSpace), parallel_worker_count(), config, error);
     if (!space)
         return NULL;

@@ -16,7 +16,8 @@ typedef struct Room {
 typedef struct MatureSpaceType {
     void (*destroy)(MatureSpace *self); /* all but the reservation, the gang, and its own memory */
 
-    /* Between `least` and `wanted` bytes, or an empty range. Callers that run at once give different workers. */
+    /* Between `least` and `wanted` bytes, or an empty range. Callers that run at once give different workers.
+     * A space with size classes gives cells for objects of `least` bytes, and needs no `give_back`. */
     Range (*take)(MatureSpace *self, unsigned worker, size_t least, size_t wanted);
     /* The unused end of what the worker took, which is not empty. */
     void (*give_back)(MatureSpace *self, unsigned worker, Range unused);
@@ -36,6 +37,9 @@ typedef struct MatureSpaceType {
     /* Keeps the objects where they are: one large one, or else small ones among rubbish that `collect` must
      * now clear. */
     void (*adopt)(MatureSpace *self, Range loan, bool is_large_object);
+
+    /* Optional: `take` for a mutator, which may be refused where a pause would not be. */
+    Range (*allocate)(MatureSpace *self, const Mutator *mutator, size_t least, size_t wanted);
 } MatureSpaceType;
 
 /* The first member of each space's own state. */
@@ -45,6 +49,7 @@ struct MatureSpace {
     Reservation reservation;
     Gang *gang;
     size_t buffer_limit_bytes;          /* as in Collector */
+    SizeClasses size_classes;           /* as in Collector */
     size_t capacity_bytes, limit_bytes; /* as in HeapUsage */
     _Atomic size_t used_bytes;          /* between collections, whoever takes memory adds it */
     Range survivors;                    /* all that the last collection kept lies in it */

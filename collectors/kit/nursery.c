@@ -12,7 +12,7 @@ static void set_young(Nursery *self, Range pages, bool is_young) {
     memset((bool *)(self->young.base + (uintptr_t)pages.start / PAGE_BYTES), is_young, range_bytes(pages) / PAGE_BYTES);
 }
 
-/* ---- Allocation. All but nursery_take require the lock. ---- */
+/* ---- Allocation. The static functions require the lock. ---- */
 
 static Range borrow(Nursery *self, WorkStack *loans, size_t least, size_t wanted) {
     least = align_up(least, PAGE_BYTES);
@@ -49,9 +49,11 @@ static Range take_young(Nursery *self, size_t least, size_t wanted) {
 }
 
 /* The heap is so full or so fragmented that little but the mature space's holes is left. */
-static Range take_old(Nursery *self, size_t least, size_t wanted) {
+static Range take_old(Nursery *self, const Mutator *mutator, size_t least, size_t wanted) {
     static Metric born_old_bytes = {"born_old_bytes", "bytes", METRIC_COUNTER};
-    Range taken = self->mature->type->take(self->mature, 0, least, wanted);
+    const MatureSpaceType *type = self->mature->type;
+    Range taken = type->allocate ? type->allocate(self->mature, mutator, least, wanted)
+                                 : type->take(self->mature, 0, least, wanted);
     if (taken.start) {
         field_log_set_roughly(&self->fields, taken, true);
         host_measure(&born_old_bytes, range_bytes(taken));
@@ -59,13 +61,21 @@ static Range take_old(Nursery *self, size_t least, size_t wanted) {
     return mature_space_grant(self->mature, taken);
 }
 
-Range nursery_take(Nursery *self, size_t least, size_t wanted) {
+Range nursery_take(Nursery *self, const Mutator *mutator, size_t least, size_t wanted) {
     mutex_lock(&self->lock);
     bool is_born_old = self->is_bypassed && least < LARGE_OBJECT_BYTES;
     Range taken = is_born_old ? (Range){0} : take_young(self, least, wanted);
     self->used_bytes += range_bytes(taken);
-    if (is_born_old || (!taken.start && self->borrowed_bytes == 0))
-        taken = take_old(self, least, wanted);
+    bool may_be_old = least == wanted || self->mature->size_classes.count == 0; /* cells make no buffer for any size */
+    if (may_be_old && (is_born_old || (!taken.start && self->borrowed_bytes == 0)))
+        taken = take_old(self, mutator, least, wanted);
+    mutex_unlock(&self->lock);
+    return taken;
+}
+
+Range nursery_take_cells(Nursery *self, const Mutator *mutator, size_t least, size_t wanted) {
+    mutex_lock(&self->lock);
+    Range taken = self->is_bypassed ? take_old(self, mutator, least, wanted) : (Range){0};
     mutex_unlock(&self->lock);
     return taken;
 }
@@ -76,6 +86,8 @@ typedef struct NurseryWorker {
     Evacuator evacuator;
     YoungMap young;
     size_t least_adopted_bytes;
+    Nursery *nursery;
+    Range *cell_buffers; /* by size class, if the mature space has them. They last until that is collected */
 } NurseryWorker;
 
 ALWAYS_INLINE NurseryWorker *worker_of(Tracer *tracer) { return CONTAINER_OF(tracer, NurseryWorker, evacuator.tracer); }
@@ -84,8 +96,38 @@ ALWAYS_INLINE bool is_young(void *tracer, Object *object) {
     return young_map_contains(&worker_of(tracer)->young, object);
 }
 
+/* Returns the first cell of a new buffer for the object's class, or NULL. */
+static NEVER_INLINE char *refill_cells(NurseryWorker *self, size_t bytes) {
+    MatureSpace *mature = self->nursery->mature;
+    CopyLane *lane = &self->evacuator.old;
+    if (bytes >= lane->refused_bytes)
+        return NULL;
+    Range cells = mature->type->take(mature, self->evacuator.tracer.worker, bytes, SIZE_MAX);
+    if (!cells.start) {
+        lane->refused_bytes = bytes;
+        return NULL;
+    }
+    field_log_set_roughly(&self->nursery->fields, cells, true);
+    if (range_bytes(cells) == bytes)
+        return cells.start;
+    self->cell_buffers[size_class_for(&mature->size_classes, bytes)] = cells;
+    return cell_allocate(&mature->size_classes, self->cell_buffers, bytes);
+}
+
+/* As promoter_copy. The cell of a worker that loses the race stays empty. */
+ALWAYS_INLINE Evacuated copy_to_cell(NurseryWorker *self, Object *object, Mark mark, size_t bytes, Sharing sharing) {
+    char *cell = cell_allocate(&self->nursery->mature->size_classes, self->cell_buffers, bytes);
+    if (UNLIKELY(!cell) && !(cell = refill_cells(self, bytes)))
+        return evacuator_strand(&self->evacuator, object, mark);
+    if (!object_forward(object, mark, mark_forwarding_to((Object *)cell), sharing))
+        return (Evacuated){object_forwardee(object), NULL};
+    self->evacuator.old.copied_bytes += bytes;
+    Object *copy = object_move(object, mark, cell, bytes);
+    return (Evacuated){copy, copy};
+}
+
 /* A large object that survives forwards to itself, until its loan ends. */
-ALWAYS_INLINE Object *promote(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
+ALWAYS_INLINE Object *promote(Tracer *tracer, Slot slot, Object *object, bool has_cells, Sharing sharing) {
     NurseryWorker *self = worker_of(tracer);
     Mark mark = object_mark(object);
     Evacuated evacuated = {object_forwardee_by(object, mark), NULL};
@@ -94,19 +136,29 @@ ALWAYS_INLINE Object *promote(Tracer *tracer, Slot slot, Object *object, Sharing
         if (UNLIKELY(bytes >= self->least_adopted_bytes))
             return object_forward(object, mark, mark | MARK_SELF_FORWARDED, sharing) ? object : NULL;
         evacuated = UNLIKELY(mark & MARK_PINS) ? evacuator_strand(&self->evacuator, object, mark)
+                    : has_cells                ? copy_to_cell(self, object, mark, bytes, sharing)
                                                : promoter_copy(&self->evacuator, object, mark, bytes, sharing);
     }
     slot_store(slot, evacuated.copy);
     return evacuated.grey;
 }
 
-DEFINE_TEAM_TRACE(trace, is_young, promote, IGNORE_ANCHORS)
+ALWAYS_INLINE Object *promote_to_buffer(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
+    return promote(tracer, slot, object, false, sharing);
+}
+ALWAYS_INLINE Object *promote_to_cell(Tracer *tracer, Slot slot, Object *object, Sharing sharing) {
+    return promote(tracer, slot, object, true, sharing);
+}
+
+DEFINE_TEAM_TRACE(trace_to_buffers, is_young, promote_to_buffer, IGNORE_ANCHORS)
+DEFINE_TEAM_TRACE(trace_to_cells, is_young, promote_to_cell, IGNORE_ANCHORS)
 
 static Object *survivor(Tracer *tracer, Object *object) {
     return is_young(tracer, object) ? object_forwardee(object) : object;
 }
 
-static const TracePolicy promoting = {.wants = is_young, .trace = trace, .survivor = survivor};
+static const TracePolicy to_buffers = {.wants = is_young, .trace = trace_to_buffers, .survivor = survivor};
+static const TracePolicy to_cells = {.wants = is_young, .trace = trace_to_cells, .survivor = survivor};
 
 typedef struct LoggedFields {
     TraceSource source;
@@ -140,13 +192,16 @@ static void retire(Destination *destination, unsigned worker, Range filled, Rang
 
 static CollectionWork promote_survivors(Nursery *self) {
     TraceTeam *team = &self->team;
+    size_t class_count = self->mature->size_classes.count;
     for (unsigned i = 0; i < team->size; i++) {
         NurseryWorker *worker = worker_of(team->tracers[i]);
         worker->young = self->young;
+        worker->nursery = self;
+        worker->cell_buffers = self->cell_buffers + i * class_count;
         worker->least_adopted_bytes = self->mature->type->adopt ? LARGE_OBJECT_BYTES : SIZE_MAX;
     }
     evacuation_begin(team, (EvacuationPlan){.old = &self->promoter.destination});
-    trace_team_begin(team, &promoting, self->mature->owner->encoding);
+    trace_team_begin(team, class_count ? &to_cells : &to_buffers, self->mature->owner->encoding);
     field_log_begin_taking(&self->fields);
     size_t task_count = size_min(self->fields.logs.entry_count / LOG_CAPACITY + 1, team->size);
     LoggedFields logged = {{task_count, scan_logs}, &self->fields};
@@ -206,7 +261,12 @@ CollectionWork nursery_evacuate(Nursery *self) {
 
 /* ---- The rest of the interface ---- */
 
+static size_t cell_buffers_bytes(const MatureSpace *mature) {
+    return (size_t)gang_size(mature->gang) * size_max(mature->size_classes.count, 1) * sizeof(Range);
+}
+
 void nursery_watch_survivors(Nursery *self) {
+    memset(self->cell_buffers, 0, cell_buffers_bytes(self->mature));
     if (range_bytes(self->mature->survivors) > 0)
         field_log_set_roughly(&self->fields, self->mature->survivors, true);
 }
@@ -215,10 +275,11 @@ Nursery nursery_create(MatureSpace *mature) {
     Range heap = mature->reservation.range;
     bool *young_pages = native_allocate(MEMORY_COLLECTOR, range_bytes(heap) / PAGE_BYTES);
     return (Nursery){mature,
-                     field_log_create(heap, LOG_SLOTS),
+                     field_log_create(heap, mature->limit_bytes, LOG_SLOTS),
                      trace_team_create(mature->gang, sizeof(NurseryWorker)),
                      {{promoter_take, retire}, mature},
                      young_pages,
+                     native_allocate(MEMORY_COLLECTOR, cell_buffers_bytes(mature)),
                      .young.base = (uintptr_t)young_pages - (uintptr_t)heap.start / PAGE_BYTES};
 }
 
@@ -226,6 +287,7 @@ void nursery_destroy(Nursery *self) {
     work_stack_destroy(&self->small_loans);
     work_stack_destroy(&self->large_loans);
     native_free(self->young_pages);
+    native_free(self->cell_buffers);
     trace_team_destroy(&self->team);
     field_log_destroy(&self->fields);
 }

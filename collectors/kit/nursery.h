@@ -21,6 +21,7 @@ typedef struct Nursery {
     TraceTeam team;
     Promoter promoter;
     bool *young_pages;
+    Range *cell_buffers; /* for each worker and each size class of the mature space */
     size_t budget_bytes; /* how much it may borrow */
     bool is_bypassed;    /* small objects are born old */
     Mutex lock;          /* guards the rest */
@@ -41,7 +42,10 @@ void nursery_destroy(Nursery *self);
 
 /* For any thread: between `least` and `wanted` bytes, or an empty range. An empty nursery grants one request beyond
  * its budget, and if it can borrow nothing, it has the object born old. */
-Range nursery_take(Nursery *self, size_t least, size_t wanted);
+Range nursery_take(Nursery *self, const Mutator *mutator, size_t least, size_t wanted);
+
+/* The same for cells of the mature space, which it grants only while it is bypassed. */
+Range nursery_take_cells(Nursery *self, const Mutator *mutator, size_t least, size_t wanted);
 
 /* Empties it. After a failed promotion the heap is consistent, but the mature space must be collected. */
 CollectionWork nursery_evacuate(Nursery *self);

@@ -108,7 +108,11 @@ Range nursery_heap_take_buffer(Collector *collector, Mutator *mutator, size_t le
     size_t due_bytes = pages_due(expected_bytes, self->nursery.used_bytes, budget_bytes);
     if (due_bytes > 0)
         self->heap.space->type->prepare(self->heap.space, due_bytes);
-    return nursery_take(&self->nursery, least, wanted);
+    return nursery_take(&self->nursery, mutator, least, wanted);
+}
+
+Range nursery_heap_take_cells(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
+    return nursery_take_cells(&nursery_heap(collector)->nursery, mutator, least, wanted);
 }
 
 HeapUsage nursery_heap_usage(const Collector *collector) {

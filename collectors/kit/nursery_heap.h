@@ -16,6 +16,7 @@ Collector *nursery_heap_create(const CollectorType *type, MatureSpace *mature, c
 
 void nursery_heap_destroy(Collector *collector);
 Range nursery_heap_take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted);
+Range nursery_heap_take_cells(Collector *collector, Mutator *mutator, size_t least, size_t wanted);
 Outcome nursery_heap_collect(Collector *collector, const CollectionRequest *request);
 HeapUsage nursery_heap_usage(const Collector *collector);
 size_t nursery_heap_pools(const Collector *collector, HeapPool pools[MOST_HEAP_POOLS]);
@@ -29,4 +30,5 @@ void nursery_heap_attach(Collector *collector, Mutator *mutator);
     .destroy = nursery_heap_destroy, .allocate = space_heap_allocate, .take_buffer = nursery_heap_take_buffer, \
     .collect = nursery_heap_collect, .usage = nursery_heap_usage, .pools = nursery_heap_pools,                 \
     .pool_of = nursery_heap_pool_of, .holds = nursery_heap_holds, .check_slot = nursery_heap_check_slot,       \
-    .attach = nursery_heap_attach, .flush = field_log_flush, .detach = field_log_detach
+    .take_cells = nursery_heap_take_cells, .attach = nursery_heap_attach, .flush = field_log_flush,            \
+    .detach = field_log_detach

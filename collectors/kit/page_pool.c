@@ -190,8 +190,8 @@ void page_pool_release(PagePool *pool, Range pages) {
     pool->used_bytes -= range_bytes(pages);
 }
 
-static void poison_unmarked(const MarkBitmap *marks, Range rest) {
-    while (rest.start < rest.end) {
+void page_pool_poison_unmarked(const PagePool *pool, const MarkBitmap *marks, Range rest) {
+    while (pool->poisons && rest.start < rest.end) {
         Range hole = mark_bitmap_next_hole(marks, rest);
         pages_poison(hole);
         rest.start = hole.end;
@@ -214,7 +214,7 @@ void page_pool_release_unmarked(PagePool *pool, const MarkBitmap *marks, size_t 
             if (page_pool_use(pool, page) != PAGE_SMALL_OBJECTS)
                 continue;
             if (is_live) {
-                poison_unmarked(marks, (Range){page, page + PAGE_BYTES});
+                page_pool_poison_unmarked(pool, marks, (Range){page, page + PAGE_BYTES});
             } else {
                 set_free(pool, (Range){page, page + PAGE_BYTES});
                 released_bytes += PAGE_BYTES;
@@ -222,6 +222,10 @@ void page_pool_release_unmarked(PagePool *pool, const MarkBitmap *marks, size_t 
         }
     }
     pool->used_bytes -= released_bytes;
+    page_pool_finish_releasing(pool);
+}
+
+void page_pool_finish_releasing(PagePool *pool) {
     while (pool->top > pool->extent.start && page_pool_use(pool, pool->top - 1) == PAGE_FREE)
         pool->top -= PAGE_BYTES;
     restart_searches(pool);

@@ -68,10 +68,15 @@ void page_pool_take_all(PagePool *pool, Range pages, PageUse use);
 /* Its pages are then free, or in use. */
 void page_pool_end_loan(PagePool *pool, Range loan, PageUse use);
 
+/* A collection calls the second once, after the last call of the first. */
 void page_pool_release(PagePool *pool, Range pages);
+void page_pool_finish_releasing(PagePool *pool);
 
-/* Releases the pages of small objects in each run of `unit_bytes` that has no mark on any. If it poisons, it does so to
- * what is dead on the others too. */
+/* Does nothing unless the pool poisons. */
+void page_pool_poison_unmarked(const PagePool *pool, const MarkBitmap *marks, Range rest);
+
+/* All three: releases the pages of small objects in each run of `unit_bytes` that has no mark on any. If it poisons, it
+ * does so to what is dead on the others too. */
 void page_pool_release_unmarked(PagePool *pool, const MarkBitmap *marks, size_t unit_bytes);
 
 /* Sets the capacity, as nearly as the contents and the extent allow. Shrinking gives back the free pages beyond it. */

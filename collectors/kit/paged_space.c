@@ -40,10 +40,12 @@ void paged_space_mark(PagedSpace *self) {
     host_free_dead_classes(); /* no sweep looks at a dead object */
 }
 
-void paged_space_release(PagedSpace *self, size_t unit_bytes) {
+void paged_space_begin_release(PagedSpace *self) {
     host_phase_begin("Release Pages");
     large_space_sweep(&self->large, &self->marker.bitmap);
-    page_pool_release_unmarked(&self->pool, &self->marker.bitmap, unit_bytes);
+}
+
+void paged_space_end_release(PagedSpace *self) {
     self->base.survivors = page_pool_span(&self->pool);
     host_phase_end();
 }

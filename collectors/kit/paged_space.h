@@ -30,10 +30,10 @@ Range paged_space_lend(MatureSpace *space, size_t least, size_t wanted);
 void paged_space_take_back(MatureSpace *space, Range loan);
 void paged_space_adopt(MatureSpace *space, Range loan, bool is_large_object);
 
-/* All but the first, for its initializer. */
+/* All but the first and the last, for its initializer. */
 #define PAGED_SPACE_FUNCTIONS                                                             \
     .holds = paged_space_holds, .prepare = paged_space_prepare, .lend = paged_space_lend, \
-    .take_back = paged_space_take_back, .adopt = paged_space_adopt
+    .take_back = paged_space_take_back
 
 /* For any thread: room for one object on pages of its own, or an empty range. */
 Range paged_space_take_large(PagedSpace *self, size_t bytes);
@@ -45,8 +45,9 @@ void paged_space_clear_marks(PagedSpace *self);
 /* Also sets the used bytes, and frees dead classes. A collector may do all that in some other way. */
 void paged_space_mark(PagedSpace *self);
 
-/* Returns to the pool the dead large objects, and each run of `unit_bytes` whose small objects are all dead. */
-void paged_space_release(PagedSpace *self, size_t unit_bytes);
+/* The first returns the dead large objects to the pool. Before the second, the space returns its own empty pages. */
+void paged_space_begin_release(PagedSpace *self);
+void paged_space_end_release(PagedSpace *self);
 
 void paged_space_resize(PagedSpace *self, size_t waiting_bytes);
 

@@ -8,11 +8,19 @@
 /* What the VM's other mappings may take of the addresses that narrow references reach. */
 #define NARROW_ADDRESSES_TAKEN (6 * GIB)
 
+/* So many can be had on any system that sets no limit. */
+#define PLENTIFUL_ADDRESSES (256 * GIB)
+
 size_t reservation_bytes_with_spare(const HeapConfig *config, size_t wanted) {
     if (config->prefer_narrow && config->max_bytes < NARROW_ADDRESS_LIMIT)
         wanted = size_min(wanted, NARROW_ADDRESS_LIMIT - NARROW_ADDRESSES_TAKEN);
     wanted = size_min(wanted, address_space_room() / 3 * 2); /* the rest is for side tables, threads and malloc */
     return size_max(config->max_bytes, wanted);
+}
+
+size_t reservation_bytes_between(const HeapConfig *config, size_t least, size_t most) {
+    size_t plentiful = size_min(address_space_room() / 4, PLENTIFUL_ADDRESSES);
+    return reservation_bytes_with_spare(config, size_clamp(plentiful, least, most));
 }
 
 bool reservation_create_uncommitted(Reservation *reservation, const HeapConfig *config, const char **error) {

@@ -27,6 +27,8 @@ void reservation_destroy(Reservation *reservation);
 
 /* What to reserve for a heap that wants more addresses than its maximum. Narrow references are worth more. */
 size_t reservation_bytes_with_spare(const HeapConfig *config, size_t wanted);
+/* The same for one that would like `most`, but takes more than `least` only where addresses are plentiful. */
+size_t reservation_bytes_between(const HeapConfig *config, size_t least, size_t most);
 
 /* For a heap that fills from its start and has no capacity of its own to follow: obeys -XX:+AlwaysPreTouch once. */
 void reservation_pretouch_start(Reservation *reservation, size_t bytes);

@@ -1,6 +1,7 @@
 /* scavenger.c: see scavenger.h. */
 #include "kit/scavenger.h"
 
+#include "kit/log_queue.h"
 #include "kit/metrics.h"
 
 typedef struct ScavengeWorker {
@@ -50,6 +51,7 @@ typedef struct DirtyCards {
     Generations *heap;
     Stripes stripes;
     Unswept unswept;
+    LogQueue *waiting_slots; /* sifted, and not in a worker's own list */
 } DirtyCards;
 
 static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
@@ -59,10 +61,22 @@ static void scan_stripe(TraceSource *source, Tracer *tracer, size_t task) {
     for (CardBatch batch; card_table_take_dirty(&self->heap->cards, &unsearched, &batch);
          card_count += batch.card_count) {
         card_batch_sift(&batch, condemned, self->unswept, tracer, is_condemned);
-        if (!self->heap->holes)
+        if (self->heap->holes)
+            log_queue_relieve(self->waiting_slots, &tracer->edges.own, WORK_ADDRESSES);
+        else
             tracer_drain(tracer); /* while the slots are in the cache */
     }
     host_measure(&metric_scanned_cards, card_count);
+}
+
+static void scan_waiting_slots(TraceSource *source, Tracer *tracer, size_t task) {
+    LogQueue *waiting_slots = CONTAINER_OF(source, DirtyCards, source)->waiting_slots;
+    for (Log *log; (log = log_queue_take(waiting_slots)) != NULL; native_free(log)) {
+        for (size_t i = 0; i < log->count; i++)
+            scan_slot((Scanner){tracer->encoding, is_condemned, tracer_add_edge, tracer, NULL},
+                      (Slot){log->entries[i], tracer->encoding});
+        tracer_drain(tracer);
+    }
 }
 
 /* No worker may promote onto a card that another has yet to scan. So promotion starts on a fresh card, and if it is
@@ -73,10 +87,15 @@ static void trace_from_cards_and_roots(Scavenger *scavenger) {
     gap_format(space_take(&heap->old, padding, padding), &heap->cards.starts);
 
     Stripes stripes = stripes_divide(space_used(&heap->old), scavenger->team.gang);
-    DirtyCards cards = {{stripes.count, scan_stripe}, heap, stripes, heap->holes ? heap->holes->unswept : (Unswept){0}};
-    if (heap->holes)
+    LogQueue waiting_slots = {.newest = NULL};
+    log_queue_bound(&waiting_slots, heap->old.extent, space_max_capacity(&heap->old));
+    DirtyCards cards = {
+        {stripes.count, scan_stripe}, heap, stripes, heap->holes ? heap->holes->unswept : (Unswept){0}, &waiting_slots};
+    if (heap->holes) {
         trace_team_gather(&scavenger->team, &cards.source);
-    trace_team_trace_roots(&scavenger->team, heap->holes ? NULL : &cards.source);
+        cards.source = (TraceSource){waiting_slots.entry_count > 0 ? scavenger->team.size : 0, scan_waiting_slots};
+    }
+    trace_team_trace_roots(&scavenger->team, &cards.source);
 }
 
 /* ---- Destinations ---- */

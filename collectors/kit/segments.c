@@ -2,6 +2,7 @@
 #include "kit/segments.h"
 
 #define ADDRESSES_PER_BYTE 3
+#define ADDRESSES_PER_UNMOVABLE_BYTE 16
 #define FEWEST_GRANULES 8
 
 size_t granule_bytes_for(size_t heap_bytes, size_t count, size_t least, size_t most) {
@@ -20,8 +21,10 @@ bool segments_create(Segments *self, const HeapConfig *config, SegmentSizes size
         return false;
     }
     HeapConfig addresses = *config;
-    addresses.max_bytes =
-        align_down(reservation_bytes_with_spare(config, ADDRESSES_PER_BYTE * config->max_bytes), sizes.granule_bytes);
+    size_t most_per_byte = sizes.large_objects_never_move ? ADDRESSES_PER_UNMOVABLE_BYTE : ADDRESSES_PER_BYTE;
+    addresses.max_bytes = align_down(
+        reservation_bytes_between(config, ADDRESSES_PER_BYTE * config->max_bytes, most_per_byte * config->max_bytes),
+        sizes.granule_bytes);
     if (!reservation_create_uncommitted(&self->reservation, &addresses, error))
         return false;
     char *start = (char *)align_up((uintptr_t)self->reservation.range.start, sizes.granule_bytes);
@@ -94,20 +97,25 @@ static bool may_open(const Segments *self, const Mutator *mutator, size_t count)
     return count + (mutator ? self->reserved_count : 0) <= segments_free_count(self);
 }
 
-/* With no mutator, it is for copies. */
-static Segment *open_segment(Segments *self, const Mutator *mutator, size_t count, SizeClass size_class) {
-    if (!may_open(self, mutator, count))
-        return NULL;
+/* The first granule of the lowest such run, or `granule_count`. */
+static size_t find_run(Segments *self, size_t count) {
     for (size_t index = first_free(self), run = 0; index < self->granule_count; index++) {
         run = self->all[index].head ? 0 : run + 1;
-        if (run < count)
-            continue;
-        Segment *segment = open_run(self, index + 1 - count, count, size_class, mutator ? FOR_MUTATORS : FOR_COPIES);
-        for (size_t next = self->high_water; self->resident_count > self->most_used && give_back_one(self, &next);)
-            continue;
-        return segment;
+        if (run == count)
+            return index + 1 - count;
     }
-    return NULL;
+    return self->granule_count;
+}
+
+/* With no mutator, it is for copies. */
+static Segment *open_segment(Segments *self, const Mutator *mutator, size_t count, SizeClass size_class) {
+    size_t first = may_open(self, mutator, count) ? find_run(self, count) : self->granule_count;
+    if (first == self->granule_count)
+        return NULL;
+    Segment *segment = open_run(self, first, count, size_class, mutator ? FOR_MUTATORS : FOR_COPIES);
+    for (size_t next = self->high_water; self->resident_count > self->most_used && give_back_one(self, &next);)
+        continue;
+    return segment;
 }
 
 /* ---- Allocation ---- */
@@ -240,3 +248,21 @@ void segments_begin_epoch(Segments *self) {
 }
 
 Segment *segments_open_at(Segments *self, size_t granule) { return open_run(self, granule, 1, SIZE_SMALL, FOR_COPIES); }
+
+bool segments_lack_only_a_run(Segments *self, size_t bytes) {
+    size_t count = granules_to_hold(self, bytes);
+    return count > 1 && count + self->reserved_count <= segments_free_count(self) &&
+           find_run(self, count) == self->granule_count;
+}
+
+void segment_move(Segments *self, Segment *from, Range objects) {
+    size_t count = granules_to_hold(self, segment_bytes(from));
+    SizeClass size_class = from->size_class;
+    self->used_bytes -= range_bytes(segment_used(from));
+    from->top = from->start; /* so that what has moved here is not poisoned */
+    segment_free(self, from);
+    if (range_bytes(objects) == 0)
+        return;
+    open_run(self, granule_index(self, objects.start), count, size_class, FOR_COPIES)->top = objects.end;
+    self->used_bytes += range_bytes(objects);
+}

@@ -12,7 +12,7 @@
 
 #include <midden/report.h>
 
-/* A large object has a segment to itself, and never moves. */
+/* A large object has a segment to itself, and no cycle moves it. */
 typedef enum __attribute__((packed)) SizeClass { SIZE_SMALL, SIZE_MEDIUM, SIZE_LARGE } SizeClass;
 
 /* Copies are kept apart from new objects, most of which will not last. */
@@ -39,6 +39,7 @@ typedef struct SegmentSizes {
     size_t granule_bytes;                 /* a power of two, and a small segment's size */
     size_t medium_granules;               /* a medium segment's */
     size_t most_object_bytes[SIZE_LARGE]; /* by class */
+    bool large_objects_never_move;        /* not even in a full collection, so they need more spare addresses */
 } SegmentSizes;
 
 typedef struct Segments {
@@ -125,3 +126,10 @@ void segments_begin_epoch(Segments *self);
 
 /* For a compaction of the whole heap: opens the small segment at a free granule, empty. */
 Segment *segments_open_at(Segments *self, size_t granule);
+
+/* Whether enough granules are free for a mutator's object, but they are not adjacent. */
+bool segments_lack_only_a_run(Segments *self, size_t bytes);
+
+/* For a compaction that has begun an epoch: a segment's objects have been moved down to the start of granules that are
+ * free, or will be once this is. */
+void segment_move(Segments *self, Segment *from, Range objects);

@@ -6,6 +6,7 @@ Collector *space_heap_create(const CollectorType *type, size_t state_bytes, Matu
         return NULL;
     SpaceHeap *self = native_allocate(MEMORY_COLLECTOR, state_bytes);
     *self = (SpaceHeap){collector_over(&space->reservation, type, space->buffer_limit_bytes), space};
+    self->base.size_classes = space->size_classes;
     space->owner = &self->base;
     return &self->base;
 }
@@ -16,7 +17,8 @@ void space_heap_destroy(Collector *collector) {
 }
 
 char *space_heap_allocate(Collector *collector, Mutator *mutator, size_t bytes, const Shape *shape) {
-    return collector->type->take_buffer(collector, mutator, bytes, bytes).start;
+    const CollectorType *type = collector->type;
+    return (type->take_buffer ? type->take_buffer : type->take_cells)(collector, mutator, bytes, bytes).start;
 }
 
 Outcome space_heap_collect(Collector *collector, const CollectionRequest *request) {

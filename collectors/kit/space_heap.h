@@ -16,7 +16,8 @@ static inline MatureSpace *space_heap_space(const Collector *collector) {
 /* For `create`. It takes over the space, and returns NULL if that is NULL. The rest of `state_bytes` is zeroed. */
 Collector *space_heap_create(const CollectorType *type, size_t state_bytes, MatureSpace *space);
 
-/* These fit a CollectorType as they are. `allocate` asks the collector's own `take_buffer` for just the object. */
+/* These fit a CollectorType as they are. `allocate` asks the collector's own `take_buffer` for just the object, or
+ * its `take_cells` if it has no other. */
 void space_heap_destroy(Collector *collector);
 char *space_heap_allocate(Collector *collector, Mutator *mutator, size_t bytes, const Shape *shape);
 Outcome space_heap_collect(Collector *collector, const CollectionRequest *request);

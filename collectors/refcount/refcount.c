@@ -132,10 +132,21 @@ ALWAYS_INLINE void decrement_later(void *self, Slot slot, Object *target) {
     work_stack_push(&((RefCount *)self)->decrements, (Work){.object = target});
 }
 
+/* A long array is released a piece at a time, so that it cannot flood the stack. Work with an address is its rest. */
+ALWAYS_INLINE void release_piece(RefCount *self, Work rest, Encoding encoding) {
+    size_t from = (size_t)(rest.address - (char *)rest.object), to = from + TRACER_PIECE_BYTES;
+    if (to < object_bytes(rest.object))
+        work_stack_push(&self->decrements, (Work){rest.object, (char *)rest.object + to});
+    scan_object((Scanner){encoding, is_not_null, decrement_later, self, NULL}, rest.object, (Window){from, to});
+}
+
 ALWAYS_INLINE void free_object(RefCount *self, Object *object, Encoding encoding) {
     Range extent = object_extent(object);
     size_t first_word = (size_t)(extent.start - self->heap.base.heap.start) / OBJECT_ALIGNMENT;
-    scan_object((Scanner){encoding, is_not_null, decrement_later, self, NULL}, object, WHOLE_OBJECT);
+    if (UNLIKELY(tracer_scans_in_pieces(object, encoding)))
+        work_stack_push(&self->decrements, (Work){object, extent.start});
+    else
+        scan_object((Scanner){encoding, is_not_null, decrement_later, self, NULL}, object, WHOLE_OBJECT);
     set_armed(self, object, extent, false);
     bit_run_fill(mark_bitmap_word(&self->counted, self->heap.base.heap.start), first_word,
                  first_word + range_bytes(extent) / OBJECT_ALIGNMENT, false);
@@ -162,7 +173,11 @@ ALWAYS_INLINE void decrement_all(Encoding encoding, RefCount *self) {
             prefetch_queue_add(&queue, work_stack_pop(&self->decrements));
         if (prefetch_queue_count(&queue) == 0)
             return;
-        decrement(self, prefetch_queue_remove(&queue).object, encoding);
+        Work work = prefetch_queue_remove(&queue);
+        if (UNLIKELY(work.address))
+            release_piece(self, work, encoding);
+        else
+            decrement(self, work.object, encoding);
     }
 }
 
@@ -222,8 +237,8 @@ static void report(const Tally *tally) {
 static Outcome collect(Collector *collector, const CollectionRequest *request) {
     RefCount *self = refcount(collector);
     MatureSpace *space = self->heap.space;
-    bool traces =
-        self->trace_is_due || request->effort != EFFORT_USUAL || request->failed_bytes > space->capacity_bytes;
+    bool traces = self->trace_is_due || field_log_has_overflowed(&self->fields) || request->effort != EFFORT_USUAL ||
+                  request->failed_bytes > space->capacity_bytes;
     host_collection_begin(traces ? COLLECTION_FULL : COLLECTION_YOUNG);
     self->tally = (Tally){0};
     if (traces)
@@ -251,7 +266,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
     if (!collector)
         return NULL;
     RefCount *self = refcount(collector);
-    self->fields = field_log_create(collector->heap, LOG_SLOTS_AND_OLD_TARGETS);
+    self->fields = field_log_create(collector->heap, config->max_bytes, LOG_SLOTS_AND_OLD_TARGETS);
     self->counted = paged_space(self->heap.space)->marker.bitmap;
     self->root_visitor.visit = increment_roots;
     self->weak_root_visitor.visit = clear_freed_weak_roots;
@@ -267,10 +282,6 @@ static void destroy(Collector *collector) {
     tracer_destroy(&self->tracer);
     field_log_destroy(&self->fields);
     space_heap_destroy(collector);
-}
-
-static Range take_buffer(Collector *collector, Mutator *mutator, size_t least, size_t wanted) {
-    return mark_sweep_space_allocate(space_heap_space(collector), mutator, least, wanted);
 }
 
 static const char *check_slot(const Collector *collector, Object *holder, Slot slot) {
@@ -293,7 +304,7 @@ const CollectorType refcount_type = {
     .create = create,
     .destroy = destroy,
     .allocate = space_heap_allocate,
-    .take_buffer = take_buffer,
+    .take_cells = mark_sweep_heap_take_cells,
     .collect = collect,
     .usage = space_heap_usage,
     .holds = space_heap_holds,

@@ -39,7 +39,25 @@ static void settle(Segments *segments, const CompactedSpace spaces[], size_t cou
     }
 }
 
-size_t shenandoah_compact(Shenandoah *self) {
+/* Marks again, and slides whole regions down, the humongous ones too, so that all the free ones are in one run. */
+static size_t close_up(Shenandoah *self, CompactedSpace spaces[]) {
+    Segments *segments = &self->heap.segments;
+    host_note("Moving humongous objects");
+    segments_begin_epoch(segments);
+    marker_mark_heap(&self->marker, self->heap.base.encoding);
+    segments_list(segments, &self->updating, ANY_EPOCH);
+    size_t count = self->updating.count;
+    char *home = segments->range.start;
+    for (size_t i = 0; i < count; home += segment_bytes(self->updating.items[i++]))
+        spaces[i] = (CompactedSpace){segment_used(self->updating.items[i]), self->updating.items[i]->end, .home = home};
+    size_t moved_bytes = compactor_compact(&self->compactor, &self->marker, self->heap.base.encoding, spaces, count);
+    host_free_dead_classes();
+    for (size_t i = 0; i < count; i++)
+        segment_move(segments, self->updating.items[i], (Range){spaces[i].home, spaces[i].new_top});
+    return moved_bytes;
+}
+
+size_t shenandoah_compact(Shenandoah *self, size_t waiting_bytes) {
     Segments *segments = &self->heap.segments;
     Encoding encoding = self->heap.base.encoding;
     segments_begin_epoch(segments);
@@ -49,6 +67,8 @@ size_t shenandoah_compact(Shenandoah *self) {
     size_t moved_bytes = count > 0 ? compactor_compact(&self->compactor, &self->marker, encoding, spaces, count) : 0;
     host_free_dead_classes();
     settle(segments, spaces, count);
+    if (segments_lack_only_a_run(segments, waiting_bytes))
+        moved_bytes += close_up(self, spaces);
     native_free(spaces);
     concurrent_heap_resize(&self->heap, segments->used_count);
     return moved_bytes;

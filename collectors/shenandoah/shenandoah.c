@@ -42,6 +42,8 @@ static Option option_shenandoah_degenerated_gc = {
     "ShenandoahDegeneratedGC", "when the heap is full, try a degenerated collection before a full one",
     .kind = OPTION_FLAG, .flag = true};
 
+static const char size_cause[] = "Soft Capacity", rate_cause[] = "Allocation Rate", first_cause[] = "Learning";
+
 extern const CollectorType shenandoah_type;
 
 /* ---- Falling behind ---- */
@@ -97,7 +99,7 @@ static Outcome collect(Collector *collector, const CollectionRequest *request) {
         degenerate(self);
     if (is_full) {
         begin_collection(self);
-        end_collection(self, (CollectionWork){.copied_bytes = shenandoah_compact(self)});
+        end_collection(self, (CollectionWork){.copied_bytes = shenandoah_compact(self, request->failed_bytes)});
     }
     background_resume(&self->heap.background);
     return OUTCOME_COLLECTED;
@@ -153,9 +155,9 @@ static Collector *create(const HeapConfig *config, const char **error) {
                                .headroom_percent = HEADROOM_PERCENT,
                                .least_free_percent = (unsigned)option_shenandoah_min_free_threshold.number,
                                .first_free_percent = (unsigned)option_shenandoah_init_free_threshold.number,
-                               .size_cause = "Soft Capacity",
-                               .rate_cause = "Allocation Rate",
-                               .first_cause = "Learning",
+                               .size_cause = size_cause,
+                               .rate_cause = rate_cause,
+                               .first_cause = first_cause,
                            });
     self->condemned = native_allocate(MEMORY_COLLECTOR, segments->granule_count * sizeof *self->condemned);
     self->regions = native_allocate(MEMORY_COLLECTOR, segments->granule_count * sizeof *self->regions);
@@ -164,7 +166,10 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->marker = marker_create(segments->range, self->gang);
     self->compactor = compactor_create(segments->range);
     shenandoah_install_barriers(self);
-    return &self->heap.base;
+    if (background_start(&self->heap.background, error))
+        return &self->heap.base;
+    shenandoah_type.destroy(&self->heap.base);
+    return NULL;
 }
 
 static void destroy(Collector *collector) {
@@ -200,6 +205,8 @@ const CollectorType shenandoah_type = {
     .summary = "regions: marks, evacuates and updates references concurrently, behind a load-reference barrier",
     .full_bean_name = "Shenandoah Cycles",
     .step_bean_name = "Shenandoah Pauses",
+    .bean_style = BEAN_STYLE_NAMED_PAUSES,
+    .unreported_causes = (const char *const[]){size_cause, rate_cause, first_cause, NULL},
     .log_style = LOG_STYLE_TRIGGER,
     .options = options,
     .create = create,

@@ -54,5 +54,6 @@ const char *shenandoah_degeneration_point(const Shenandoah *self);
 
 /* ---- full.c ---- */
 
-/* With the mutators stopped, and no cycle under way: marks and compacts the heap. Returns the bytes moved. */
-size_t shenandoah_compact(Shenandoah *self);
+/* With the mutators stopped, and no cycle under way: marks and compacts the heap. Humongous objects move only if they
+ * are in the way of one that is waiting. Returns the bytes moved. */
+size_t shenandoah_compact(Shenandoah *self, size_t waiting_bytes);

@@ -74,6 +74,8 @@ static Object *on_weak_load(Object *holder, Slot slot, bool keep_alive) {
         return object;
     if (concurrent_marker_hides(marker, was_judging, holder, slot, object))
         return NULL;
+    if (keep_alive && marker->snapshot.is_active && !self->heap.has_revived)
+        self->heap.has_revived = true;
     return keep_alive ? heal(slot, bits) : remap(self, bits);
 }
 
@@ -213,9 +215,9 @@ static SegmentSizes page_sizes(size_t heap_bytes) {
     size_t granule_bytes = granule_bytes_for(heap_bytes, GRANULES_WANTED, SPACE_ALIGNMENT, MOST_GRANULE_BYTES);
     size_t medium = size_min(heap_bytes / granule_bytes / FEWEST_MEDIUM_PAGES, MOST_MEDIUM_GRANULES);
     if (medium < FEWEST_MEDIUM_GRANULES)
-        return (SegmentSizes){granule_bytes, 0, {granule_bytes, 0}};
+        return (SegmentSizes){granule_bytes, 0, {granule_bytes, 0}, .large_objects_never_move = true};
     size_t most_small = granule_bytes / FEWEST_OBJECTS_PER_PAGE;
-    return (SegmentSizes){granule_bytes, medium, {most_small, medium * most_small}};
+    return (SegmentSizes){granule_bytes, medium, {most_small, medium * most_small}, .large_objects_never_move = true};
 }
 
 static Collector *create(const HeapConfig *config, const char **error) {
@@ -249,7 +251,10 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->marked = self->stale = COLOUR_MARKED_ODD;
     set_good_colour(COLOUR_REMAPPED);
     self->heap.base.barriers = (Barriers){.load = LOAD_BARRIER_COLOUR, .heal = heal, .on_weak_load = on_weak_load};
-    return &self->heap.base;
+    if (background_start(&self->heap.background, error))
+        return &self->heap.base;
+    zgc_type.destroy(&self->heap.base);
+    return NULL;
 }
 
 static void destroy(Collector *collector) {
@@ -275,6 +280,7 @@ const CollectorType zgc_type = {
     .summary = "coloured references: marks and relocates concurrently, and reuses a page as soon as it is empty",
     .full_bean_name = "ZGC Cycles",
     .step_bean_name = "ZGC Pauses",
+    .bean_style = BEAN_STYLE_CYCLES,
     .log_style = LOG_STYLE_PERCENTAGE,
     .options = options,
     .create = create,

@@ -24,17 +24,17 @@ static void test_added_field_log_barrier_disarms_each_field_at_its_first_store(v
         mock_set(array, i, array);
         CU_ASSERT_FALSE(*unlogged_byte(base, address) >> unlogged_bit(address) & 1);
     }
-    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.pre_store = PRE_STORE_SNAPSHOT}}));
+    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.pre_store = PRE_STORE_SNAPSHOT}}, 0));
 }
 
 static void test_added_barrier_leaves_a_collectors_own_alone(void) {
     mock_set_text_option(&option_add_barrier, "card");
     Collector carded = {.barriers = {.post_store = POST_STORE_CARD, .card_base = 1}};
-    CU_ASSERT_PTR_NULL(added_barrier_install(&carded));
+    CU_ASSERT_PTR_NULL(added_barrier_install(&carded, 0));
     CU_ASSERT_EQUAL(carded.barriers.card_base, 1);
-    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.post_store = POST_STORE_CALL}}));
+    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&(Collector){.barriers = {.post_store = POST_STORE_CALL}}, 0));
     mock_set_text_option(&option_add_barrier, "cart");
-    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&carded));
+    CU_ASSERT_PTR_NOT_NULL(added_barrier_install(&carded, 0));
 }
 
 static void test_added_region_barrier_dirties_cards_that_point_to_other_regions(void) {

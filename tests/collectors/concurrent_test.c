@@ -246,7 +246,15 @@ static void test_mutator_that_outruns_the_cycle_is_paced_and_then_stopped(void) 
     finish_cycle();
 }
 
+static void test_humongous_objects_move_if_there_are_no_spare_addresses(void) {
+    start_heap(32 * MIB);
+    concurrent_heap->segments.granule_count = concurrent_heap->segments.most_used;
+    check_large_survivors_make_way();
+    CU_ASSERT_TRUE(mock_tally("Moving humongous objects") > 0);
+}
+
 const CU_TestInfo shenandoah_tests[] = {
+    TEST(humongous_objects_move_if_there_are_no_spare_addresses),
     TEST(pause_finishes_the_cycle_from_wherever_it_is),
     TEST(full_collection_in_the_middle_of_a_cycle_leaves_only_what_is_live),
     TEST(object_stays_if_there_is_no_room_for_its_copy),

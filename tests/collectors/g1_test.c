@@ -196,6 +196,12 @@ static void test_old_objects_that_a_mixed_pause_copies_are_not_promoted_again(vo
     CU_ASSERT_EQUAL(mock_vm.promoted_bytes, young_bytes);
 }
 
+static void test_humongous_objects_move_as_a_last_resort(void) {
+    start_heap(16 * MIB);
+    check_large_survivors_make_way();
+    CU_ASSERT_TRUE(mock_tally("Moving humongous objects") > 0);
+}
+
 static void test_young_pause_reclaims_only_the_humongous_arrays_that_nothing_holds(void) {
     start();
     Handle old = tenured(mock_new_node()), rooted = mock_root(mock_new_bytes(MIB));
@@ -276,6 +282,7 @@ const CU_TestInfo g1_tests[] = {
     TEST(remark_frees_regions_with_nothing_live),
     TEST(mixed_pauses_take_the_emptiest_regions_first),
     TEST(old_objects_that_a_mixed_pause_copies_are_not_promoted_again),
+    TEST(humongous_objects_move_as_a_last_resort),
     TEST(young_pause_reclaims_only_the_humongous_arrays_that_nothing_holds),
     TEST(cycle_tracks_again_the_arrays_that_a_full_collection_kept),
     TEST(evacuation_failure_during_marking_leaves_a_sound_heap),

@@ -2,6 +2,7 @@
 #include "kit/card_search.h"
 #include "kit/free_lists.h"
 #include "kit/generations.h"
+#include "kit/log_queue.h"
 #include "kit/marker.h"
 #include "kit/remembered_set.h"
 #include "kit/space.h"
@@ -107,14 +108,14 @@ static void test_free_lists_give_the_closest_size_that_is_sure_to_fit(void) {
 
 /* ---- Remembered sets ---- */
 
-static void add_to_sum(void *sum, size_t card) { *(size_t *)sum += card; }
+static void add_to_sum(void *sum, size_t card, size_t count) { *(size_t *)sum += card * count; }
 
 static void test_remembered_set_holds_each_card_once(void) {
     RememberedSet set = {0};
     size_t expected_sum = 0, sum = 0;
     for (size_t i = 0; i < 1000; i++) {
-        remembered_set_add(&set, i * i * i);
-        remembered_set_add(&set, i * i * i);
+        remembered_set_add(&set, i * i * i, (RememberedBudget){SIZE_MAX, SIZE_MAX});
+        remembered_set_add(&set, i * i * i, (RememberedBudget){SIZE_MAX, SIZE_MAX});
         expected_sum += i * i * i;
     }
     remembered_set_visit(&set, add_to_sum, &sum);
@@ -123,6 +124,43 @@ static void test_remembered_set_holds_each_card_once(void) {
     CU_ASSERT_TRUE(remembered_set_contains(&set, 27) && !remembered_set_contains(&set, 28));
     remembered_set_clear(&set);
     CU_ASSERT_FALSE(remembered_set_contains(&set, 27));
+}
+
+static void test_remembered_set_over_its_budget_is_coarsened_and_loses_no_card(void) {
+    RememberedSet set = {0};
+    size_t missing = 0, card_count = 1000000;
+    for (size_t card = 0; card < card_count; card += 7)
+        remembered_set_add(&set, card, (RememberedBudget){16 * KIB, 0});
+    for (size_t card = 0; card < card_count; card += 7)
+        missing += !remembered_set_contains(&set, card);
+    CU_ASSERT_EQUAL(missing, 0);
+    CU_ASSERT_EQUAL(set.capacity * sizeof(CardGroup), 16 * KIB);
+    CU_ASSERT_FALSE(remembered_set_contains(&set, 2 * card_count));
+    remembered_set_clear(&set);
+}
+
+/* ---- Logs ---- */
+
+static void test_bounded_log_queue_drops_duplicates_and_nothing_else(void) {
+    enum { SLOT_COUNT = 300000, STRIDE = 3 * FIELD_LOG_UNIT, ROUNDS = 10 };
+    static char heap[SLOT_COUNT * STRIDE];
+    LogQueue queue = {.newest = NULL};
+    log_queue_bound(&queue, (Range){heap, heap + sizeof heap}, sizeof heap);
+    Log log = {0};
+    for (size_t i = 0; i < (size_t)ROUNDS * SLOT_COUNT; i++)
+        if (log_append(&log, &heap[i % SLOT_COUNT * STRIDE]))
+            log_queue_add(&queue, &log);
+    log_queue_add(&queue, &log);
+    CU_ASSERT_TRUE(queue.entry_count <= SLOT_COUNT + queue.most_listed_entries + LOG_CAPACITY);
+
+    for (Log *taken; (taken = log_queue_take(&queue)) != NULL; native_free(taken))
+        for (size_t i = 0; i < taken->count; i++)
+            *(char *)taken->entries[i] = 1;
+    size_t wrong = 0;
+    for (size_t i = 0; i < sizeof heap; i++)
+        wrong += heap[i] != (i % STRIDE == 0);
+    CU_ASSERT_EQUAL(wrong, 0);
+    CU_ASSERT_EQUAL(queue.entry_count, 0);
 }
 
 /* ---- Generation sizes ---- */
@@ -232,6 +270,8 @@ const CU_TestInfo kit_tests[] = {
     TEST(huge_array_does_not_flood_the_work_list),
     TEST(free_lists_give_the_closest_size_that_is_sure_to_fit),
     TEST(remembered_set_holds_each_card_once),
+    TEST(remembered_set_over_its_budget_is_coarsened_and_loses_no_card),
+    TEST(bounded_log_queue_drops_duplicates_and_nothing_else),
     TEST(new_ratio_divides_the_heap),
     TEST(new_ratio_of_zero_is_refused),
     TEST(survivor_ratio_divides_the_young_generation),

@@ -1,4 +1,5 @@
 /* marksweep_test.c: what follows from never moving an object. */
+#include "kit/cell_space.h"
 #include "kit/large_space.h"
 #include "tests/collectors/suite.h"
 
@@ -27,18 +28,40 @@ static void test_holes_are_used_again_after_one_collection(void) {
     CU_ASSERT_TRUE(list_is_intact(*list));
 }
 
-static void test_sweeping_waits_until_a_hole_is_wanted(void) {
-    Handle list = start_with_holes();
-    mock_collect(EFFORT_FULL);
-    mock_new_node();
-    size_t swept = 0, unswept = 0;
-    for (Object *node = mock_get(*list, 0); node; node = mock_get(node, 0)) {
-        Object *bytes = mock_get(node, 1);
-        Mark after = object_mark((Object *)((char *)bytes + object_bytes(bytes)));
-        swept += mark_is_gap(after);
-        unswept += after == POISON;
+static void test_objects_of_one_size_are_neighbours_in_equal_cells(void) {
+    start_heap(4 * MIB);
+    const SizeClasses *classes = &mock_vm.collector->size_classes;
+    size_t irregular = 0;
+    for (size_t length = 1040; length < 2 * PAGE_BYTES; length *= 2) {
+        char *previous = (char *)mock_new_bytes(length);
+        mock_new_node();
+        size_t cell_bytes = (size_t)((char *)mock_new_bytes(length) - previous);
+        irregular += cell_bytes != classes->cell_bytes[size_class_for(classes, length + ARRAY_HEADER_BYTES)];
     }
-    CU_ASSERT_TRUE(swept > 0 && unswept > 10 * swept);
+    CU_ASSERT_EQUAL(irregular, 0);
+}
+
+static void test_every_size_has_a_cell_that_wastes_little(void) {
+    start_heap(4 * MIB);
+    const SizeClasses *classes = &mock_vm.collector->size_classes;
+    size_t misfits = 0;
+    for (size_t bytes = OBJECT_LEAST_BYTES; bytes < LARGE_OBJECT_BYTES; bytes += OBJECT_ALIGNMENT) {
+        size_t cell_bytes = classes->cell_bytes[size_class_for(classes, bytes)];
+        misfits += cell_bytes < bytes || cell_bytes > (bytes <= 256 ? bytes : bytes + bytes / 4);
+    }
+    CU_ASSERT_EQUAL(misfits, 0);
+    CU_ASSERT_TRUE(classes->count < MOST_SIZE_CLASSES);
+}
+
+/* No block is empty, so the new size can only have room in those of the old one. */
+static void test_blocks_change_class_when_the_program_changes_size(void) {
+    start_heap(4 * MIB);
+    Handle list = mock_root(NULL);
+    list_grow(list, 400, SIZE_MAX);
+    list_thin(*list, 4);
+    Handle others = mock_root(NULL);
+    CU_ASSERT_TRUE(list_grow(others, 150, SIZE_MAX) > 2 * MIB);
+    CU_ASSERT_TRUE(list_is_intact(*list) && list_is_intact(*others));
 }
 
 static void test_fragmentation_ends_in_a_clean_failure(void) {
@@ -114,7 +137,9 @@ static void test_large_object_shares_its_pages_with_nothing(void) {
 const CU_TestInfo marksweep_tests[] = {
     TEST(objects_never_move),
     TEST(holes_are_used_again_after_one_collection),
-    TEST(sweeping_waits_until_a_hole_is_wanted),
+    TEST(objects_of_one_size_are_neighbours_in_equal_cells),
+    TEST(every_size_has_a_cell_that_wastes_little),
+    TEST(blocks_change_class_when_the_program_changes_size),
     TEST(fragmentation_ends_in_a_clean_failure),
     TEST(scattered_survivors_leave_room_for_larger_objects),
     TEST(small_objects_leave_the_reserve_alone_while_they_have_holes),

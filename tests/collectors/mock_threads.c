@@ -2,11 +2,13 @@
 #include "tests/collectors/mock_threads.h"
 
 #include <midden/cycle.h>
+#include <string.h>
 
 #define STACK_BYTES MIB
 
 typedef struct MockMutator {
     Mutator base;
+    Range cell_buffers[UINT8_MAX + 1];
     Task task;
     void (*body)(void);
     bool is_attached;
@@ -80,6 +82,7 @@ void mock_pause_begin(void) {
         if (mutator->is_attached && collector->type->flush)
             collector->type->flush(collector, &mutator->base);
         mutator->base.buffer = (Range){0};
+        memset(mutator->cell_buffers, 0, collector->size_classes.count * sizeof(Range));
     }
     leads_pause = true;
 }
@@ -101,7 +104,8 @@ static void attach(MockMutator *mutator) {
     mutex_lock(&lock);
     start_running();
     static size_t mutator_count;
-    mutator->base = (Mutator){.number = mutator_count++};
+    mutator->base = (Mutator){.number = mutator_count++, .cell_buffers = mutator->cell_buffers};
+    memset(mutator->cell_buffers, 0, sizeof mutator->cell_buffers);
     mutator->is_attached = true;
     if (collector->type->attach)
         collector->type->attach(collector, &mutator->base);

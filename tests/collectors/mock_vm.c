@@ -100,7 +100,7 @@ void mock_vm_start(const CollectorType *type, Encoding encoding, size_t initial_
     HeapConfig config = {initial_bytes, max_bytes, .prefer_narrow = encoding == ENCODING_NARROW, .verifying = true};
     const char *error = shape_memory.start ? sizing_configure() : "no room for shapes";
     Collector *collector = error ? NULL : type->create(&config, &error);
-    if (!collector || (error = added_barrier_install(collector)) != NULL)
+    if (!collector || (error = added_barrier_install(collector, max_bytes)) != NULL)
         fatal("%s: %s", type->name, error);
     if (encoding == ENCODING_CUSTOM && collector->encoding != encoding) {
         collector->encoding = encoding;
@@ -322,6 +322,20 @@ void mock_collect_in_pause(Effort effort) {
 
 /* ---- Allocation ---- */
 
+static char *try_cells(Collector *collector, Mutator *mutator, size_t bytes) {
+    const SizeClasses *classes = &collector->size_classes;
+    char *cell = cell_allocate(classes, mutator->cell_buffers, bytes);
+    if (cell || bytes > classes->most_bytes)
+        return cell;
+    unsigned size_class = size_class_for(classes, bytes);
+    size_t wanted = size_max(BUFFER_BYTES, classes->cell_bytes[size_class] + OBJECT_ALIGNMENT);
+    Range cells = collector->type->take_cells(collector, mutator, bytes, wanted);
+    if (range_bytes(cells) == bytes)
+        return cells.start;
+    mutator->cell_buffers[size_class] = cells;
+    return cell_allocate(classes, mutator->cell_buffers, bytes);
+}
+
 static char *try_allocate(size_t bytes, const Shape *shape) {
     Collector *collector = mock_vm.collector;
     Mutator *mutator = host_current_mutator();
@@ -332,7 +346,7 @@ static char *try_allocate(size_t bytes, const Shape *shape) {
         *buffer = range_bytes(taken) ? taken : *buffer;
     }
     if (bytes > range_bytes(*buffer))
-        return collector->type->allocate(collector, mutator, bytes, shape);
+        return try_cells(collector, mutator, bytes) ?: collector->type->allocate(collector, mutator, bytes, shape);
     buffer->start += bytes;
     return buffer->start - bytes;
 }

@@ -124,7 +124,37 @@ static void test_verifier_catches_a_store_that_is_not_logged(void) {
     CU_ASSERT_TRUE(fault_mentions("neither counted nor logged"));
 }
 
+static void test_log_that_overflows_is_dropped_for_a_trace(void) {
+    start_heap(4 * MIB);
+    size_t length = 200000;
+    Handle array = mock_root(mock_new_array(length)), node = mock_root(mock_new_node());
+    count_references();
+    for (size_t i = 0; i < length; i++)
+        mock_set(*array, i, *node);
+    Handle watch = mock_weak_root(*node);
+    *node = NULL;
+    mock_collect(EFFORT_USUAL);
+    CU_ASSERT_EQUAL(mock_vm.full_collections, 1);
+    CU_ASSERT_EQUAL(mock_tally("logged_fields"), length);
+    CU_ASSERT_PTR_NOT_NULL(*watch);
+    count_references();
+}
+
+static void test_long_array_releases_every_element(void) {
+    start_heap(4 * MIB);
+    size_t length = 10001;
+    Handle array = mock_root(mock_new_array(length));
+    for (size_t i = 0; i < length; i++)
+        mock_set(*array, i, mock_new_node());
+    count_references();
+    *array = NULL;
+    count_references();
+    CU_ASSERT_EQUAL(mock_tally("freed_objects"), length + 1);
+}
+
 const CU_TestInfo refcount_tests[] = {
+    TEST(log_that_overflows_is_dropped_for_a_trace),
+    TEST(long_array_releases_every_element),
     TEST(acyclic_garbage_is_freed_one_object_at_a_time_with_no_trace),
     TEST(heap_is_used_many_times_over_with_no_trace),
     TEST(stores_to_one_field_coalesce),

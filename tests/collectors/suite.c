@@ -131,3 +131,22 @@ size_t resident_bytes(void) {
     native_free(states);
     return resident * page_bytes;
 }
+
+void check_large_survivors_make_way(void) {
+    Handle list = mock_root(NULL), arrays = mock_root(mock_new_array(256));
+    size_t limit = mock_usage().limit_bytes, length = limit / 40 / encoding_bytes(mock_vm.collector->encoding),
+           count = 0, wrong = 0;
+    for (Object *array; list_grow(list, 100, limit / 256) > 0 && (array = mock_new_array(length)) != NULL; count++) {
+        mock_set(array, length - 1, array);
+        mock_set(*arrays, count, array);
+    }
+    list_thin(*list, 10);
+    for (size_t i = 0; i < count; i++)
+        if (i % 10 != 5)
+            mock_set(*arrays, i, NULL);
+    CU_ASSERT_PTR_NOT_NULL(mock_root(mock_new_bytes(limit / 4 * 3))[0]);
+    churn(limit);
+    for (size_t i = 5; i < count; i += 10)
+        wrong += mock_get(mock_get(*arrays, i), length - 1) != mock_get(*arrays, i);
+    CU_ASSERT_TRUE(count > 20 && wrong == 0 && list_is_intact(*list));
+}

@@ -67,6 +67,9 @@ void list_thin(Object *list, size_t period);
 /* Whether each node of a list that was built so still has the array that was made for it. */
 bool list_is_intact(Object *list);
 
+/* Fills the heap with large arrays and small objects, keeps one in ten, and then asks for three quarters of it. */
+void check_large_survivors_make_way(void);
+
 /* Allocates this much garbage. */
 void churn(size_t bytes);
 

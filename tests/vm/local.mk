@@ -28,6 +28,7 @@ tests_vm_sanitized_midden_LDFLAGS = -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib
 tests_vm_sanitized_midden_LDADD = $(midden_LDADD)
 
 include tests/vm/verifier/local.mk
+include tests/vm/exhaustion/local.mk
 include tests/vm/management/local.mk
 include tests/vm/compatibility/local.mk
 include tests/vm/crashes/local.mk

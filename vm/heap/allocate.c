@@ -5,11 +5,11 @@
 #include "vm/base/upcalls.h"
 #include "vm/base/watch.h"
 #include "vm/heap/collect.h"
+#include "vm/heap/consumers.h"
 #include "vm/heap/ledger.h"
 #include "vm/heap/pause.h"
 #include "vm/thread/handle.h"
 #include "vm/thread/safepoint.h"
-#include "vm/thread/usage.h"
 
 /* A buffer is an eighth of what its thread has allocated since the last collection, so that many threads waste little.
  * The largest still fits the processor's cache while it is zeroed and then filled. */
@@ -18,36 +18,53 @@
 #define BUFFER_SHARE 8
 /* A larger object than this share of a buffer bypasses it, which bounds what a refill throws away. */
 #define BUFFERED_OBJECT_SHARE 4
+/* A thread uses many size classes at once, so the buffer for each is this share of the usual one. */
+#define CELL_BUFFER_SHARE 8
 
 static _Atomic uint64_t allocated_at_last_stress;
+
+typedef enum GrantKind { GRANT_OBJECT, GRANT_BUFFER, GRANT_CELLS } GrantKind;
 
 /* Memory for one object, or a new buffer that starts with it. Not yet zeroed. */
 typedef struct Grant {
     Range range;
-    bool is_buffer;
+    GrantKind kind;
     Exhaustion refusal; /* why the range is empty */
 } Grant;
 
 static size_t wanted_buffer_bytes(const Thread *thread) {
-    if (!collector->type->take_buffer || !options.UseTLAB.flag)
-        return 0;
     size_t bytes = size_clamp(thread->bytes_since_collection / BUFFER_SHARE, LEAST_BUFFER_BYTES, MOST_BUFFER_BYTES);
     if (options.GCStressBytes.number)
         bytes = size_min(bytes, options.GCStressBytes.number / BUFFER_SHARE);
-    return align_down(size_min(bytes, collector->buffer_limit_bytes), OBJECT_ALIGNMENT);
+    return options.UseTLAB.flag ? bytes : 0;
 }
 
 static Grant grant_of(char *memory, size_t bytes) {
-    return memory ? (Grant){{memory, memory + bytes}, false} : (Grant){.refusal = EXHAUSTED_HEAP};
+    return memory ? (Grant){{memory, memory + bytes}, GRANT_OBJECT} : (Grant){.refusal = EXHAUSTED_HEAP};
+}
+
+static Range ask_for_buffer(Thread *thread, size_t bytes) {
+    size_t wanted = align_down(size_min(wanted_buffer_bytes(thread), collector->buffer_limit_bytes), OBJECT_ALIGNMENT);
+    if (!collector->type->take_buffer || bytes > wanted / BUFFERED_OBJECT_SHARE)
+        return (Range){0};
+    return collector->type->take_buffer(collector, &thread->mutator, bytes, wanted);
+}
+
+static Range ask_for_cells(Thread *thread, size_t bytes) {
+    const SizeClasses *classes = &collector->size_classes;
+    size_t wanted = wanted_buffer_bytes(thread) / CELL_BUFFER_SHARE;
+    if (bytes > classes->most_bytes || wanted <= classes->cell_bytes[size_class_for(classes, bytes)])
+        return (Range){0};
+    return collector->type->take_cells(collector, &thread->mutator, bytes, wanted);
 }
 
 static Grant ask_collector(Thread *thread, size_t bytes, const Shape *shape) {
-    size_t wanted = wanted_buffer_bytes(thread);
-    if (bytes <= wanted / BUFFERED_OBJECT_SHARE) {
-        Range buffer = collector->type->take_buffer(collector, &thread->mutator, bytes, wanted);
-        if (range_bytes(buffer))
-            return (Grant){buffer, true};
-    }
+    Range range = ask_for_buffer(thread, bytes);
+    if (range_bytes(range))
+        return (Grant){range, GRANT_BUFFER};
+    range = ask_for_cells(thread, bytes);
+    if (range_bytes(range))
+        return (Grant){range, range_bytes(range) == bytes ? GRANT_OBJECT : GRANT_CELLS};
     return grant_of(collector->type->allocate(collector, &thread->mutator, bytes, shape), bytes);
 }
 
@@ -67,6 +84,30 @@ static Grant collect_and_ask(Thread *thread, size_t bytes, const Shape *shape) {
     return grant;
 }
 
+static Grant reclaim_and_ask(Thread *thread, size_t bytes, const Shape *shape) {
+    const CollectorType *type = collector->type;
+    Grant grant = grant_of(type->stall ? type->stall(collector, &thread->mutator, bytes) : NULL, bytes);
+    return !grant.range.start && type->collect ? collect_and_ask(thread, bytes, shape) : grant;
+}
+
+/* What finalizers and other consumers of references let go is free only after one more collection. That may queue more
+ * references in turn, so this goes on for as long as each round leaves less in use. */
+static Grant make_room(Thread *thread, size_t bytes, const Shape *shape) {
+    for (size_t least_used_bytes = SIZE_MAX;;) {
+        uint64_t progress = consumers_progress();
+        Grant grant = reclaim_and_ask(thread, bytes, shape);
+        if (grant.range.start)
+            return grant;
+        HeapUsage usage = heap_usage();
+        if (bytes > usage.limit_bytes || usage.used_bytes >= least_used_bytes)
+            return grant;
+        consumers_await(thread);
+        if (consumers_progress() == progress)
+            return grant;
+        least_used_bytes = usage.used_bytes;
+    }
+}
+
 static void collect_if_stress_is_due(Thread *thread) {
     uint64_t last = allocated_at_last_stress, now = ledger_granted_bytes;
     if (now - last >= options.GCStressBytes.number &&
@@ -82,10 +123,8 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     if (type->pace && may_wait)
         type->pace(collector);
     Grant grant = ask_collector(thread, bytes, shape);
-    if (!grant.range.start && type->stall && may_wait)
-        grant = grant_of(type->stall(collector, &thread->mutator, bytes), bytes);
-    if (!grant.range.start && type->collect && may_wait)
-        grant = collect_and_ask(thread, bytes, shape);
+    if (!grant.range.start && collector_reclaims(type) && may_wait)
+        grant = make_room(thread, bytes, shape);
     if (!grant.range.start) {
         upcalls.throw_out_of_memory(thread, grant.refusal);
         return NULL;
@@ -95,8 +134,12 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
     if (heap_observers.granted)
         heap_observers.granted(grant.range);
     heap_memset(grant.range.start, 0, granted_bytes);
-    if (grant.is_buffer)
+    if (grant.kind == GRANT_BUFFER)
         thread_set_buffer(thread, (Range){grant.range.start + bytes, grant.range.end});
+    if (grant.kind == GRANT_CELLS) {
+        thread->mutator.cell_buffers[size_class_for(&collector->size_classes, bytes)] = grant.range;
+        cell_allocate(&collector->size_classes, thread->mutator.cell_buffers, bytes);
+    }
     thread_count_allocation(thread, bytes);
     thread->bytes_since_collection += granted_bytes;
 

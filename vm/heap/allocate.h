@@ -2,13 +2,18 @@
 #pragma once
 
 #include "vm/heap/heap.h"
+#include "vm/thread/usage.h"
 
-/* The fast path, which does not reach a safepoint: NULL if the thread's buffer is too small. */
+/* The fast path, which does not reach a safepoint: NULL if no buffer of the thread's has room. */
 ALWAYS_INLINE char *buffer_allocate(Thread *thread, size_t bytes) {
     Range *buffer = &thread->mutator.buffer;
     char *memory = buffer->start;
-    if (UNLIKELY(bytes > range_bytes(*buffer)))
-        return NULL;
+    if (UNLIKELY(bytes > range_bytes(*buffer))) {
+        memory = cell_allocate(&collector->size_classes, thread->mutator.cell_buffers, bytes);
+        if (memory)
+            thread_count_allocation(thread, bytes);
+        return memory;
+    }
     if (!memory)
         __builtin_unreachable(); /* no object is empty; this spares the caller a second test */
     buffer->start = memory + bytes;

@@ -31,6 +31,8 @@ static void begin_collecting(Effort effort) {
         if (collector->type->flush)
             collector->type->flush(collector, &thread->mutator);
         thread_set_buffer(thread, (Range){0});
+        for (unsigned i = 0; i < collector->size_classes.count; i++)
+            thread->mutator.cell_buffers[i] = (Range){0};
         thread->bytes_since_collection = 0;
     }
     references_expire_soft_before(soft_reference_expiry(effort));

@@ -19,7 +19,8 @@ HeapObservers heap_observers;
 const char *heap_create(const CollectorType *type, HeapConfig config) {
     const char *error = sizing_configure();
     collector = error ? NULL : type->create(&config, &error);
-    if (!collector || (error = added_barrier_install(collector)) || (error = placement_place_heap(collector->heap)))
+    if (!collector || (error = added_barrier_install(collector, config.max_bytes)) ||
+        (error = placement_place_heap(collector->heap)))
         return error;
     access_configure(collector);
     options.UseCompressedOops.flag = collector->encoding == ENCODING_NARROW;
@@ -56,6 +57,8 @@ void heap_attach(Thread *self, Thread *thread) {
     static size_t mutator_count;
     threads_lock(self);
     thread->mutator.number = mutator_count++;
+    if (collector->size_classes.count > 0)
+        thread->mutator.cell_buffers = native_allocate(MEMORY_RUNTIME, collector->size_classes.count * sizeof(Range));
     if (collector->type->attach)
         collector->type->attach(collector, &thread->mutator);
     threads_add(thread);
@@ -68,6 +71,8 @@ void heap_detach(Thread *self, Thread *thread) {
     if (collector->type->detach)
         collector->type->detach(collector, &thread->mutator);
     threads_remove(thread);
+    native_free(thread->mutator.cell_buffers);
+    thread->mutator.cell_buffers = NULL;
     thread->account.allocated_bytes = thread_allocated_bytes(thread);
     account_close(&thread->account);
     threads_unlock();

@@ -106,6 +106,12 @@ static void note_casualties(CollectionEvent *event) {
         event->queued_references[strength] = references_take_queued_count(strength);
 }
 
+/* A table covers the heap's spare addresses too, but no more of the heap than its maximum is ever in use. */
+static size_t side_table_bytes_for_maximum(void) {
+    size_t address_bytes = size_max(range_bytes(collector->heap), options.MaxHeapSize.number);
+    return (size_t)((double)side_tables_bytes() * (double)options.MaxHeapSize.number / (double)address_bytes);
+}
+
 FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
     CollectionEvent *event = reports_open_collection();
     event->end_ns = uptime_ns();
@@ -115,7 +121,7 @@ FOR_PLUG_INS void host_collection_end(const CollectionWork *work) {
     root_set_strengthen_classes();
     event->after = heap_usage();
     event->pools_after = heap_pools();
-    event->side_table_bytes = side_tables_bytes();
+    event->side_table_bytes = side_table_bytes_for_maximum();
     event->work = *work;
     note_casualties(event);
     ledger_take_measurements(&event->lists.measurements);

@@ -1,4 +1,6 @@
-/* reference_natives.c: the natives of java.lang.ref.Reference. None of them keeps a referent alive. */
+/* reference_natives.c: the natives of java.lang.ref.Reference. None of them keeps a referent alive.
+ * ReferenceQueue has none, but its methods are watched. */
+#include "vm/heap/consumers.h"
 #include "vm/heap/pending.h"
 #include "vm/jdk/builtin_classes.h"
 #include "vm/jdk/entry.h"
@@ -36,4 +38,27 @@ JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
     return LOCAL(heap_take_pending_references());
 }
 
-const BuiltinClass reference_builtins[] = {{"java/lang/ref/Reference", BUILTINS({"refersTo0", NULL, refers_to})}, {0}};
+/* ---- Shortcuts that only watch, and leave the work to the bytecode ---- */
+
+static Answer watch_enqueue(const Value *arguments) {
+    consumers_note_enqueue(arguments[0].object);
+    return (Answer){0};
+}
+
+static Answer watch_remove(const Value *arguments) {
+    consumers_note_remove(arguments[0].object);
+    return (Answer){0};
+}
+
+static Answer watch_really_poll(const Value *arguments) {
+    consumers_note_poll(arguments[0].object);
+    return (Answer){0};
+}
+
+const BuiltinClass reference_builtins[] = {
+    {"java/lang/ref/Reference", BUILTINS({"refersTo0", NULL, refers_to})},
+    {"java/lang/ref/ReferenceQueue", BUILTINS({"enqueue", NULL, .shortcut = watch_enqueue},
+                                              {"remove", "(J)Ljava/lang/ref/Reference;", .shortcut = watch_remove},
+                                              {"reallyPoll", NULL, .shortcut = watch_really_poll})},
+    {0},
+};

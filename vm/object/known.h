@@ -33,6 +33,7 @@
     X("java/io/", Serializable) X("java/io/", InvalidClassException) \
     X("java/lang/ref/", Reference) X("java/lang/ref/", SoftReference) X("java/lang/ref/", WeakReference) \
     X("java/lang/ref/", FinalReference) X("java/lang/ref/", PhantomReference) X("java/lang/ref/", Finalizer) \
+    X("java/lang/ref/", ReferenceQueue) \
     X("java/lang/reflect/", Field) X("java/lang/reflect/", Method) X("java/lang/reflect/", Constructor) \
     X("java/lang/reflect/", Parameter) X("java/lang/reflect/", RecordComponent) \
     X("java/lang/reflect/", InvocationTargetException) \
@@ -79,7 +80,7 @@
     X(AssertionStatusDirectives, packages) X(AssertionStatusDirectives, packageEnabled) \
     X(AssertionStatusDirectives, deflt) \
     X(Reference, referent) X(Reference, next) X(Reference, discovered) \
-    X(SoftReference, clock) \
+    X(SoftReference, clock) X(ReferenceQueue, queueLength) \
     X(Field, clazz) X(Field, slot) X(Field, name) X(Field, type) X(Field, modifiers) X(Field, trustedFinal) \
     X(Field, signature) X(Field, annotations) \
     X(Method, clazz) X(Method, slot) X(Method, name) X(Method, returnType) X(Method, parameterTypes) \
@@ -109,6 +110,7 @@
     X(Class, constants, "Ljava/lang/Object;") \
     X(ClassLoader, metadata, "J") X(ClassLoader, retained, "Ljava/lang/Object;") \
     X(Module, metadata, "J") \
+    X(ReferenceQueue, busyEpoch, "S") X(ReferenceQueue, isServed, "Z") \
     X(MemberName, metadata, "J")
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 
 #include <midden/barriers.h>
 #include <midden/option.h>
+#include <midden/size_classes.h>
 
 typedef struct Collector Collector;
 
@@ -11,6 +12,7 @@ typedef struct Mutator {
     Range buffer;               /* the unused, zeroed part of its allocation buffer; the host bumps `start` */
     struct MutatorState *state; /* the collector's to define, from `attach` to `detach` */
     size_t number;              /* each has the next. Unlike its address, this repeats in a deterministic run */
+    Range *cell_buffers;        /* the same as `buffer` for each size class, if the collector has any. The host's */
 } Mutator;
 
 typedef struct HeapConfig {
@@ -68,6 +70,14 @@ typedef enum LogStyle {
     LOG_STYLE_PERCENTAGE, /* after it: "Garbage Collection (cause) 78M(81%)->48M(50%)" */
 } LogStyle;
 
+/* What HotSpot's management beans say of a collection. In the last two, the steps' bean counts every pause and gives no
+ * usage, and a pause has the cause of its cycle. */
+typedef enum BeanStyle {
+    BEAN_STYLE_GENERATIONS, /* "end of minor GC", "end of major GC", "end of concurrent GC pause" */
+    BEAN_STYLE_CYCLES,      /* "end of GC cycle", "end of GC pause" */
+    BEAN_STYLE_NAMED_PAUSES /* "end of GC cycle", and the name of each pause */
+} BeanStyle;
+
 typedef struct CollectorType {
     const char *name;     /* -XX:GC=name */
     const char *log_name; /* "Using <log_name>" */
@@ -77,6 +87,9 @@ typedef struct CollectorType {
     const char *young_bean_name, *full_bean_name, *step_bean_name;
     const char *young_log_name, *old_log_name;
     LogStyle log_style;
+    BeanStyle bean_style;
+    /* Optional; ends with NULL. If a cycle has one of these causes, the beans give the cycle's name instead. */
+    const char *const *unreported_causes;
     Option *const *options; /* optional; ends with NULL */
 
     /* On failure, returns NULL and points `error` at a message for the user. */
@@ -91,6 +104,10 @@ typedef struct CollectorType {
      * `allocate`. The host tries `allocate` too before it collects, since there may be room where buffers cannot go.
      * It drops all buffers before a collection, leaving their unused ends unformatted. */
     Range (*take_buffer)(Collector *self, Mutator *mutator, size_t least, size_t wanted);
+    /* For a collector with size classes: the same for a run of whole cells, which is the buffer for objects of the
+     * class of `least` alone. `wanted` is more than one cell. The result may also be just `least` bytes, for that one
+     * object. The host tries this after `take_buffer`, and before `allocate`. */
+    Range (*take_cells)(Collector *self, Mutator *mutator, size_t least, size_t wanted);
 
     /* Runs with the mutators stopped, and brackets each collection that it makes with host_collection_begin and _end.
      * Afterwards `failed_bytes` must be allocatable if the effort and the heap's maximum allow it.
@@ -135,9 +152,10 @@ struct Collector {
     const CollectorType *type;
     Encoding encoding;
     Barriers barriers;
-    size_t buffer_limit_bytes; /* no buffer is larger, so every larger object reaches `allocate` */
+    size_t buffer_limit_bytes; /* `take_buffer` is never asked for more */
     Range heap;                /* every object lies in it */
     size_t region_bytes;       /* optional: the log gives its pools in regions of this size */
+    SizeClasses size_classes;  /* optional: see `take_cells` */
 };
 
 static inline bool collector_reclaims(const CollectorType *type) { return type->collect || type->request_cycle; }

@@ -18,7 +18,8 @@ bool kind_collects_pool(CollectionKind kind, const PoolUsages *pools, size_t poo
 typedef struct Collection {
     CollectionKind kind;
     uint64_t number; /* among those of its kind, from 1 */
-    const char *cause;
+    const char *action, *cause;
+    bool has_usage; /* otherwise every size in `before` and `after` is 0 */
     uint64_t start_ns, end_ns;
     PoolUsages before, after;
     CollectionWork work;

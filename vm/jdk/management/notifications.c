@@ -79,10 +79,7 @@ static Object *info_new(Thread *thread, const Collection *collection) {
 
 static void tell_listeners(Thread *thread, const Collection *collection) {
     HANDLE_SCOPE(thread);
-    static const char *const actions[] = {[COLLECTION_YOUNG] = "end of minor GC",
-                                          [COLLECTION_FULL] = "end of major GC",
-                                          [COLLECTION_STEP] = "end of concurrent GC pause"};
-    const char *const texts[] = {heap_collection_name(collection->kind), actions[collection->kind], collection->cause};
+    const char *const texts[] = {heap_collection_name(collection->kind), collection->action, collection->cause};
     Handle info = handle_new(thread, info_new(thread, collection));
     Handle strings = handle_new(thread, *info ? string_array_new(thread, texts, COUNT_OF(texts)) : NULL);
     if (!thread->exception)
@@ -95,12 +92,17 @@ static void tell_listeners(Thread *thread, const Collection *collection) {
     thread->exception = NULL;
 }
 
-static void report(Thread *thread, const Collection *collection) {
+static void test_sensors(Thread *thread, const Collection *collection) {
     test_usage_sensors(thread, &collection->before, collection->start_ns);
     test_usage_sensors(thread, &collection->after, collection->end_ns);
     for (size_t i = 0; i < collection->after.count; i++)
         if (kind_collects_pool(collection->kind, &collection->after, i))
             test_sensor(thread, &collection_sensors[i], &collection->after, i, true);
+}
+
+static void report(Thread *thread, const Collection *collection) {
+    if (collection->has_usage)
+        test_sensors(thread, collection);
     if (has_listeners[collection->kind])
         tell_listeners(thread, collection);
 }
