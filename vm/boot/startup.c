@@ -65,6 +65,7 @@ static void start_instruments(void) {
         exit_during_initialization("Cannot write the trace %s: %s", options.GCTrace.text, strerror(errno));
     if ((counters.count || options.CountOperations.flag) && !options.GCTrace.text)
         counter_table_start();
+    costs_prepare();
 }
 
 static void start_heap(const CollectorType *type) {

@@ -67,9 +67,10 @@ static void settle_all(Activity role) {
 
 /* ---- Accounts ---- */
 
+void costs_prepare(void) { process.meter = event_meter_open(METER_OF_PROCESS); }
+
 void costs_start(void) {
     is_counting = true;
-    process.meter = event_meter_open(METER_OF_PROCESS);
     process.settled = read_meters(&process);
 }
 

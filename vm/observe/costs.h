@@ -39,6 +39,9 @@ typedef struct RunCosts {
     Cost process; /* from meters of its own */
 } RunCosts;
 
+/* Before the VM starts any thread, since the process's meter follows only those that start after it is opened. */
+void costs_prepare(void);
+
 /* Until this is called, no meter is read and every cost is zero. It must precede the first account. */
 void costs_start(void);
 bool costs_are_counted(void);
