@@ -219,7 +219,6 @@ Range cell_space_take(CellSpace *space, size_t thread, size_t bytes, size_t want
 void cell_space_adopt(CellSpace *space, Range pages) {
     for (; pages.start < pages.end; pages.start += MOST_BLOCK_BYTES)
         open_block(space, (Range){pages.start, address_min(pages.start + MOST_BLOCK_BYTES, pages.end)}, CLASSLESS);
-    space->has_adopted = true;
 }
 
 typedef struct Review {
@@ -269,8 +268,7 @@ void cell_space_begin_sweep(CellSpace *space, bool cuts_blocks) {
         memset(space->shards[i].cursors, 0, sizeof space->shards[i].cursors);
     for (unsigned i = 0; i < MOST_SIZE_CLASSES; i++)
         space->supplies[i] = (struct CellSupply){.unsearched_pages = {(uint32_t)page_count, (uint32_t)page_count}};
-    Review review = {space, cuts_blocks || space->has_adopted};
-    space->has_adopted = false;
+    Review review = {space, cuts_blocks};
     for (size_t page = 0; page < page_count;)
         page = space->pool->uses[page] == PAGE_SMALL_OBJECTS ? review_block(&review, page) : page + 1;
     page_pool_finish_releasing(space->pool);

@@ -18,8 +18,7 @@ typedef struct CellSpace {
     struct CellBlock *blocks; /* by page */
     struct CellShard *shards; /* the blocks that are being swept: one of each class for each processor */
     unsigned shard_count;
-    bool has_adopted; /* since the last sweep began */
-    Mutex lock;       /* guards the unswept blocks */
+    Mutex lock; /* guards the unswept blocks */
     struct CellSupply {
         _Atomic uint32_t next_unswept; /* the first page of the next block in this class's list, plus one; or 0 */
         uint32_t unsearched_pages[2];  /* where its searches resume: for any block, and for one with no class */
@@ -42,5 +41,5 @@ Range cell_space_take(CellSpace *space, size_t thread, size_t bytes, size_t want
 void cell_space_adopt(CellSpace *space, Range pages);
 
 /* With the mutators stopped, and every live object marked: returns the empty blocks to the pool, and lists the rest for
- * sweeping. If it `cuts_blocks`, or has adopted some, it also returns the empty pages of the rest. */
+ * sweeping. If it `cuts_blocks`, it also returns the empty pages of the rest. */
 void cell_space_begin_sweep(CellSpace *space, bool cuts_blocks);

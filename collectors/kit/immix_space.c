@@ -149,9 +149,23 @@ static size_t defragment_until_fit(ImmixSpace *self, size_t bytes) {
     return moved_bytes;
 }
 
+/* A failed promotion, or copies that emptied no block, can fill the headroom. It must be won back while there are still
+ * holes to copy into, since without it a heap of medium objects could never be defragmented again. */
+static size_t restore_headroom(ImmixSpace *self) {
+    const PagedSpace *paged = &self->paged;
+    size_t moved_bytes = 0;
+    for (size_t used_before = SIZE_MAX;
+         paged->pool.used_bytes > paged->base.limit_bytes && paged->pool.used_bytes < used_before;) {
+        used_before = paged->pool.used_bytes;
+        moved_bytes += mark_and_sweep(self, AIM_FREE_PAGES, 0);
+    }
+    return moved_bytes;
+}
+
 static size_t collect(MatureSpace *space, const CollectionRequest *request) {
     ImmixSpace *self = immix_space(space);
     size_t moved_bytes = mark_and_sweep(self, first_aim(self, request), request->failed_bytes);
+    moved_bytes += restore_headroom(self);
     paged_space_resize(&self->paged, request->failed_bytes);
     if (option_immix_defragment.flag && request->effort > EFFORT_USUAL && request->failed_bytes)
         moved_bytes += defragment_until_fit(self, request->failed_bytes);

@@ -100,7 +100,8 @@ static void adopt(MatureSpace *space, Range loan, bool is_large_object) {
 
 void mark_sweep_space_sweep(MatureSpace *space, const CollectionRequest *request) {
     MarkSweepSpace *self = mark_sweep_space(space);
-    bool lacks_pages = request->failed_bytes > 0 && request->effort > EFFORT_USUAL;
+    Effort least_effort = request->failed_bytes >= LARGE_OBJECT_BYTES ? EFFORT_FULL : EFFORT_LAST_RESORT;
+    bool lacks_pages = request->failed_bytes > 0 && request->effort >= least_effort;
     paged_space_begin_release(&self->paged);
     cell_space_begin_sweep(&self->cells, lacks_pages);
     paged_space_end_release(&self->paged);
