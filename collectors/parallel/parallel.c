@@ -35,6 +35,8 @@ static bool collect_young(Parallel *self) {
 
 static Outcome collect_full(Parallel *self, const CollectionRequest *request) {
     host_collection_begin(COLLECTION_FULL);
+    if (request->effort == EFFORT_USUAL && request->failed_bytes > 0)
+        host_describe_collection(NULL, "Ergonomics"); /* the policy has chosen it, as HotSpot's does */
     uint64_t start_ns = clock_now_ns();
     CollectionWork work = generational_compact(&self->heap, request->failed_bytes);
     ergonomics_observe_full(&self->ergonomics, (Interval){start_ns, clock_now_ns()});
