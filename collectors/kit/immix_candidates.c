@@ -24,6 +24,10 @@ static size_t room_needed(const ImmixBlock *block) {
 }
 
 size_t immix_choose_by_holes(ImmixBlocks *blocks, unsigned most_live_percent) {
+    return immix_choose_to_fit(blocks, most_live_percent, page_pool_free_bytes(blocks->pool) + blocks->hole_bytes);
+}
+
+size_t immix_choose_to_fit(ImmixBlocks *blocks, unsigned most_live_percent, size_t room) {
     ImmixBlock *end = blocks->table + blocks->count;
     size_t needed_by_holes[IMMIX_MOST_HOLES + 1] = {0};
     for (const ImmixBlock *block = blocks->table; block < end; block++)
@@ -31,7 +35,7 @@ size_t immix_choose_by_holes(ImmixBlocks *blocks, unsigned most_live_percent) {
             needed_by_holes[block->hole_count] += room_needed(block);
 
     /* Blocks with more holes than the threshold all fit, and leave `room` for some of those with just as many. */
-    size_t room = page_pool_free_bytes(blocks->pool) + blocks->hole_bytes, threshold = IMMIX_MOST_HOLES, count = 0;
+    size_t threshold = IMMIX_MOST_HOLES, count = 0;
     room -= room / 16; /* copies do not fill a hole to its end */
     for (; threshold > 0 && needed_by_holes[threshold] <= room; threshold--)
         room -= needed_by_holes[threshold];

@@ -8,6 +8,8 @@
 /* Those with the most holes, of those that are at most `most_live_percent` live, for as long as their objects are
  * expected to fit in the pool's free pages and the other blocks' holes. */
 size_t immix_choose_by_holes(ImmixBlocks *blocks, unsigned most_live_percent);
+/* The same, counting on only so much room for the copies. */
+size_t immix_choose_to_fit(ImmixBlocks *blocks, unsigned most_live_percent, size_t room);
 
 /* Chooses nothing: the free bytes on the marked lines of such blocks, which only emptying them can recover. */
 size_t immix_trapped_bytes(const ImmixBlocks *blocks, unsigned most_live_percent);

@@ -8,6 +8,9 @@
 #define SPARSE_PERCENT 75
 #define URGENT_SPARSE_PERCENT 94
 
+/* By how much the room in holes is discounted, each time that counting on it has failed. */
+#define HOLE_DISTRUST 4
+
 /* How many places are tried for a large object that finds enough free pages, but no run of them. */
 #define MOST_RUNS_TRIED 3
 
@@ -79,27 +82,28 @@ void immix_unpin(Object *object) { change_pins(object, false); }
 
 /* ---- Collection ---- */
 
-typedef enum Aim { AIM_MARK, AIM_SPARSE_BLOCKS, AIM_FREE_PAGES, AIM_RUN_OF_PAGES, AIM_EVERY_BLOCK } Aim;
+typedef enum Aim { AIM_MARK, AIM_SPARSE_BLOCKS, AIM_FREE_PAGES, AIM_HEADROOM, AIM_RUN_OF_PAGES, AIM_EVERY_BLOCK } Aim;
 
-/* Returns how many candidates there are. */
-static size_t choose_candidates(ImmixSpace *self, Aim aim, size_t waiting_bytes, Range *run) {
+/* Returns how many candidates there are. `bytes` is the length of a run, or for AIM_HEADROOM the room for copies. */
+static size_t choose_candidates(ImmixSpace *self, Aim aim, size_t bytes, Range *run) {
     switch (aim) {
     case AIM_SPARSE_BLOCKS: return immix_choose_by_holes(&self->blocks, SPARSE_PERCENT);
     case AIM_FREE_PAGES: return immix_choose_by_holes(&self->blocks, URGENT_SPARSE_PERCENT);
-    case AIM_RUN_OF_PAGES: return immix_choose_run(&self->blocks, &self->paged.large, waiting_bytes, run);
+    case AIM_HEADROOM: return immix_choose_to_fit(&self->blocks, URGENT_SPARSE_PERCENT, bytes);
+    case AIM_RUN_OF_PAGES: return immix_choose_run(&self->blocks, &self->paged.large, bytes, run);
     case AIM_EVERY_BLOCK: return immix_choose_all(&self->blocks);
     default: return 0;
     }
 }
 
 /* One pass over the heap. Returns the bytes that it moved. */
-static size_t mark_and_sweep(ImmixSpace *self, Aim aim, size_t waiting_bytes) {
+static size_t mark_and_sweep(ImmixSpace *self, Aim aim, size_t bytes) {
     static Metric candidate_blocks = {"candidate_blocks", "blocks", METRIC_COUNTER};
     PagedSpace *paged = &self->paged;
     size_t quota_bytes = paged->pool.quota_bytes, moved_bytes = 0;
     paged->pool.quota_bytes = aim == AIM_RUN_OF_PAGES ? range_bytes(paged->pool.extent) : paged->pool.capacity_bytes;
     Range run = {0};
-    size_t candidate_count = choose_candidates(self, aim, waiting_bytes, &run);
+    size_t candidate_count = choose_candidates(self, aim, bytes, &run);
     host_measure(&candidate_blocks, candidate_count);
 
     paged_space_clear_marks(paged);
@@ -150,14 +154,17 @@ static size_t defragment_until_fit(ImmixSpace *self, size_t bytes) {
 }
 
 /* A failed promotion, or copies that emptied no block, can fill the headroom. It must be won back while there are still
- * holes to copy into, since without it a heap of medium objects could never be defragmented again. */
+ * holes to copy into, since without it a heap of medium objects could never be defragmented again. Those fit few of the
+ * holes, and a candidate that is half emptied frees nothing, so each pass that fails counts on fewer. */
 static size_t restore_headroom(ImmixSpace *self) {
-    const PagedSpace *paged = &self->paged;
+    const PagePool *pool = &self->paged.pool;
     size_t moved_bytes = 0;
-    for (size_t used_before = SIZE_MAX;
-         paged->pool.used_bytes > paged->base.limit_bytes && paged->pool.used_bytes < used_before;) {
-        used_before = paged->pool.used_bytes;
-        moved_bytes += mark_and_sweep(self, AIM_FREE_PAGES, 0);
+    for (size_t share = HOLE_DISTRUST;
+         pool->used_bytes > self->paged.base.limit_bytes && self->blocks.hole_bytes / share >= IMMIX_BLOCK_BYTES;) {
+        size_t used_before = pool->used_bytes;
+        moved_bytes +=
+            mark_and_sweep(self, AIM_HEADROOM, pool->max_bytes - used_before + self->blocks.hole_bytes / share);
+        share *= pool->used_bytes < used_before ? 1 : HOLE_DISTRUST;
     }
     return moved_bytes;
 }
