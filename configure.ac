@@ -61,6 +61,8 @@ MIDDEN_REQUIRE([an inih that is configured as it runs], [#include <ini.h>],
   [the library inih lacks ini_max_line and its other run-time options, which the Debian package libinih-dev has])
 MIDDEN_REQUIRE([ISA-L's CRC32], [#include <isa-l/crc.h>], [return crc32_gzip_refl_base(0, 0, 0);],
   [$ISAL_CFLAGS $ISAL_LIBS], [the library libisal is too old: it lacks crc32_gzip_refl_base (Debian package libisal-dev)])
+MIDDEN_REQUIRE([Zydis 4], [#include <Zydis/Zydis.h>], [return ZydisEncoderNopFill(0, 0);], [-lZydis],
+  [the library Zydis is missing, or older than version 4: install the Debian package libzydis-dev])
 
 AC_ARG_WITH([jdk], [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17 to run on (default: the installed one)])])
 AC_MSG_CHECKING([for OpenJDK 17])

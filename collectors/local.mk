@@ -113,7 +113,8 @@ interface_HEADERS = \
     collectors/include/midden/platform.h \
     collectors/include/midden/report.h \
     collectors/include/midden/size_classes.h \
-    collectors/include/midden/slot.h
+    collectors/include/midden/slot.h \
+    collectors/include/midden/stage.h
 
 kitdir = $(pkgincludedir)/kit
 kit_HEADERS = \

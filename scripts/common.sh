@@ -9,7 +9,7 @@ jobs=$(nproc)
 # Three applications and gnuplot are here so that any build can run an experiment.
 packages=(
     build-essential autoconf automake libtool pkg-config
-    openjdk-17-jdk-headless libjemalloc-dev libhwloc-dev libpapi-dev libpfm4-dev libffi-dev libisal-dev
+    openjdk-17-jdk-headless libjemalloc-dev libhwloc-dev libpapi-dev libpfm4-dev libffi-dev libisal-dev libzydis-dev
     libglib2.0-dev libyajl-dev libinih-dev libgsl-dev libcunit1-dev gnuplot-nox
     libh2-java libxalan2-java libxerces2-java libeclipse-jdt-core-java
 )

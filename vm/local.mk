@@ -2,7 +2,7 @@
 VM_CPPFLAGS = -isystem $(JDK)/include -isystem $(JDK)/include/linux $(FFI_CFLAGS) $(HWLOC_CFLAGS) $(ISAL_CFLAGS) \
     -DCONFIGURED_JDK='"$(JDK)"' \
     -DINSTALLED_VM='"$(call path_between,$(bindir),$(pkglibdir))"' -DMULTIARCH='"$(host_cpu)-$(host_os)"'
-VM_LIBS = $(FFI_LIBS) $(ISAL_LIBS) -lm
+VM_LIBS = $(FFI_LIBS) $(ISAL_LIBS) -lZydis -lm
 VM_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-math-errno -ffp-contract=off
 
 bin_PROGRAMS += midden
@@ -44,6 +44,7 @@ noinst_LTLIBRARIES += libvm.la
 libvm_la_CPPFLAGS = $(AM_CPPFLAGS) $(VM_CPPFLAGS)
 libvm_la_CFLAGS = $(VM_CFLAGS)
 libvm_la_SOURCES = \
+    vm/base/bit_set.h vm/base/block_space.c vm/base/block_space.h \
     vm/base/arena.c vm/base/arena.h vm/base/embedder.c vm/base/embedder.h vm/base/footprint.c vm/base/hash.h vm/base/jdk_folder.c \
     vm/base/jdk_folder.h vm/base/messages.c vm/base/messages.h vm/base/options.c vm/base/options.h vm/base/symbol.c \
     vm/base/symbol.h vm/base/upcalls.h vm/base/utf8.h vm/base/watch.c vm/base/watch.h \
@@ -118,6 +119,7 @@ commit.h: FORCE
 FORCE:
 $(libvm_la_OBJECTS): | commit.h
 
+include vm/compiler/local.mk
 include vm/loader/verifier/local.mk
 include vm/jdk/management/local.mk
 include vm/jdk/shortcuts/local.mk

@@ -119,7 +119,7 @@ void cycle_start_if_due(Cycle *self) {
 }
 
 void cycle_abandon(Cycle *self, bool is_out_of_room) {
-    Stage stage = atomic_exchange(&self->stage, STAGE_IDLE);
+    CycleStage stage = atomic_exchange(&self->stage, STAGE_IDLE);
     bool is_under_way = self->background.is_busy && !self->background.is_abandoned;
     if (is_under_way && stage != STAGE_RESETTING)
         host_note(is_out_of_room ? "Concurrent Mode Failure" : "Concurrent Mode Interrupted");

@@ -8,13 +8,13 @@
 #include "marking.h"
 #include "pacer.h"
 
-typedef enum Stage {
+typedef enum CycleStage {
     STAGE_IDLE, /* a cycle may have been asked for */
     STAGE_MARKING,
     STAGE_REMARKING, /* all that was found has been traced, and the mutators have stopped */
     STAGE_SWEEPING,
     STAGE_RESETTING,
-} Stage;
+} CycleStage;
 
 typedef struct Cycle {
     Background background;
@@ -23,7 +23,7 @@ typedef struct Cycle {
     FreeListSpace holes;
     Marking marking;
     Pacer pacer;
-    _Atomic Stage stage;
+    _Atomic CycleStage stage;
     Range uncleared; /* from remark on: where marks may still be set */
 } Cycle;
 

@@ -14,16 +14,16 @@ typedef struct Estimate {
     double mean, deviation;
 } Estimate;
 
-typedef enum Stage {
+typedef enum PolicyStage {
     STAGE_YOUNG_ONLY,
     STAGE_PREPARE_MIXED, /* there are candidates, but eden was sized to use the whole pause */
     STAGE_MIXED,
-} Stage;
+} PolicyStage;
 
 typedef struct Policy {
     Regions *regions;
     size_t least_capacity;
-    Stage stage;
+    PolicyStage stage;
 
     Estimate fixed_ns, ns_per_byte;
     Estimate survival, young_cards; /* the share of young bytes that a pause copies, and the cards that it scans */

@@ -13,17 +13,17 @@ typedef enum Progress { STAGE_BACK = -1, STAGE_UNFINISHED = 0, STAGE_DONE = 1 } 
 
 typedef enum StageKind { CONCURRENTLY, IN_PAUSE } StageKind;
 
-typedef struct Stage {
+typedef struct CycleStage {
     StageKind kind;
     const char *name; /* of its phase, or of its step and pause. A table ends with NULL */
     /* Concurrent work is unfinished only if concurrent_heap_should_yield, and is then taken up again. */
     Progress (*run)(ConcurrentHeap *heap);
     bool (*is_needed)(const ConcurrentHeap *heap); /* optional */
-} Stage;
+} CycleStage;
 
 typedef struct CyclePlan {
     const char *thread_name, *cycle_name, *pool_name;
-    const Stage *stages;
+    const CycleStage *stages;
     MarkingLoops loops;
     /* A cycle starts when the heap reaches the size that the host's policy wants, or else when what is free is down to
      * this much of what the mutators are expected to allocate during it, or of the heap's maximum. */
@@ -42,7 +42,7 @@ struct ConcurrentHeap {
     SegmentList relocating;
 
     /* The cycle under way. For the background thread, and for a pause that has suspended it. */
-    const Stage *stage; /* NULL between cycles */
+    const CycleStage *stage; /* NULL between cycles */
     CycleRequest cycle;
     bool is_degenerated;
     _Atomic size_t next_segment; /* of the list that workers are sharing out */

@@ -4,7 +4,7 @@
 
 #include "kit/concurrent_heap.h"
 
-/* ---- Each fits a Stage as it is ---- */
+/* ---- Each fits a CycleStage as it is ---- */
 
 Progress stage_reset_marks(ConcurrentHeap *heap);
 Progress stage_visit_roots(ConcurrentHeap *heap); /* those that have been deferred */

@@ -204,7 +204,7 @@ static Progress clean_up(ConcurrentHeap *heap) {
     return STAGE_DONE;
 }
 
-const Stage shenandoah_stages[] = {
+const CycleStage shenandoah_stages[] = {
     {CONCURRENTLY, "Concurrent reset", stage_reset_marks},
     {IN_PAUSE, "Init Mark", init_mark},
     {CONCURRENTLY, "Concurrent marking roots", stage_visit_roots},
@@ -225,7 +225,7 @@ const Stage shenandoah_stages[] = {
 
 const char *shenandoah_degeneration_point(const Shenandoah *self) {
     const char *point = "Outside of Cycle";
-    for (const Stage *stage = shenandoah_stages; self->heap.stage && stage < self->heap.stage; stage++)
+    for (const CycleStage *stage = shenandoah_stages; self->heap.stage && stage < self->heap.stage; stage++)
         point = stage->run == init_mark          ? "Mark"
                 : stage->run == final_mark       ? "Evacuation"
                 : stage->run == init_update_refs ? "Update Refs"

@@ -46,7 +46,7 @@ void shenandoah_install_barriers(Shenandoah *self);
 
 /* ---- cycle.c ---- */
 
-extern const Stage shenandoah_stages[];
+extern const CycleStage shenandoah_stages[];
 void shenandoah_trace(Tracer *tracer, Object **const roots[], size_t count);
 
 /* How far the cycle has come, as the log names it when the cycle degenerates. */

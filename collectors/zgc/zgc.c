@@ -171,7 +171,7 @@ static Progress relocate(ConcurrentHeap *heap) {
     return STAGE_DONE;
 }
 
-static const Stage stages[] = {
+static const CycleStage stages[] = {
     {CONCURRENTLY, "Concurrent Mark Free", stage_reset_marks},
     {IN_PAUSE, "Mark Start", mark_start},
     {CONCURRENTLY, "Concurrent Mark", stage_mark},

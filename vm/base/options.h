@@ -30,6 +30,27 @@
     X(MetaspaceSize, NUMBER, .number = 21 * MIB, "collect when classes that can be unloaded first take this much")     \
     X(MaxMetaspaceSize, NUMBER, .number = UINT64_MAX, "the limit on class metadata")                                   \
     X(ClassUnloading, FLAG, .flag = true, "free the classes of dead loaders; -Xnoclassgc turns it off")                \
+    X(UseCompiler, FLAG, .flag = true, "compile hot methods to machine code; -Xint turns it off")                      \
+    X(UseInterpreter, FLAG, .flag = true, "interpret a method until it is hot; -Xcomp turns it off")                   \
+    X(BackgroundCompilation, FLAG, .flag = true, "run on while a method is compiled; -Xbatch turns it off")            \
+    X(TieredStopAtLevel, NUMBER, WITHIN(4, 0, 4), "0 for no compiling, 1 to 3 for quick code alone, 4 for full code")  \
+    X(CompileThreshold, NUMBER, WITHIN(2000, 0, INT32_MAX),                                                            \
+      "the calls that earn full code; a sixteenth earn quick code")                                                    \
+    X(ReservedCodeCacheSize, NUMBER, WITHIN(240 * MIB, 64 * KIB, 2 * GIB), "the most machine code that is kept")       \
+    X(CompileCommand, TEXT, .text = NULL, "exclude, compileonly, dontinline or print; a comma; CLASS::METHOD")         \
+    X(Inline, FLAG, .flag = true, "compile small and hot callees into their callers")                                  \
+    X(UseOnStackReplacement, FLAG, .flag = true, "move a frame that is in a hot loop into machine code")               \
+    X(PrintCompilation, FLAG, .flag = false, "print a line as each method's code is made or given up")                 \
+    X(PrintHotMethods, FLAG, .flag = false, "print at exit the methods that have run most")                            \
+    X(PrintCompilerGraph, FLAG, .flag = false, "with CompileCommand=print, show the graph after each pass")            \
+    X(DumpPerfMapAtExit, FLAG, .flag = false, "name machine code for perf, in /tmp/perf-PID.map")                      \
+    X(VerifyCompiler, FLAG, .flag = false, "check the compiler's graph after each pass")                               \
+    X(FailGuardsOneIn, NUMBER, .number = 0, "stress: compiled code's checks give up at random, at these odds")         \
+    X(InvalidateOneIn, NUMBER, .number = 0, "stress: its polls make it invalid at random")                             \
+    X(CollectAtPollOneIn, NUMBER, .number = 0, "stress: its polls collect at random")                                  \
+    X(CompilerRegisters, NUMBER, WITHIN(16, 4, 16), "stress: the most registers of each kind that it uses")            \
+    X(LastCompilation, NUMBER, .number = UINT64_MAX,                                                                   \
+      "compile nothing after this number, to find a faulty one by halving")                                            \
     X(VerifyBeforeGC, FLAG, .flag = false, "check the heap before each collection")                                    \
     X(VerifyAfterGC, FLAG, .flag = false, "check the heap after each collection")                                      \
     X(GCStressBytes, NUMBER, .number = 0, "collect each time that this many bytes have been allocated")                \
@@ -79,16 +100,23 @@ typedef struct Options {
 #define DECLARE(name, ...) Option name;
     VM_OPTIONS(DECLARE)
 #undef DECLARE
-    VECTOR(const char *) arguments;  /* all that the VM was given */
-    VECTOR(Option *) effective;      /* those that the VM or the chosen collector obeys */
-    VECTOR(const char *) ignored;    /* names of given options that mean nothing to the chosen collector */
-    VECTOR(const char *) properties; /* keys and values in turn; where a key repeats, the last wins */
+    VECTOR(const char *) arguments;        /* all that the VM was given */
+    VECTOR(Option *) effective;            /* those that the VM or the chosen collector obeys */
+    VECTOR(const char *) ignored;          /* names of given options that mean nothing to the chosen collector */
+    VECTOR(const char *) properties;       /* keys and values in turn; where a key repeats, the last wins */
+    VECTOR(const char *) compile_commands; /* every CompileCommand */
     VECTOR(AssertionRule) assertion_rules;
+    const char *interpreted_for; /* what has turned the compiler off, if the user has not */
     bool user_assertions, system_assertions, preview_features;
     bool vm_is_watched, collector_is_watched; /* see watch.h */
 } Options;
 
 extern Options options;
+
+/* HotSpot's word for it. */
+static inline const char *execution_mode(void) {
+    return !options.UseCompiler.flag ? "interpreted" : options.UseInterpreter.flag ? "mixed" : "compiled";
+}
 
 /* The VM's own options, ending with NULL. */
 extern Option *const vm_option_list[];

@@ -102,7 +102,7 @@ unsigned placement_processor(const Placement *decided, Activity activity, unsign
     if (places->count == 0)
         return ANY_PROCESSOR;
     size_t turn = number % places->count;
-    return places->items[activity == ACTIVITY_CONCURRENT ? places->count - 1 - turn : turn];
+    return places->items[activity >= ACTIVITY_CONCURRENT ? places->count - 1 - turn : turn];
 }
 
 /* ---- Carrying it out ---- */

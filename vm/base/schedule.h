@@ -6,6 +6,7 @@
 #pragma once
 
 #include <midden/platform.h>
+#include <midden/stage.h>
 
 typedef int64_t Picoseconds;
 #define PS_PER_NS INT64_C(1000)
@@ -26,7 +27,14 @@ int schedule_start(ScheduleConfig config);
 extern __attribute__((visibility("hidden"))) Picoseconds turn_work_left;
 
 /* True if the caller must now call schedule_end_turn. While the schedule is off, that takes months. */
-ALWAYS_INLINE bool turn_is_over_after(Picoseconds work) { return UNLIKELY((turn_work_left -= work) < 0); }
+ALWAYS_INLINE Word staged_turn_is_over_after(Stage *s, Word work) {
+    Word left = word_subtract(s, LOAD_GLOBAL(s, turn_work_left), work);
+    word_store(s, sizeof turn_work_left, known(s, &turn_work_left), left);
+    return word_is_above(s, left, known(s, INT64_MAX));
+}
+ALWAYS_INLINE bool turn_is_over_after(Picoseconds work) {
+    return UNLIKELY(staged_turn_is_over_after(NULL, WORD_OF(work)).bits);
+}
 void schedule_end_turn(void);
 
 ALWAYS_INLINE void schedule_work(Picoseconds work) {

@@ -3,6 +3,7 @@
 
 #include <midden/base.h>
 
+struct Class;
 struct Instruction;
 struct Method;
 struct MirrorList;
@@ -30,6 +31,13 @@ typedef struct Upcalls {
     union Value (*call_java)(struct Thread *thread, struct Method *method, const union Value *arguments);
     /* The loader makes this every new method's entry. */
     const struct Instruction *first_call;
+    const uint8_t *first_machine_entry;
+    /* The loader, before anything else can use a new class. */
+    void (*admit_class)(struct Thread *thread, struct Class *cls);
+    /* The interpreter, when a counter has run out, and to run a method's machine code. Each returns where to go on in
+     * what is then the thread's top frame. */
+    const struct Instruction *(*note_hot)(struct Thread *thread);
+    const struct Instruction *(*run_compiled)(struct Thread *thread);
     /* The heap asks for the roots in a thread's frames. */
     void (*visit_frames)(struct Thread *thread, struct RootBatch *batch);
     /* The heap, before it unloads classes, asks which have frames; and afterwards has the dead ones freed. */

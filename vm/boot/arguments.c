@@ -10,6 +10,7 @@
 #include "vm/boot/flags.h"
 #include "vm/boot/heap_limits.h"
 #include "vm/boot/help.h"
+#include "vm/compiler/compiler.h"
 #include "vm/loader/boot_path.h"
 #include "vm/observe/events.h"
 #include "vm/observe/log.h"
@@ -43,7 +44,6 @@ static void set_default_properties(void) {
     set_property("java.vm.name", PACKAGE_NAME " 64-Bit VM");
     set_property("java.vm.version", PACKAGE_VERSION);
     set_property("java.vm.vendor", PACKAGE_NAME);
-    set_property("java.vm.info", "interpreted mode");
     set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     set_property("java.vm.specification.vendor", "Oracle Corporation");
     set_property("java.vm.specification.version", "17");
@@ -65,6 +65,7 @@ static bool is_reserved_property(const char *key) {
                                        "java.vm.specification.version",
                                        "jdk.debug",
                                        "jdk.boot.class.path.append",
+                                       "sun.management.compiler",
                                        "sun.nio.MaxDirectMemorySize"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (text_equal(key, keys[i]))
@@ -190,6 +191,14 @@ static bool keep_classes(const char *option, const char *rest) { return flag_par
 static bool reduce_signals(const char *option, const char *rest) {
     return flag_parse("+ReduceSignalUsage") == FLAG_SET;
 }
+static bool set_mode(const char *option, const char *rest) {
+    bool compiles_all = text_equal(option, "-Xcomp");
+    return flag_parse(text_equal(option, "-Xint") ? "-UseCompiler" : "+UseCompiler") == FLAG_SET &&
+           flag_parse(compiles_all ? "-UseInterpreter" : "+UseInterpreter") == FLAG_SET;
+}
+static bool compile_in_foreground(const char *option, const char *rest) {
+    return flag_parse("-BackgroundCompilation") == FLAG_SET;
+}
 static bool accept(const char *option, const char *rest) { return true; }
 
 /* The first that matches wins. A name that ends in a star takes anything after it. */
@@ -221,11 +230,11 @@ static const struct {
     {"-Xverify*", parse_verify, "-Xverify:none, :remote, :all", "which classes to verify"},
     {"-Xnoclassgc", keep_classes, "-Xnoclassgc", "the same as -XX:-ClassUnloading"},
     {"-Xrs", reduce_signals, "-Xrs", "leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone"},
-    {"-Xint", accept, "-Xint, -Xmixed, -Xcomp, -Xbatch, -Xshare:*", "accepted, as are -server and -client; no effect"},
-    {"-Xmixed", accept},
-    {"-Xcomp", accept},
-    {"-Xbatch", accept},
-    {"-Xdebug", accept},
+    {"-Xint", set_mode, "-Xint", "only interpret"},
+    {"-Xmixed", set_mode, "-Xmixed", "interpret, and compile what is hot: the default"},
+    {"-Xcomp", set_mode, "-Xcomp", "compile each method at its first call"},
+    {"-Xbatch", compile_in_foreground, "-Xbatch", "make a thread wait for the code that it has asked for"},
+    {"-Xdebug", accept, "-Xdebug, -Xshare:*", "accepted, as are -server and -client; no effect"},
     {"-Xshare:dump", refuse},
     {"-Xshare:*", accept},
     {"--illegal-access=*", accept},
@@ -347,6 +356,12 @@ static bool parse_all(const Texts *all, bool ignore_unknown) {
         return false;
     }
     flags_finish();
+    const char *error = compiler_settle_options();
+    if (error)
+        return complain("%s", error);
+    set_property("java.vm.info", text_format("%s mode", execution_mode()));
+    if (options.UseCompiler.flag)
+        set_property("sun.management.compiler", PACKAGE_NAME " Compiler");
     if (options.MaxDirectMemorySize.given)
         set_property("sun.nio.MaxDirectMemorySize", text_format("%" PRIu64, options.MaxDirectMemorySize.number));
     return apply_old_log_options() && heap_limits_settle();

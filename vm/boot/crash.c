@@ -6,6 +6,7 @@
 #include "vm/base/embedder.h"
 #include "vm/base/fault_stack.h"
 #include "vm/boot/c_stack.h"
+#include "vm/compiler/compiler.h"
 #include "vm/heap/pause.h"
 #include "vm/interpreter/frames.h"
 #include "vm/jdk/shortcuts/mapped_memory.h"
@@ -203,8 +204,11 @@ static void tell_embedder(const Crash *crash) { embedder_note_abort(); }
 static void report(int signal_number, siginfo_t *info, void *context) {
     static void (*const sections[])(const Crash *) = {print_signal,  print_phase,      print_collections,
                                                       print_c_stack, print_java_stack, tell_embedder};
-    if (signal_number == SIGBUS && info->si_code > 0)
+    if (signal_number == SIGBUS && info->si_code > 0) {
         shortcut_recover_from_fault();
+        if (compiler_recover_from_fault(context))
+            return;
+    }
     pid_t first = 0;
     if (!atomic_compare_exchange_strong(&reporter, &first, gettid()) && first == gettid())
         siglongjmp(next_section, 1);

@@ -11,6 +11,7 @@
 #include "vm/boot/crash.h"
 #include "vm/boot/flags.h"
 #include "vm/boot/heap_limits.h"
+#include "vm/compiler/compiler.h"
 #include "vm/interpreter/backtrace.h"
 #include "vm/interpreter/builtins.h"
 #include "vm/interpreter/exhaustion.h"
@@ -85,6 +86,11 @@ static MetadataTotals metadata_totals(void) {
     return (MetadataTotals){metaspace_totals.bytes, metaspace_totals.unloaded_classes};
 }
 
+static void unlink_dead_classes(void) {
+    metaspaces_unlink_dead();
+    compiler_forget_dead_classes();
+}
+
 static void start_interpreter(void) {
     interpreter_start();
     upcalls = (Upcalls){
@@ -92,16 +98,17 @@ static void start_interpreter(void) {
         .first_call = &stubs[OP_first_call],
         .visit_frames = frames_visit_roots,
         .list_running_classes = frames_list_mortal_classes,
-        .unlink_dead_classes = metaspaces_unlink_dead,
+        .unlink_dead_classes = unlink_dead_classes,
         .free_dead_classes = metaspaces_free_dead,
         .metadata_totals = metadata_totals,
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
+    compiler_start();
     const BuiltinClass *const builtins[] = {object_builtins,    array_copy_builtins,    reference_builtins,
                                             unsafe_builtins,    method_handle_builtins, perf_builtins,
                                             incubator_builtins, intrinsic_builtins,     unsafe_shortcuts,
-                                            number_shortcuts,   children_builtins()};
+                                            number_shortcuts,   maths_shortcuts,        children_builtins()};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
     /* The cache model would miss what these read and write. */

@@ -143,6 +143,9 @@ static inline NameAndType constant_member(const ClassFile *file, ConstantIndex i
     return constant_name_and_type(file, file->constants[index].second);
 }
 
+/* Requires a tag from CONSTANT_INTEGER to CONSTANT_DOUBLE. */
+static inline Type constant_number_type(ConstantTag tag) { return "IFJD"[tag - CONSTANT_INTEGER]; }
+
 /* May ldc, or a bootstrap method, take it? */
 static inline bool constant_is_loadable(ConstantTag tag) {
     return (tag >= CONSTANT_INTEGER && tag <= CONSTANT_STRING) ||

@@ -121,3 +121,15 @@ char *describe_method(const char *holder, const char *name, const char *descript
     text_append(&text, ")");
     return text;
 }
+
+size_t descriptor_slot_types(const char *descriptor, bool has_receiver, Type *types) {
+    size_t count = 0;
+    if (has_receiver)
+        types[count++] = TYPE_REFERENCE;
+    FOR_EACH_PARAMETER(parameter, descriptor) {
+        types[count++] = descriptor_type(parameter);
+        if (type_slots(types[count - 1]) == 2)
+            types[count++] = TYPE_VOID;
+    }
+    return count;
+}

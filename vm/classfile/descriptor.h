@@ -52,3 +52,6 @@ char *name_with_dots(const char *name);
 /* As in source code, for messages: "int[]", and "void java.lang.Thread.sleep(long, int)". The caller frees these. */
 char *describe_type(const char *type);
 char *describe_method(const char *holder, const char *name, const char *descriptor);
+
+/* Gives each slot of a call's arguments its type, or TYPE_VOID for the second of two. Returns how many there are. */
+size_t descriptor_slot_types(const char *descriptor, bool has_receiver, Type *types);

@@ -140,7 +140,7 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
         thread->mutator.cell_buffers[size_class_for(&collector->size_classes, bytes)] = grant.range;
         cell_allocate(&collector->size_classes, thread->mutator.cell_buffers, bytes);
     }
-    thread_count_allocation(thread, bytes);
+    staged_count_allocation(NULL, WORD_OF(thread), WORD_OF(bytes));
     thread->bytes_since_collection += granted_bytes;
 
     return grant.range.start;
@@ -149,8 +149,9 @@ static NEVER_INLINE char *allocate_slowly(Thread *thread, size_t bytes, const Sh
 static char *allocate(Thread *thread, size_t bytes, const Shape *shape) {
     if (UNLIKELY(heap_observers.allocating))
         heap_observers.allocating(thread);
-    char *memory = buffer_allocate(thread, bytes);
-    return memory ? memory : allocate_slowly(thread, bytes, shape);
+    Word memory;
+    return staged_try_allocate(NULL, WORD_OF(thread), WORD_OF(bytes), &memory) ? (char *)memory.bits
+                                                                               : allocate_slowly(thread, bytes, shape);
 }
 
 static Object *announce(Thread *thread, Object *object) {

@@ -4,21 +4,38 @@
 #include "vm/heap/heap.h"
 #include "vm/thread/usage.h"
 
-/* The fast path, which does not reach a safepoint: NULL if no buffer of the thread's has room. */
-ALWAYS_INLINE char *buffer_allocate(Thread *thread, size_t bytes) {
-    Range *buffer = &thread->mutator.buffer;
-    char *memory = buffer->start;
-    if (UNLIKELY(bytes > range_bytes(*buffer))) {
-        memory = cell_allocate(&collector->size_classes, thread->mutator.cell_buffers, bytes);
-        if (memory)
-            thread_count_allocation(thread, bytes);
-        return memory;
-    }
-    if (!memory)
-        __builtin_unreachable(); /* no object is empty; this spares the caller a second test */
-    buffer->start = memory + bytes;
-    return memory;
+/* ---- The fast paths, which reach no safepoint. Each declines if no buffer of the thread's has room. ---- */
+
+/* Compiled code tries only the kind of buffer that the collector prefers. */
+ALWAYS_INLINE bool staged_try_allocate(Stage *s, Word thread, Word bytes, Word *memory) {
+    if ((!s || collector->type->take_buffer) &&
+        staged_bump(s, MEMBER_ADDRESS(s, thread, Thread, mutator.buffer), bytes, memory))
+        return true;
+    if (!staged_take_cell(s, &collector->size_classes, LOAD_MEMBER(s, thread, Thread, mutator.cell_buffers), bytes,
+                          memory))
+        return false;
+    staged_count_allocation(s, thread, bytes);
+    return true;
 }
+
+ALWAYS_INLINE bool staged_try_new(Stage *s, Word thread, Word cls, Word bytes, Word *object) {
+    if (!staged_try_allocate(s, thread, bytes, object))
+        return false;
+    STORE_MEMBER(s, *object, Object, shape, cls);
+    return true;
+}
+
+/* `length` has no sign, so a negative one is too large for any buffer. */
+ALWAYS_INLINE bool staged_try_new_array(Stage *s, Word thread, Word cls, Word element_shift, Word length, Word *array) {
+    Word unaligned = word_add(s, word_shift_left(s, length, element_shift),
+                              known(s, header_sizes.array_bytes + OBJECT_ALIGNMENT - 1));
+    if (!staged_try_new(s, thread, cls, word_and(s, unaligned, known(s, -OBJECT_ALIGNMENT)), array))
+        return false;
+    STORE_MEMBER(s, *array, Object, length, length);
+    return true;
+}
+
+/* ---- The whole job ---- */
 
 Object *instance_new(Thread *thread, const Class *cls);
 /* `length` is not negative. */

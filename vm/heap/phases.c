@@ -124,20 +124,23 @@ FOR_PLUG_INS void host_report_job(uint64_t job_ns, const uint64_t busy_ns[], uns
 
 /* ---- Threads ---- */
 
-static _Thread_local Account collector_account;
+/* A pointer, because a library that is opened at run time gets little thread-local room. */
+static _Thread_local Account *collector_account;
 
 FOR_PLUG_INS void host_thread_begin(const char *name, Activity activity, unsigned worker) {
     OWNED char *full_name = worker ? text_format("%s #%u", name, worker) : text_copy(name);
     thread_set_system_name(full_name);
     placement_place_thread(activity, worker);
-    account_set_name(&collector_account, full_name);
-    account_open(&collector_account, activity);
+    collector_account = native_allocate(MEMORY_RUNTIME, sizeof *collector_account);
+    account_set_name(collector_account, full_name);
+    account_open(collector_account, activity);
 }
 
 FOR_PLUG_INS void host_thread_end(void) {
     threads_lock(NULL);
-    account_close(&collector_account);
+    account_close(collector_account);
     threads_unlock();
+    native_free(collector_account);
 }
 
 FOR_PLUG_INS void host_report_stall(const char *cause, uint64_t start_ns) {

@@ -71,7 +71,7 @@ static void rebuild(void) {
         if (old[i].root && root_load(old[i].root))
             old[live++] = old[i];
         else if (old[i].root)
-            root_table_remove(&interned_roots, old[i].root);
+            root_remove(old[i].root);
     }
     for (table.capacity = LEAST_CAPACITY; table.capacity < 3 * live;)
         table.capacity *= 2;
@@ -97,7 +97,7 @@ static Object *find_or_add(Object *string, Chars chars, uint32_t hash) {
             vacated = entry;
     }
     if (vacated)
-        root_table_remove(&interned_roots, vacated->root);
+        root_remove(vacated->root);
     table.count += !vacated;
     *(vacated ? vacated : entry) = (Interned){hash, root_table_add(&interned_roots, string)};
     return string;

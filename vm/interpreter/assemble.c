@@ -1,10 +1,10 @@
 /* assemble.c: puts a method's translated blocks in order, and makes its Code. */
 #include "vm/interpreter/emitter.h"
 
-static bool is_emitted(const Block *block) { return block->emitted_end != 0; }
+static bool is_emitted(const FlowBlock *block) { return block->emitted_end != 0; }
 
 /* Every block ends in a jump, a return or a throw. A jump to the very next instruction is dropped. */
-static void drop_jump_to(const Emitter *emitter, uint32_t *end, const Block *next, uint32_t *position) {
+static void drop_jump_to(const Emitter *emitter, uint32_t *end, const FlowBlock *next, uint32_t *position) {
     const Emitted *last = &emitter->emitted.items[*end - 1];
     if (last->site.opcode == OP_jump && last->target == next) {
         --*end;
@@ -15,7 +15,7 @@ static void drop_jump_to(const Emitter *emitter, uint32_t *end, const Block *nex
 static uint32_t place_blocks(Emitter *emitter) {
     uint32_t position = emitter->prologue_length, *previous_end = &emitter->prologue_length;
     FOR_EACH(entry, &emitter->flow.blocks) {
-        Block *block = *entry;
+        FlowBlock *block = *entry;
         if (!is_emitted(block))
             continue;
         if (previous_end)
@@ -42,8 +42,8 @@ static void copy_out(const Emitter *emitter, const Code *code, uint32_t start, u
 /* The blocks under one cover lie together, because each copy's are in the order of the bytecode. */
 static void measure_covers(const Flow *flow) {
     FOR_EACH(entry, &flow->blocks) {
-        const Block *block = *entry;
-        for (Block *cover = block->cover; cover && is_emitted(block); cover = cover->cover) {
+        const FlowBlock *block = *entry;
+        for (FlowBlock *cover = block->cover; cover && is_emitted(block); cover = cover->cover) {
             cover->position = cover->end_position ? cover->position : block->position;
             cover->end_position = block->position + block->emitted_end - block->emitted_start;
         }
@@ -63,12 +63,12 @@ static void list_catches(const Emitter *emitter, Code *code) {
         row_end[row] = code->catch_count += row_end[row];
     Catch *catches = METASPACE_NEW(holder->metaspace, Catch, code->catch_count);
     FOR_EACH(entry, &flow->covers) {
-        const Block *cover = *entry;
+        const FlowBlock *cover = *entry;
         for (size_t i = 0; i < cover->successor_count; i++) {
             ConstantIndex type = table_cell(flow->code.handlers, cover->rows[i], HANDLER_TYPE);
             catches[--row_end[cover->rows[i]]] =
                 (Catch){cover->position, cover->end_position, cover->successors[i]->position,
-                        type ? constant_text(holder->file, type) : NULL};
+                        type ? constant_text(holder->file, type) : NULL, false};
         }
     }
     code->catches = catches;

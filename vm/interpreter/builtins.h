@@ -15,12 +15,21 @@ typedef struct Answer {
  * nothing that matters, and the method's bytecode runs. A native method's declines only after a fault in memory. */
 typedef Answer Shortcut(const Value *arguments);
 
+/* What the compiler needs to know of a shortcut. */
+typedef enum ShortcutRole {
+    SHORTCUT_IS_BULK,      /* C does the job better than compiled bytecode would */
+    SHORTCUT_SPARES_CALLS, /* it helps only the interpreter, so the bytecode is compiled instead */
+    SHORTCUT_IS_PURE,      /* it always answers, and leaves the heap alone */
+    SHORTCUT_WATCHES,      /* it never answers, but must see every call */
+} ShortcutRole;
+
 /* Supplies a native method of the JDK, or replaces or short-cuts a hot one. */
 typedef struct Builtin {
     const char *name;
     const char *descriptor; /* NULL matches every overload */
     BuiltinFunction *run;
-    Shortcut *shortcut; /* instead of `run` */
+    Shortcut *shortcut; /* if there is a `run` too, only compiled code tries it */
+    ShortcutRole role;
 } Builtin;
 
 /* Both lists end with an empty entry. */

@@ -5,6 +5,7 @@
  * stack and Frame records grow down from its end; the stack overflows when they meet. */
 #pragma once
 
+#include "vm/base/bit_set.h"
 #include "vm/interpreter/opcodes.h"
 #include "vm/loader/resolve.h"
 
@@ -31,33 +32,37 @@ typedef struct Instruction {
     };
 } Instruction;
 
-typedef uint64_t BitWord;
-#define WORD_BITS 64
-
 /* What the slow paths need to know about one instruction. */
 typedef struct Site {
     uint32_t map; /* into `maps`: which registers hold live references while it runs, or for a branch at its target */
     uint16_t bytecode_index;
     Opcode opcode;
+    uint8_t input_count; /* of an OP_link, whatever it becomes: it reads this many registers from `b` up */
 } Site;
 
 /* In units of instructions. */
 typedef struct Catch {
     uint32_t start, end, target;
     Symbol *type; /* NULL catches everything */
+    bool has_run;
 } Catch;
 
 typedef struct Code {
     Instruction *instructions;
     Site *sites;
     const BitWord *maps;
-    const Catch *catches;
+    Catch *catches;
     _Atomic Resolution *call_sites; /* an invokedynamic's is at its bytecode index over INVOKEDYNAMIC_BYTES */
     Bytes bytecode;
     uint32_t instruction_count, catch_count, map_words;
     uint32_t locked_from; /* a synchronized method holds its lock from this instruction on */
     Register stack_base;  /* a synchronized method's lock is just below it */
 } Code;
+
+static inline Register code_lock_register(const Code *code) { return code->stack_base - 1; }
+static inline bool holds_own_lock(const Method *method, uint32_t instruction) {
+    return method->flags & ACC_SYNCHRONIZED && instruction >= method->code->locked_from;
+}
 
 #define INVOKEDYNAMIC_BYTES 5
 

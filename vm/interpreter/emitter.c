@@ -26,7 +26,7 @@ static BitWord settled_word(const Emitter *emitter, size_t word, uint32_t depth)
 
 /* Has `locals`, and what `more` needs on entry if it is given. Neighbours mostly have the same map, and then share it.
  */
-static uint32_t add_map(Emitter *emitter, const BitWord *locals, const Block *more, uint32_t depth) {
+static uint32_t add_map(Emitter *emitter, const BitWord *locals, const FlowBlock *more, uint32_t depth) {
     size_t words = emitter->map_words;
     BitWord *map = VECTOR_EXTEND(&emitter->maps, words);
     for (size_t i = 0; i < words; i++)
@@ -53,7 +53,13 @@ Instruction *emit_with_map(Emitter *emitter, Opcode opcode, Register a, Register
     return instruction;
 }
 
-static void enqueue(Emitter *emitter, Block *block) {
+Instruction *emit_link(Emitter *emitter, Register a, Register b, uint8_t input_count) {
+    Instruction *instruction = emit_with_map(emitter, OP_link, a, b);
+    emitted_of(instruction)->site.input_count = input_count;
+    return instruction;
+}
+
+static void enqueue(Emitter *emitter, FlowBlock *block) {
     if (!block->is_queued)
         VECTOR_PUSH(&emitter->queue, block);
     block->is_queued = true;
@@ -61,7 +67,7 @@ static void enqueue(Emitter *emitter, Block *block) {
 
 /* Takes the settled stack to the block. A position there is a reference only if it is one on every path: the verifier
  * lets unusable values differ. */
-static void reach(Emitter *emitter, Block *block) {
+static void reach(Emitter *emitter, FlowBlock *block) {
     size_t words = words_for(stack_register(emitter, emitter->depth));
     bool is_new = !block->stack_references, changed = is_new;
     if (is_new) {
@@ -77,7 +83,7 @@ static void reach(Emitter *emitter, Block *block) {
         enqueue(emitter, block);
 }
 
-Instruction *emit_branch(Emitter *emitter, Opcode opcode, Block *target) {
+Instruction *emit_branch(Emitter *emitter, Opcode opcode, FlowBlock *target) {
     reach(emitter, target);
     Instruction *instruction = emit(emitter, opcode, 0, 0);
     emitted_of(instruction)->target = target;
@@ -90,7 +96,7 @@ void emit_copy(Emitter *emitter, Register to, Operand from) {
         emit(emitter, OP_move, to, from.reg);
     if (from.kind != OPERAND_CONSTANT)
         return;
-    emit(emitter, OP_const, to, 0)->number = (int32_t)from.bits;
+    emit(emitter, OP_const, to, from.type)->number = (int32_t)from.bits;
     if (from.bits != (int32_t)from.bits)
         emit(emitter, OP_const_high, to, 0)->number = (int32_t)(from.bits >> 32);
 }
@@ -101,12 +107,13 @@ void emit_copy(Emitter *emitter, Register to, Operand from) {
 static void assume_settled(Emitter *emitter, uint32_t position) {
     for (; position < emitter->depth; position++) {
         Register own = stack_register(emitter, position);
-        emitter->stack[position] = (Operand){OPERAND_REGISTER, bit_test(emitter->settled_map, own), own, 0};
+        emitter->stack[position] =
+            (Operand){.kind = OPERAND_REGISTER, .is_reference = bit_test(emitter->settled_map, own), .reg = own};
     }
     emitter->settled_depth = emitter->depth;
 }
 
-static void reach_handlers(Emitter *emitter, Block *cover) {
+static void reach_handlers(Emitter *emitter, FlowBlock *cover) {
     if (!cover || cover->is_queued)
         return;
     cover->is_queued = true;
@@ -119,7 +126,7 @@ static void reach_handlers(Emitter *emitter, Block *cover) {
 }
 
 /* The previous block's operands stay, as far up as they are already right. */
-void emitter_begin_block(Emitter *emitter, Block *block) {
+void emitter_begin_block(Emitter *emitter, FlowBlock *block) {
     reach_handlers(emitter, block->cover);
     block->is_queued = false;
     emitter->depth = block->stack_depth;
@@ -153,7 +160,7 @@ void push_register(Emitter *emitter, Type type, Register reg) {
     push(emitter, type, (Operand){.kind = OPERAND_REGISTER, .reg = reg});
 }
 void push_constant(Emitter *emitter, Type type, int64_t bits) {
-    push(emitter, type, (Operand){.kind = OPERAND_CONSTANT, .bits = bits});
+    push(emitter, type, (Operand){.kind = OPERAND_CONSTANT, .type = type, .bits = bits});
 }
 
 Operand *pop(Emitter *emitter, Type type) { return &emitter->stack[emitter->depth -= type_slots(type)]; }

@@ -18,6 +18,7 @@ typedef enum __attribute__((packed)) OperandKind {
 typedef struct Operand {
     OperandKind kind;
     bool is_reference;
+    Type type; /* of a constant */
     Register reg;
     int64_t bits;
 } Operand;
@@ -25,7 +26,7 @@ typedef struct Operand {
 typedef struct Emitted {
     Instruction instruction;
     Site site;
-    Block *target; /* of a branch */
+    FlowBlock *target; /* of a branch */
 } Emitted;
 
 /* Where a frame that is at one bytecode keeps its locals, and the operands below those that the bytecode takes. */
@@ -50,12 +51,12 @@ typedef struct Emitter {
     uint32_t settled_depth; /* may exceed `depth`, until the next push */
     BitWord *settled_map;   /* of the operands below `settled_depth`; its higher bits mean nothing */
     BitWord *live_locals;
-    const Block *block;
+    const FlowBlock *block;
     const Decoded *bytecode;
 
     VECTOR(Emitted) emitted;
     VECTOR(BitWord) maps;
-    VECTOR(Block *) queue; /* blocks to translate, or to translate again */
+    VECTOR(FlowBlock *) queue; /* blocks to translate, or to translate again */
     uint32_t prologue_length;
     bool has_dynamic_calls;
     FrameLayout *wanted_layout; /* usually NULL */
@@ -71,8 +72,11 @@ static inline Register stack_register(const Emitter *emitter, size_t position) {
 Instruction *emit(Emitter *emitter, Opcode opcode, Register a, Register b);
 Instruction *emit_with_map(Emitter *emitter, Opcode opcode, Register a, Register b);
 
+/* With a map. It will read `input_count` registers from `b` up. */
+Instruction *emit_link(Emitter *emitter, Register a, Register b, uint8_t input_count);
+
 /* Requires a settled stack. Also queues the target. */
-Instruction *emit_branch(Emitter *emitter, Opcode opcode, Block *target);
+Instruction *emit_branch(Emitter *emitter, Opcode opcode, FlowBlock *target);
 
 void emit_copy(Emitter *emitter, Register to, Operand from);
 
@@ -101,7 +105,7 @@ void duplicate(Emitter *emitter, uint32_t count, uint32_t skipped);
 void emitter_begin_bytecode(Emitter *emitter, const Decoded *bytecode);
 
 /* Starts a block from its recorded stack, and queues its handlers. */
-void emitter_begin_block(Emitter *emitter, Block *block);
+void emitter_begin_block(Emitter *emitter, FlowBlock *block);
 
 /* Such a call becomes OP_construct. */
 bool calls_object_constructor(const ClassFile *file, const Decoded *bytecode);

@@ -27,7 +27,7 @@ typedef struct Path {
 
 /* A block, with what is needed only to build the graph. */
 typedef struct Node {
-    Block block;
+    FlowBlock block;
     Path entry; /* by the first path that reached it */
     uint32_t serial;
     struct Node *earlier_copy;
@@ -66,7 +66,7 @@ typedef struct Builder {
     uint32_t deepest;
 } Builder;
 
-static Node *node_of(Block *block) { return CONTAINER_OF(block, Node, block); }
+static Node *node_of(FlowBlock *block) { return CONTAINER_OF(block, Node, block); }
 
 /* ---- Instructions ---- */
 
@@ -219,7 +219,7 @@ static Node *find_copy(Builder *builder, Node **copies, Path path) {
 }
 
 /* Code that has jumped or thrown its way out of a subroutine is its caller's again, or copies would multiply. */
-static Block *block_at(Builder *builder, Path path, uint32_t bytecode_index) {
+static FlowBlock *block_at(Builder *builder, Path path, uint32_t bytecode_index) {
     const Flow *flow = builder->flow;
     size_t first = builder->instruction_at[bytecode_index], end = first + 1;
     while (path.subroutine->caller && !may_return(builder, &path, first))
@@ -239,19 +239,19 @@ static Block *block_at(Builder *builder, Path path, uint32_t bytecode_index) {
 }
 
 /* The nearest segment that has handlers, from this one up. */
-static Block *cover_at(Builder *builder, Path path, size_t place) {
+static FlowBlock *cover_at(Builder *builder, Path path, size_t place) {
     while (place && !builder->segments[place].row_count)
         place /= 2;
     if (!place)
         return NULL;
     Segment *segment = &builder->segments[place];
-    Block *cover = &find_copy(builder, &segment->copies, path)->block;
+    FlowBlock *cover = &find_copy(builder, &segment->copies, path)->block;
     if (cover->rows)
         return cover;
     path.depth = 1;
     path.on_stack = NULL;
     cover->rows = segment->rows;
-    cover->successors = ARENA_NEW(builder->flow->arena, Block *, segment->row_count);
+    cover->successors = ARENA_NEW(builder->flow->arena, FlowBlock *, segment->row_count);
     cover->successor_count = segment->row_count;
     builder->copied_instructions += path.subroutine->caller ? segment->row_count : 0;
     for (size_t i = 0; i < segment->row_count; i++)
@@ -262,7 +262,7 @@ static Block *cover_at(Builder *builder, Path path, size_t place) {
 }
 
 /* Reaching a jsr that is already in the chain is no recursion: the earlier call is over. */
-static Block *enter_subroutine(Builder *builder, Path path, const Decoded *jsr) {
+static FlowBlock *enter_subroutine(Builder *builder, Path path, const Decoded *jsr) {
     const Subroutine *called = path.subroutine;
     while (called && called->jsr != jsr)
         called = called->caller;
@@ -275,7 +275,7 @@ static Block *enter_subroutine(Builder *builder, Path path, const Decoded *jsr) 
 }
 
 /* NULL for code that could not have been verified. */
-static Block *leave_subroutine(Builder *builder, Path path, const Decoded *ret) {
+static FlowBlock *leave_subroutine(Builder *builder, Path path, const Decoded *ret) {
     const Address *address = path.in_locals;
     while (address && address->slot != ret->index)
         address = address->next;
@@ -288,7 +288,7 @@ static Block *leave_subroutine(Builder *builder, Path path, const Decoded *ret) 
 /* In the outline, a jsr is a branch that may also fall through, and a ret goes nowhere. */
 static bool connect(Builder *builder, Node *node) {
     const Flow *flow = builder->flow;
-    Block *block = &node->block;
+    FlowBlock *block = &node->block;
     const Decoded *last = block->last;
     Path path = node->entry;
     if (builder->leaf_of)
@@ -296,7 +296,7 @@ static bool connect(Builder *builder, Node *node) {
     for (const Decoded *decoded = block->first; builder->tracks_stack && decoded <= last; decoded++)
         step(builder, &path, decoded);
     size_t case_count = switch_case_count(last);
-    Block **next = block->successors = ARENA_NEW(flow->arena, Block *, 2 + case_count);
+    FlowBlock **next = block->successors = ARENA_NEW(flow->arena, FlowBlock *, 2 + case_count);
     if (last->code == BC_JSR && !builder->is_outlining)
         *next++ = enter_subroutine(builder, path, last);
     else if (last->code == BC_RET && !builder->is_outlining)
@@ -315,13 +315,13 @@ static bool connect(Builder *builder, Node *node) {
 
 /* ---- Liveness ---- */
 
-static void add_live_in(const Flow *flow, BitWord *live, const Block *block) {
+static void add_live_in(const Flow *flow, BitWord *live, const FlowBlock *block) {
     for (size_t i = 0; block && i < flow->words; i++)
         live[i] |= block->live_in[i];
 }
 
 /* Leaves in `live` what the block's own paths need on entry; `use` makes a local live. `live_after` is optional. */
-static void walk_backwards(const Flow *flow, const Block *block, Bytecode use, BitWord *live, bool *live_after) {
+static void walk_backwards(const Flow *flow, const FlowBlock *block, Bytecode use, BitWord *live, bool *live_after) {
     memset(live, 0, flow->words * sizeof *live);
     for (size_t i = 0; i < block->successor_count; i++)
         add_live_in(flow, live, block->successors[i]);
@@ -335,12 +335,12 @@ static void walk_backwards(const Flow *flow, const Block *block, Bytecode use, B
     }
 }
 
-void flow_liveness_within(const Flow *flow, const Block *block, bool *live_after) {
+void flow_liveness_within(const Flow *flow, const FlowBlock *block, bool *live_after) {
     BitWord live[flow->words];
     walk_backwards(flow, block, BC_ALOAD, live, live_after);
 }
 
-static bool update_liveness(const Flow *flow, Block *block, Bytecode use) {
+static bool update_liveness(const Flow *flow, FlowBlock *block, Bytecode use) {
     BitWord live[flow->words];
     walk_backwards(flow, block, use, live, NULL);
     add_live_in(flow, live, block->cover);
@@ -349,7 +349,7 @@ static bool update_liveness(const Flow *flow, Block *block, Bytecode use) {
     return changed;
 }
 
-static void add_predecessor(Arena *arena, Block *block, Node *from) {
+static void add_predecessor(Arena *arena, FlowBlock *block, Node *from) {
     Edge *edge = block ? ARENA_NEW(arena, Edge, 1) : NULL;
     if (!edge)
         return;
@@ -409,7 +409,7 @@ static bool build_graph(Builder *builder, bool is_outlining) {
 }
 
 static int compare_blocks(const void *a, const void *b) {
-    const Node *left = node_of(*(Block *const *)a), *right = node_of(*(Block *const *)b);
+    const Node *left = node_of(*(FlowBlock *const *)a), *right = node_of(*(FlowBlock *const *)b);
     int order = (int)left->entry.subroutine->first_serial - (int)right->entry.subroutine->first_serial;
     return order ? order : (int)(left->block.first - right->block.first);
 }

@@ -12,24 +12,15 @@
 #include "vm/classfile/bytecode.h"
 #include "vm/interpreter/code.h"
 
-static inline bool bit_test(const BitWord *bits, size_t index) {
-    return bits[index / WORD_BITS] >> index % WORD_BITS & 1;
-}
-static inline void bit_assign(BitWord *bits, size_t index, bool value) {
-    BitWord *word = &bits[index / WORD_BITS], bit = (BitWord)1 << index % WORD_BITS;
-    *word = value ? *word | bit : *word & ~bit;
-}
-static inline size_t words_for(size_t bits) { return bits / WORD_BITS + 1; }
-
-typedef struct Block Block;
+typedef struct FlowBlock FlowBlock;
 
 /* The same exception handlers cover all of a block. */
-struct Block {
+struct FlowBlock {
     const Decoded *first, *last; /* NULL in a cover */
-    Block **successors;          /* a branch's target or a switch's default, then the cases or the block fallen into */
+    FlowBlock **successors;          /* a branch's target or a switch's default, then the cases or the block fallen into */
     const uint16_t *rows;        /* a cover's: for each successor, its row of the exception table */
     uint32_t successor_count;
-    Block *cover; /* NULL if there are no more handlers */
+    FlowBlock *cover; /* NULL if there are no more handlers */
     BitWord *live_in;
 
     /* The translator's. */
@@ -48,8 +39,8 @@ typedef struct Flow {
     uint32_t local_count;   /* registers: the arguments keep their places, and unused locals take none */
     Register *register_of;  /* 1 + the register of each local past the arguments; 0 if it is unused */
     size_t words;           /* of a set of locals */
-    VECTOR(Block *) blocks; /* the reachable ones, copy by copy, in the order of the bytecode */
-    VECTOR(Block *) covers;
+    VECTOR(FlowBlock *) blocks; /* the reachable ones, copy by copy, in the order of the bytecode */
+    VECTOR(FlowBlock *) covers;
 } Flow;
 
 /* False if copying subroutines would make the method unreasonably large, or if unverified code cannot be decoded. */
@@ -57,7 +48,7 @@ bool flow_analyze(Flow *flow, const Method *method, Arena *arena);
 void flow_free(Flow *flow);
 
 /* May also be false when they do. */
-static inline bool blocks_have_same_catches(const Block *a, const Block *b) { return a->cover == b->cover; }
+static inline bool blocks_have_same_catches(const FlowBlock *a, const FlowBlock *b) { return a->cover == b->cover; }
 
 /* For each instruction of the block that loads or stores a reference: is its local live after it? */
-void flow_liveness_within(const Flow *flow, const Block *block, bool *live_after);
+void flow_liveness_within(const Flow *flow, const FlowBlock *block, bool *live_after);

@@ -117,22 +117,37 @@ void interpreter_start(void) {
               fused_handlers[OP_get_reference] ? "inlined" : "general");
 }
 
-Value interpreter_call(Thread *thread, Method *method, const Value *arguments) {
+Value *interpreter_open(Thread *thread) {
     Frame *caller = thread->frame;
-    Frame *entry = (caller ? caller : frames_end(thread)) - 1;
-    Value *slots = caller ? caller->slots + (caller->method->frame_bytes - FRAME_RECORD_BYTES) / sizeof(Value)
-                          : (Value *)thread->java_stack.start;
-    if ((char *)slots + method->frame_bytes > (char *)entry || native_stack_is_low(thread)) {
+    Value *slots = caller ? frame_slots_end(caller) : (Value *)thread->java_stack.start;
+    slots[0] = NO_VALUE;
+    thread->frame = (caller ? caller : frames_end(thread)) - 1;
+    *thread->frame = (Frame){call_from_c, slots, NULL};
+    return slots;
+}
+
+Value interpreter_run(Thread *thread) {
+    Frame *entry = thread->frame;
+    while (entry->method)
+        entry++;
+    interpret(thread);
+    thread->frame = entry + 1 == frames_end(thread) ? NULL : entry + 1;
+    return thread->exception ? NO_VALUE : entry->slots[0];
+}
+
+Value interpreter_call_at(Thread *thread, Method *method, const Value *arguments, const Instruction *pc) {
+    if (frames_room(thread) < method->frame_bytes + sizeof(Frame) || native_stack_is_low(thread)) {
         throw_stack_overflow(thread);
         return NO_VALUE;
     }
-    slots[0] = NO_VALUE;
+    Value *slots = interpreter_open(thread);
     for (size_t i = 0; i < method->argument_slots; i++)
         slots[i] = arguments[i];
-    entry[0] = (Frame){call_from_c, slots, NULL};
-    entry[-1] = (Frame){entry_of(method), slots, method};
-    thread->frame = entry - 1;
-    interpret(thread);
-    thread->frame = caller;
-    return thread->exception || method->result == TYPE_VOID ? NO_VALUE : slots[0];
+    *--thread->frame = (Frame){pc, slots, method};
+    Value result = interpreter_run(thread);
+    return method->result == TYPE_VOID ? NO_VALUE : result;
+}
+
+Value interpreter_call(Thread *thread, Method *method, const Value *arguments) {
+    return interpreter_call_at(thread, method, arguments, entry_of(method));
 }

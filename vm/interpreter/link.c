@@ -29,7 +29,7 @@ static const Instruction *reject_abstract(Thread *thread, const Method *method) 
         class_name(receiver), description, class_kind(method->holder), class_name(method->holder));
 }
 
-static bool bind_builtin(Method *method) {
+bool method_bind_builtin(Method *method) {
     const Builtin *builtin = builtin_for(method);
     if (builtin) {
         method->builtin = builtin;
@@ -50,7 +50,7 @@ const Instruction *method_body(Thread *thread, Method *method) {
 const Instruction *method_prepare(Thread *thread, Method *method) {
     if (method->flags & ACC_ABSTRACT)
         return reject_abstract(thread, method);
-    if (bind_builtin(method))
+    if (method_bind_builtin(method))
         return method->entry;
     const Instruction *entry = !(method->flags & ACC_NATIVE)
                                    ? method_body(thread, method)
@@ -197,7 +197,7 @@ static bool is_empty(const Method *method) {
 }
 
 static Opcode link_direct_call(const Linker *linker, Method *method) {
-    bool is_builtin = bind_builtin(method);
+    bool is_builtin = method_bind_builtin(method);
     Opcode builtin_call = is_builtin && method->builtin->run ? OP_call_builtin : OP_call_shortcut;
     if (method_is_static(method))
         return finish_once_initialized(linker, method->holder,

@@ -6,6 +6,9 @@
 /* Replaces the method's first-call stub with its real entry, and returns that. */
 const Instruction *method_prepare(Thread *thread, Method *method);
 
+/* If the VM supplies the method, sets its `builtin` and its entry. */
+bool method_bind_builtin(Method *method);
+
 /* The first instruction of its translated bytecode. A native method has none, and its shortcut has declined. */
 const Instruction *method_body(Thread *thread, Method *method);
 

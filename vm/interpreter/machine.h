@@ -63,6 +63,13 @@ ALWAYS_INLINE Thread *enter_runtime(Machine *m) {
     return m->thread;
 }
 
+/* After the runtime has pushed or popped frames. */
+ALWAYS_INLINE bool resume_top_frame(Machine *m, const Instruction *pc) {
+    m->frame = m->thread->frame;
+    m->slots = m->frame->slots;
+    return go_to(m, pc);
+}
+
 #define UNWIND_IF_THROWN(m)               \
     if (UNLIKELY((m)->thread->exception)) \
     return divert(m, OP_unwind)

@@ -24,6 +24,7 @@ OPERATION(move3) {
     return next(m);
 }
 
+/* `b` is the Type, for the compiler. */
 OPERATION(const) { return yield(m, int_value(m->pc->number)); }
 OPERATION(const_high) { return yield(m, long_value((int64_t)((uint64_t)m->pc->address << 32 | (uint32_t)A.i))); }
 

@@ -136,8 +136,12 @@ OPERATION(first_call) {
 OPERATION(run_shortcut) {
     const Method *method = m->frame->method;
     Answer answer = method->builtin->shortcut(m->slots);
-    if (LIKELY(answer.is_given))
-        return return_with(m, answer.value);
+    return LIKELY(answer.is_given) ? return_with(m, answer.value) : divert(m, OP_run_body);
+}
+
+OPERATION(run_compiled) { return resume_top_frame(m, upcalls.run_compiled(enter_runtime(m))); }
+
+OPERATION(run_body) {
     const Instruction *body = method_body(enter_runtime(m), m->frame->method);
     return body ? go_to(m, body) : divert(m, OP_unwind);
 }

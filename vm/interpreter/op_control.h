@@ -91,9 +91,4 @@ OPERATION(stack_overflow) {
     return divert(m, OP_unwind);
 }
 
-OPERATION(unwind) {
-    const Instruction *handler = unwind(enter_runtime(m));
-    m->frame = m->thread->frame;
-    m->slots = m->frame->slots;
-    return go_to(m, handler);
-}
+OPERATION(unwind) { return resume_top_frame(m, unwind(enter_runtime(m))); }

@@ -122,16 +122,18 @@ OPERATION(instance_of) {
 /* ---- Allocation ---- */
 
 OPERATION(new) {
-    const Shape *shape = &class_operand(m)->shape;
-    char *memory = buffer_allocate(m->thread, shape->base_bytes);
-    return memory ? yield(m, object_value(object_format(memory, shape))) : divert(m, OP_run_slowly);
+    const Class *cls = class_operand(m);
+    Word object;
+    bool is_made = staged_try_new(NULL, WORD_OF(m->thread), WORD_OF(cls), WORD_OF(cls->shape.base_bytes), &object);
+    return is_made ? yield(m, object_value((Object *)object.bits)) : divert(m, OP_run_slowly);
 }
 
 OPERATION(new_array) {
-    const Shape *shape = &class_operand(m)->shape;
-    int32_t length = B.i; /* if negative, too large for any buffer */
-    char *memory = buffer_allocate(m->thread, shape_array_bytes(shape, (uint32_t)length));
-    return memory ? yield(m, object_value(array_format(memory, shape, length))) : divert(m, OP_run_slowly);
+    const Class *cls = class_operand(m);
+    Word array;
+    bool is_made = staged_try_new_array(NULL, WORD_OF(m->thread), WORD_OF(cls), WORD_OF(cls->shape.element_shift),
+                                        WORD_OF((uint32_t)B.i), &array);
+    return is_made ? yield(m, object_value((Object *)array.bits)) : divert(m, OP_run_slowly);
 }
 
 /* Object's constructor. */
@@ -141,10 +143,11 @@ OPERATION(construct) { return UNLIKELY(class_of(B.object)->has_finalizer) ? dive
 
 OPERATION(monitor_enter) {
     REQUIRE_NOT_NULL(m, B.object);
-    return monitor_try_enter(m->thread, B.object, m->frame) ? next(m) : divert(m, OP_run_slowly);
+    return monitor_try_enter(NULL, WORD_OF(m->thread), WORD_OF(B.object), WORD_OF(m->frame)) ? next(m)
+                                                                                             : divert(m, OP_run_slowly);
 }
 
 OPERATION(monitor_exit) {
     REQUIRE_NOT_NULL(m, B.object);
-    return monitor_try_exit(m->thread, B.object) ? next(m) : divert(m, OP_run_slowly);
+    return monitor_try_exit(NULL, WORD_OF(m->thread), WORD_OF(B.object)) ? next(m) : divert(m, OP_run_slowly);
 }

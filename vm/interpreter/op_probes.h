@@ -1,8 +1,12 @@
-/* op_probes.h: the operations that only an instrument's probes run. See probes.h. */
+/* op_probes.h: the operations that only probes run. See probes.h. */
 #pragma once
 
 #include "vm/interpreter/machine.h"
 #include "vm/interpreter/probes.h"
+
+/* Racing threads may lose a count. */
+OPERATION(count_down) { return UNLIKELY(--((Instruction *)m->pc)->number < 0) ? divert(m, OP_note_hot) : next(m); }
+OPERATION(note_hot) { return resume_top_frame(m, upcalls.note_hot(enter_runtime(m))); }
 
 OPERATION(tick) { return turn_is_over_after(m->pc->number) ? divert(m, OP_end_turn) : next(m); }
 

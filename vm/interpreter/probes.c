@@ -18,12 +18,14 @@ static void emit_tick(Emitter *emitter, size_t bytecodes) {
 }
 
 void probes_emit_for_entry(Emitter *emitter) {
+    if (probes.finds_hot_code)
+        emit(emitter, OP_count_down, 0, 0)->number = probes.calls_until_hot;
     if (probes.speedup)
         emit_tick(emitter, size_min(emitter->flow.instruction_count, MOST_BYTECODES_PER_CALL));
 }
 
 /* 0 unless the block branches backwards. */
-static size_t loop_length(const Block *block) {
+static size_t loop_length(const FlowBlock *block) {
     for (size_t i = 0; i < block->successor_count; i++)
         if (block->successors[i]->first <= block->last)
             return block->last - block->successors[i]->first + 1;
@@ -48,15 +50,18 @@ static void count_bytecode(Counts *counts, const ClassFile *file, const Decoded 
     counts->loads += loads_reference(file, bytecode);
 }
 
-static void emit_count(Emitter *emitter, const Block *block) {
+static void emit_count(Emitter *emitter, const FlowBlock *block) {
     Counts counts = {0};
     for (const Decoded *bytecode = block->first; bytecode <= block->last; bytecode++)
         count_bytecode(&counts, emitter->method->holder->file, bytecode);
     emit(emitter, OP_count, counts.loads, 0)->number = (int32_t)counts.bytecodes;
 }
 
-void probes_emit_for_block(Emitter *emitter, const Block *block) {
+void probes_emit_for_block(Emitter *emitter, const FlowBlock *block) {
     emitter->bytecode = block->first;
+    emitter->depth_before = emitter->depth;
+    if (probes.finds_hot_code && loop_length(block))
+        emit_with_map(emitter, OP_count_down, 0, 0)->number = probes.rounds_until_hot;
     if (probes.counts)
         emit_count(emitter, block);
     if (probes.speedup && loop_length(block))

@@ -21,7 +21,11 @@ void throw_out_of_bounds(Thread *thread, int32_t index, int32_t length) {
     throw_new(thread, KNOWN_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length);
 }
 
-static void throw_class_cast(Thread *thread, const Class *actual, const Class *wanted) {
+void throw_array_store(Thread *thread, const Class *stored) {
+    throw_new(thread, KNOWN_ArrayStoreException, "%s", class_name(stored));
+}
+
+void throw_class_cast(Thread *thread, const Class *actual, const Class *wanted) {
     OWNED char *origins = classes_describe_origins(actual, wanted);
     throw_new(thread, KNOWN_ClassCastException, "class %s cannot be cast to class %s (%s)", class_name(actual),
               class_name(wanted), origins);
@@ -55,7 +59,7 @@ void register_finalizer(Thread *thread, Handle object) {
     CALL(thread, Finalizer, "register", "(Ljava/lang/Object;)V", object_value(*object));
 }
 
-static Object *new_multi_array(Thread *thread, const Class *cls, const Value *counts, size_t dimensions) {
+Object *multi_array_of_values(Thread *thread, const Class *cls, const Value *counts, size_t dimensions) {
     int32_t lengths[MOST_DIMENSIONS] = {0};
     for (size_t i = 0; i < dimensions; i++)
         lengths[i] = counts[i].i;
@@ -82,14 +86,14 @@ void run_slowly(Thread *thread) {
                   "Receiver class %s must be the current class or a subtype of interface %s",
                   class_name(class_of(b->object)), class_name(frame->method->holder));
         break;
-    case OP_store_reference: throw_new(thread, KNOWN_ArrayStoreException, "%s", class_name(class_of(a->object))); break;
+    case OP_store_reference: throw_array_store(thread, class_of(a->object)); break;
     case OP_monitor_enter: monitor_enter(thread, &b->object); break;
     case OP_monitor_exit:
         if (!monitor_exit(thread, b->object))
             throw_not_owner(thread);
         break;
     default:
-        made = new_multi_array(thread, cls, b, frame->method->code->bytecode.data[site->bytecode_index + 3]);
+        made = multi_array_of_values(thread, cls, b, frame->method->code->bytecode.data[site->bytecode_index + 3]);
         break;
     }
     if (made)
@@ -108,6 +112,15 @@ static bool is_caught_as(const Class *thrown, const Class *catcher, Symbol *type
     return !type;
 }
 
+Catch *find_catch(const Method *method, uint32_t instruction, const Object *exception) {
+    const Code *code = method->code;
+    for (Catch *catch = code->catches; catch != code->catches + code->catch_count; catch ++)
+        if (instruction >= catch->start && instruction < catch->end &&
+            is_caught_as(class_of(exception), method->holder, catch->type))
+            return catch;
+    return NULL;
+}
+
 const Instruction *unwind(Thread *thread) {
     for (Frame *frame = thread->frame; frame->method; thread->frame = ++frame) {
         if (is_stub(frame->pc))
@@ -115,16 +128,15 @@ const Instruction *unwind(Thread *thread) {
         if (probes.counts)
             probes_uncount(thread, frame);
         const Code *code = frame->method->code;
-        size_t index = frame->pc - code->instructions;
-        for (const Catch *catch = code->catches; catch != code->catches + code->catch_count; catch ++) {
-            if (index < catch->start || index >= catch->end ||
-                !is_caught_as(class_of(thread->exception), frame->method->holder, catch->type))
-                continue;
+        uint32_t index = frame->pc - code->instructions;
+        Catch *catch = find_catch(frame->method, index, thread->exception);
+        if (catch) {
+            catch->has_run = true;
             frame->slots[code->stack_base] = object_value(thread_take_exception(thread));
             return &code->instructions[catch->target];
         }
-        if (frame->method->flags & ACC_SYNCHRONIZED && index >= code->locked_from)
-            monitor_exit(thread, frame->slots[code->stack_base - 1].object);
+        if (holds_own_lock(frame->method, index))
+            monitor_exit(thread, frame->slots[code_lock_register(code)].object);
     }
     return &stubs[OP_leave];
 }

@@ -15,8 +15,16 @@ static const ClassFile *file_of(const Emitter *emitter) { return emitter->method
 
 /* Emits an instruction that leaves a `type` on the stack. */
 static Instruction *produce(Emitter *emitter, Opcode opcode, Type type, Register b, bool needs_map) {
-    Register result = type == TYPE_VOID ? stack_register(emitter, emitter->depth) : result_register(emitter);
+    Register result = result_register(emitter);
     Instruction *instruction = (needs_map ? emit_with_map : emit)(emitter, opcode, result, b);
+    push_register(emitter, type, result);
+    return instruction;
+}
+
+/* The same for one that has to be linked. */
+static Instruction *produce_by_link(Emitter *emitter, Type type, Register b, uint8_t input_count) {
+    Register result = type == TYPE_VOID ? stack_register(emitter, emitter->depth) : result_register(emitter);
+    Instruction *instruction = emit_link(emitter, result, b, input_count);
     push_register(emitter, type, result);
     return instruction;
 }
@@ -27,14 +35,14 @@ static void translate_ldc(Emitter *emitter, ConstantIndex index) {
     const ClassFile *file = file_of(emitter);
     ConstantTag tag = file->tags[index];
     if (tag <= CONSTANT_DOUBLE) {
-        push_constant(emitter, tag >= CONSTANT_LONG ? TYPE_LONG : TYPE_INT, (int64_t)file->constants[index].bits);
+        push_constant(emitter, constant_number_type(tag), (int64_t)file->constants[index].bits);
         return;
     }
     Type type =
         tag == CONSTANT_DYNAMIC ? descriptor_type(constant_member(file, index).descriptor->text) : TYPE_REFERENCE;
-    Register result = produce(emitter, OP_link, type, 0, true)->a;
+    Register result = produce_by_link(emitter, type, type, 0)->a;
     if (type_slots(type) == 2)
-        emit(emitter, OP_link, result, 0);
+        emit(emitter, OP_link, result, type);
 }
 
 static void translate_store(Emitter *emitter, Type type, Register local) {
@@ -163,8 +171,8 @@ static void translate_field(Emitter *emitter, const Decoded *bytecode) {
         is_static ? stack_register(emitter, emitter->depth_before) : pop_register(emitter, TYPE_REFERENCE);
     Register a = is_put ? value : result_register(emitter);
     if (is_static)
-        emit_with_map(emitter, OP_link, holder, 0);
-    emit_with_map(emitter, OP_link, a, holder);
+        emit_link(emitter, holder, 0, 0);
+    emit_link(emitter, a, holder, 1);
     if (!is_put)
         push_register(emitter, type, a);
 }
@@ -173,7 +181,7 @@ static void translate_field(Emitter *emitter, const Decoded *bytecode) {
 static void translate_with_arguments(Emitter *emitter, uint32_t slots, Type result) {
     settle_from(emitter, emitter->depth - slots);
     emitter->depth -= slots;
-    produce(emitter, OP_link, result, stack_register(emitter, emitter->depth), true);
+    produce_by_link(emitter, result, stack_register(emitter, emitter->depth), slots);
 }
 
 bool calls_object_constructor(const ClassFile *file, const Decoded *bytecode) {
@@ -219,12 +227,12 @@ static void translate_return(Emitter *emitter) {
     emit(emitter, type == TYPE_VOID ? OP_return_void : type == TYPE_BOOLEAN ? OP_return_boolean : OP_return, 0, value);
 }
 
-static bool can_repeat_test(const Emitter *emitter, const Block *block) {
+static bool can_repeat_test(const Emitter *emitter, const FlowBlock *block) {
     return block->first < emitter->block->first && bytecode_is_conditional(block->last->code) &&
            block->last - block->first < MOST_REPEATED_BYTECODES && blocks_have_same_catches(block, emitter->block);
 }
 
-static void jump_to(Emitter *emitter, Block *target) {
+static void jump_to(Emitter *emitter, FlowBlock *target) {
     if (bytecode_is_return(target->first->code) && !emitter_is_synchronized(emitter) && !probes.counts) {
         translate_return(emitter);
         return;
@@ -328,17 +336,15 @@ static void translate_bytecode(Emitter *emitter, const Decoded *bytecode, bool i
     case BC_IRETURN ... BC_RETURN: translate_return(emitter); break;
     case BC_GETSTATIC ... BC_PUTFIELD: translate_field(emitter, bytecode); break;
     case BC_INVOKEVIRTUAL ... BC_INVOKEDYNAMIC: translate_invoke(emitter, bytecode); break;
-    case BC_NEW: produce(emitter, OP_link, TYPE_REFERENCE, 0, true); break;
+    case BC_NEW: produce_by_link(emitter, TYPE_REFERENCE, 0, 0); break;
     case BC_NEWARRAY: translate_newarray(emitter, bytecode->index); break;
-    case BC_ANEWARRAY: produce(emitter, OP_link, TYPE_REFERENCE, pop_register(emitter, TYPE_INT), true); break;
+    case BC_ANEWARRAY: produce_by_link(emitter, TYPE_REFERENCE, pop_register(emitter, TYPE_INT), 1); break;
     case BC_MULTIANEWARRAY: translate_with_arguments(emitter, bytecode->number, TYPE_REFERENCE); break;
     case BC_ARRAYLENGTH:
         produce(emitter, OP_array_length, TYPE_INT, pop_register(emitter, TYPE_REFERENCE), true);
         break;
-    case BC_INSTANCEOF: produce(emitter, OP_link, TYPE_INT, pop_register(emitter, TYPE_REFERENCE), true); break;
-    case BC_CHECKCAST:
-        emit_with_map(emitter, OP_link, 0, operand_register(emitter, &emitter->stack[emitter->depth - 1]));
-        break;
+    case BC_INSTANCEOF: produce_by_link(emitter, TYPE_INT, pop_register(emitter, TYPE_REFERENCE), 1); break;
+    case BC_CHECKCAST: emit_link(emitter, 0, operand_register(emitter, &emitter->stack[emitter->depth - 1]), 1); break;
     case BC_ATHROW:
     case BC_MONITORENTER ... BC_MONITOREXIT:
         reg = pop_register(emitter, TYPE_REFERENCE);
@@ -357,7 +363,7 @@ static void note_operands(const Emitter *emitter, FrameLayout *layout) {
     layout->operands = arena_copy(emitter->flow.arena, emitter->stack, layout->operand_count * sizeof(Operand));
 }
 
-static void translate_block(Emitter *emitter, const Block *block, bool is_repeat) {
+static void translate_block(Emitter *emitter, const FlowBlock *block, bool is_repeat) {
     size_t count = block->last - block->first + 1;
     bool *live_after = ARENA_NEW(emitter->flow.arena, bool, count);
     flow_liveness_within(&emitter->flow, block, live_after);
@@ -382,7 +388,7 @@ static void translate_block(Emitter *emitter, const Block *block, bool is_repeat
 }
 
 static void translate_prologue(Emitter *emitter) {
-    Block *entry = emitter->flow.blocks.items[0];
+    FlowBlock *entry = emitter->flow.blocks.items[0];
     emitter->block = entry;
     emitter->bytecode = entry->first;
     memcpy(emitter->live_locals, entry->live_in, emitter->flow.words * sizeof(BitWord));
@@ -408,7 +414,7 @@ static void translate_flow(Emitter *emitter) {
     emitter->live_locals = ARENA_NEW(arena, BitWord, emitter->flow.words);
     translate_prologue(emitter);
     while (emitter->queue.count) {
-        Block *block = emitter->queue.items[--emitter->queue.count];
+        FlowBlock *block = emitter->queue.items[--emitter->queue.count];
         emitter_begin_block(emitter, block);
         block->emitted_start = emitter->emitted.count;
         translate_block(emitter, block, false);

@@ -61,24 +61,34 @@ static void copy_checking_elements(Thread *thread, Span from, Span to, int32_t c
     }
 }
 
-static Value array_copy(Thread *thread, Value *arguments) {
-    Span from = {arguments[0].object, arguments[1].i}, to = {arguments[2].object, arguments[3].i};
-    int32_t count = arguments[4].i;
-    bool is_plainly_right = from.array && to.array && class_of(from.array) == class_of(to.array) &&
-                            shape_is_array(object_shape(to.array)) && (from.start | to.start | count) >= 0 &&
-                            count <= array_length(from.array) - from.start &&
-                            count <= array_length(to.array) - to.start;
-    if (!is_plainly_right && !check_copy(thread, from, to, count))
-        return NO_VALUE;
+/* Requires that both spans fit, and that every element suits. */
+ALWAYS_INLINE void copy_unchecked(Span from, Span to, int32_t count) {
     const Shape *shape = object_shape(to.array);
     unsigned shift = shape->element_shift;
     if (shape->kind == SHAPE_PRIMITIVE_ARRAY)
         heap_memmove(array_elements(to.array) + ((size_t)to.start << shift),
                      array_elements(from.array) + ((size_t)from.start << shift), (size_t)count << shift);
-    else if (class_is_subtype(class_of(from.array), class_of(to.array)))
-        elements_copy(to.array, to.start, from.array, from.start, count);
     else
-        copy_checking_elements(thread, from, to, count);
+        elements_copy(to.array, to.start, from.array, from.start, count);
+}
+
+static Answer try_plain_copy(const Value *arguments) {
+    Span from = {arguments[0].object, arguments[1].i}, to = {arguments[2].object, arguments[3].i};
+    int32_t count = arguments[4].i;
+    bool is_plainly_right =
+        from.array && to.array && shape_is_array(object_shape(to.array)) &&
+        (from.array->shape == to.array->shape || class_is_subtype(class_of(from.array), class_of(to.array))) &&
+        (from.start | to.start | count) >= 0 && count <= array_length(from.array) - from.start &&
+        count <= array_length(to.array) - to.start;
+    if (is_plainly_right)
+        copy_unchecked(from, to, count);
+    return (Answer){NO_VALUE, is_plainly_right};
+}
+
+static Value array_copy(Thread *thread, Value *arguments) {
+    Span from = {arguments[0].object, arguments[1].i}, to = {arguments[2].object, arguments[3].i};
+    if (!try_plain_copy(arguments).is_given && check_copy(thread, from, to, arguments[4].i))
+        copy_checking_elements(thread, from, to, arguments[4].i);
     return NO_VALUE;
 }
 
@@ -89,4 +99,5 @@ JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, jclass unused, jobject from, jint from
                                  int_value(to_start), int_value(count)});
 }
 
-const BuiltinClass array_copy_builtins[] = {{"java/lang/System", BUILTINS({"arraycopy", NULL, array_copy})}, {0}};
+const BuiltinClass array_copy_builtins[] = {
+    {"java/lang/System", BUILTINS({"arraycopy", NULL, array_copy, try_plain_copy})}, {0}};

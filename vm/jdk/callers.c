@@ -58,8 +58,8 @@ JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass unused) {
         is_privileged =
             frame->method->holder == KNOWN(AccessController) && frame->method->name == SYMBOL("executePrivileged");
         if (is_privileged) {
-            *privileged_context = frame->slots[PRIVILEGED_CONTEXT].object;
-            mirror = frame->slots[PRIVILEGED_CALLER].object;
+            *privileged_context = frame_register(frame, PRIVILEGED_CONTEXT).object;
+            mirror = frame_register(frame, PRIVILEGED_CALLER).object;
         }
         add_domain(thread, first, mirror ? GET_OBJECT(mirror, Class, protectionDomain) : NULL);
         if (is_privileged)

@@ -78,15 +78,15 @@ static Delays delays_so_far(Delays delays) {
 }
 
 static ThreadRecord record_of(Thread *thread, Thread *target) {
-    const Frame *top = frame_at_or_above(target, target->frame);
+    JavaFrame top = frame_innermost(target);
     bool is_parked = target->status == STATUS_PARKED || target->status == STATUS_TIMED_PARKED;
     return (ThreadRecord){
         .thread = target,
         .object = handle_new(thread, target->object),
         .id = thread_java_id(target),
         .status = target->status,
-        .is_in_native =
-            target != thread && target->status == STATUS_RUNNABLE && (!top || top->pc == &stubs[OP_run_native]),
+        .is_in_native = target != thread && target->status == STATUS_RUNNABLE &&
+                        (!top.method || top.record->pc == &stubs[OP_run_native]),
         .is_suspended = thread_is_suspended(target),
         .blocked = delays_so_far(target->blocked),
         .waited = delays_so_far(target->waited),
@@ -118,12 +118,12 @@ void census_add_stack(Thread *thread, ThreadRecord *record, size_t depth) {
     if (record->stack.count || record->monitors.count)
         return;
     stack_snapshot_take(thread, &record->stack, target, depth);
-    Frame *frame = frame_at_or_above(target, target->frame);
+    JavaFrame frame = frame_innermost(target);
     size_t frames_passed = 0;
     for (size_t i = target->locks.count; i--;) {
         const HeldLock *lock = &target->locks.items[i];
-        for (; frame && lock->frame && frame < lock->frame; frame = frame_caller(target, frame))
-            frames_passed += !frame->method->is_hidden;
+        for (; frame.method && lock->object && lock->frame && !frame_took_lock(&frame, lock); frame_to_caller(&frame))
+            frames_passed += !frame.method->is_hidden;
         if (lock->object && (!lock->frame || frames_passed < record->stack.count) && handles_reserve(thread, 1))
             VECTOR_PUSH(&record->monitors, (LockedMonitor){handle_new(thread, lock->object),
                                                            lock->frame ? (int32_t)frames_passed : NO_FRAME});

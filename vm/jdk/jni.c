@@ -25,12 +25,12 @@ static jclass DefineClass(JNIEnv *env, const char *name, jobject loader, const j
 
 /* That of the native method's class; in JNI_OnLoad, of the class that is loading the library. */
 static Loader *calling_loader(Thread *thread) {
-    const Frame *frame = frame_at_or_above(thread, thread->frame);
-    if (!frame)
+    const Method *method = frame_innermost(thread).method;
+    if (!method)
         return loader_of(
             CALL(thread, ClassLoader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NO_VALUE).object);
-    if (frame->method->holder != KNOWN(NativeLibraries))
-        return frame->method->holder->loader;
+    if (method->holder != KNOWN(NativeLibraries))
+        return method->holder->loader;
     Object *mirror = CALL(thread, NativeLibraries, "getFromClass", "()Ljava/lang/Class;", NO_VALUE).object;
     return mirror ? mirror_class(mirror)->loader : &boot_loader;
 }
@@ -187,7 +187,7 @@ static jobject NewGlobalRef(JNIEnv *env, jobject reference) {
 static void DeleteGlobalRef(JNIEnv *env, jobject reference) {
     ENTER(env);
     if (reference)
-        root_table_remove(&strong_roots, jni_root(reference));
+        root_remove(jni_root(reference));
 }
 
 static jweak NewWeakGlobalRef(JNIEnv *env, jobject reference) {
@@ -199,7 +199,7 @@ static jweak NewWeakGlobalRef(JNIEnv *env, jobject reference) {
 static void DeleteWeakGlobalRef(JNIEnv *env, jweak reference) {
     ENTER(env);
     if (reference)
-        root_table_remove(&weak_roots, jni_root(reference));
+        root_remove(jni_root(reference));
 }
 
 /* Asking whether a weak reference has been cleared must not keep its object alive. */
@@ -231,7 +231,7 @@ static jint MonitorEnter(JNIEnv *env, jobject object) {
         return JNI_ERR;
     }
     monitor_enter(thread, jni_handle(thread, object));
-    thread->locks.items[thread->locks.count - 1].frame = NULL;
+    thread->locks.items[thread->locks.count - 1].frame = 0;
     return JNI_OK;
 }
 

@@ -4,4 +4,4 @@
 #include "vm/interpreter/frames.h"
 
 /* `frame` is one of the thread's own, and `info` a LiveStackFrameInfo. */
-void live_frame_fill(Thread *thread, Handle info, const Frame *frame);
+void live_frame_fill(Thread *thread, Handle info, const JavaFrame *frame);

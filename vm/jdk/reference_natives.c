@@ -57,8 +57,9 @@ static Answer watch_really_poll(const Value *arguments) {
 
 const BuiltinClass reference_builtins[] = {
     {"java/lang/ref/Reference", BUILTINS({"refersTo0", NULL, refers_to})},
-    {"java/lang/ref/ReferenceQueue", BUILTINS({"enqueue", NULL, .shortcut = watch_enqueue},
-                                              {"remove", "(J)Ljava/lang/ref/Reference;", .shortcut = watch_remove},
-                                              {"reallyPoll", NULL, .shortcut = watch_really_poll})},
+    {"java/lang/ref/ReferenceQueue",
+     BUILTINS({"enqueue", NULL, .shortcut = watch_enqueue, SHORTCUT_WATCHES},
+              {"remove", "(J)Ljava/lang/ref/Reference;", .shortcut = watch_remove, SHORTCUT_WATCHES},
+              {"reallyPoll", NULL, .shortcut = watch_really_poll, SHORTCUT_WATCHES})},
     {0},
 };

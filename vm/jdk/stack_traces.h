@@ -4,7 +4,7 @@
 #include "vm/interpreter/backtrace.h"
 #include "vm/interpreter/frames.h"
 
-static inline TracedFrame traced_frame(const Frame *frame) {
+static inline TracedFrame traced_frame(const JavaFrame *frame) {
     return (TracedFrame){.method = (uintptr_t)frame->method, .bytecode_index = frame_bytecode_index(frame)};
 }
 

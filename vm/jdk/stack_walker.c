@@ -9,7 +9,7 @@ enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER_CLASS = 0x4, WALK_SHOW_HIDDEN = 
 
 /* Its address is the anchor by which Java asks for more. */
 typedef struct StackWalk {
-    Frame *next;
+    JavaFrame next;
 } StackWalk;
 
 static bool is_walker_class(const Class *cls) {
@@ -19,8 +19,8 @@ static bool is_walker_class(const Class *cls) {
 
 static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, jint start, jobjectArray frames) {
     jint end = start;
-    for (; walk->next && end < start + count && !thread->exception; walk->next = frame_caller(thread, walk->next)) {
-        Method *method = walk->next->method;
+    for (; walk->next.method && end < start + count && !thread->exception; frame_to_caller(&walk->next)) {
+        Method *method = walk->next.method;
         if (method->is_hidden && (!(mode & WALK_SHOW_HIDDEN) || mode & WALK_FOR_CALLER_CLASS))
             continue;
         if (mode & WALK_FOR_CALLER_CLASS && end == start && method->is_caller_sensitive) {
@@ -35,9 +35,9 @@ static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, 
         HANDLE_SCOPE(thread);
         Handle info = handle_new(thread, element_load(jni_object(frames), end++));
         member_name_set_method(GET_OBJECT(*info, StackFrameInfo, memberName), method->holder, (Callee){method, false});
-        FIELD(int32_t, *info, StackFrameInfo, bci) = frame_bytecode_index(walk->next);
+        FIELD(int32_t, *info, StackFrameInfo, bci) = frame_bytecode_index(&walk->next);
         if (mode & WALK_LIVE_FRAMES)
-            live_frame_fill(thread, info, walk->next);
+            live_frame_fill(thread, info, &walk->next);
     }
     return end;
 }
@@ -45,12 +45,12 @@ static jint fill_batch(Thread *thread, StackWalk *walk, jlong mode, jint count, 
 JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skipped, jint count, jint start,
                                     jobjectArray frames) {
     ENTER(env);
-    StackWalk walk = {thread->frame}; /* this native method's own */
-    Class *walker_class = walk.next->method->holder;
-    while (walk.next && is_walker_class(walk.next->method->holder))
-        walk.next = frame_caller(thread, walk.next);
-    for (jint i = 0; walk.next && i < skipped; i++)
-        walk.next = frame_caller(thread, walk.next);
+    StackWalk walk = {frame_innermost(thread)};
+    Class *walker_class = thread->frame->method->holder;
+    while (walk.next.method && is_walker_class(walk.next.method->holder))
+        frame_to_caller(&walk.next);
+    for (jint i = 0; walk.next.method && i < skipped; i++)
+        frame_to_caller(&walk.next);
     jint end = fill_batch(thread, &walk, mode, count, start, frames);
     if (thread->exception)
         return NULL;

@@ -81,7 +81,7 @@ void thread_publish_name(Thread *thread) {
 Thread *thread_attach_current(bool is_daemon) {
     Thread *thread = new_thread(stack_bytes_for(0), is_daemon);
     if (thread) {
-        thread_make_current(thread);
+        thread_make_current(thread, ACTIVITY_MUTATOR);
         heap_attach(NULL, thread);
         thread_leave_safe(thread);
     }
@@ -205,7 +205,7 @@ void thread_finish(Thread *thread) {
 
 static void run_thread(Task *task) {
     Thread *thread = CONTAINER_OF(task, Thread, task);
-    thread_make_current(thread);
+    thread_make_current(thread, ACTIVITY_MUTATOR);
     thread_leave_safe(thread);
     thread_publish_name(thread);
     if (thread->service)

@@ -6,6 +6,7 @@
 
 void method_initialize(Method *method, Class *holder, NameAndType name, AccessFlags flags) {
     method->entry = upcalls.first_call;
+    method->machine_entry = upcalls.first_machine_entry;
     method->holder = holder;
     method->name = name.name;
     method->descriptor = name.descriptor;

@@ -139,13 +139,9 @@ static Object *make_method_handle(Thread *thread, Class *user, ConstantIndex ind
 }
 
 static Object *loadable_constant(Thread *thread, Class *user, ConstantIndex index) {
-    static const Type number_types[] = {[CONSTANT_INTEGER] = TYPE_INT,
-                                        [CONSTANT_FLOAT] = TYPE_FLOAT,
-                                        [CONSTANT_LONG] = TYPE_LONG,
-                                        [CONSTANT_DOUBLE] = TYPE_DOUBLE};
     ConstantTag tag = user->file->tags[index];
     if (tag <= CONSTANT_DOUBLE)
-        return box(thread, number_types[tag], long_value((int64_t)user->file->constants[index].bits));
+        return box(thread, constant_number_type(tag), long_value((int64_t)user->file->constants[index].bits));
     if (tag == CONSTANT_CLASS)
         return mirror_or_null(resolve_class(thread, user, index));
     int32_t constant = resolve_object_constant(thread, user, index);

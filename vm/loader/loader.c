@@ -99,8 +99,8 @@ Class *loader_record(Loader *loader, Class *cls, Object *link) {
 }
 
 void loader_free(Loader *loader) {
-    root_table_remove(&class_roots, loader->object);
-    root_table_remove(&class_roots, loader->unnamed_module.object);
+    root_remove(loader->object);
+    root_remove(loader->unnamed_module.object);
     name_table_free(&loader->classes);
     name_table_free(&loader->packages);
     native_free(loader);

@@ -172,7 +172,7 @@ void metaspace_adopt(Metaspace *home, Metaspace *draft) {
 void metaspace_discard(Metaspace *metaspace) {
     for (Class *cls = metaspace->first_class; cls; cls = cls->next_in_metaspace)
         if (cls->mirror)
-            root_table_remove(metaspace_roots(metaspace), cls->mirror);
+            root_remove(cls->mirror);
     FOR_EACH(file, &metaspace->files)
         for (size_t index = 1; index < (*file)->constant_count; index++)
             if ((*file)->tags[index] == CONSTANT_UTF8)
@@ -206,6 +206,7 @@ void metaspaces_unlink_dead(void) {
     FOR_EACH(metaspace, &mortals.owned) {
         if (root_load((*metaspace)->owner))
             continue;
+        (*metaspace)->is_dead = true;
         VECTOR_PUSH(&dead, *metaspace);
         if (*metaspace == (*metaspace)->loader->metaspace)
             VECTOR_PUSH(&dead_loaders, (*metaspace)->loader);

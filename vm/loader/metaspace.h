@@ -10,8 +10,9 @@
 typedef struct Metaspace {
     struct Loader *loader;
     bool is_mortal;
-    Root *owner; /* the class root of the loader or mirror that it dies with; NULL until there is one */
-    Mutex lock;  /* guards the rest */
+    bool is_dead; /* unlinked, and about to be freed */
+    Root *owner;  /* the class root of the loader or mirror that it dies with; NULL until there is one */
+    Mutex lock;   /* guards the rest */
     Arena arena;
     size_t counted_bytes; /* its share of the totals */
     Class *first_class;

@@ -1,6 +1,7 @@
 /* mirror.c: see mirror.h. */
 #include "vm/loader/mirror.h"
 
+#include "vm/base/upcalls.h"
 #include "vm/loader/arrays.h"
 #include "vm/loader/layout.h"
 
@@ -22,6 +23,7 @@ static bool allocate_mirror(Thread *thread, Class *cls) {
 }
 
 bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle class_data) {
+    upcalls.admit_class(thread, cls);
     if (can_make_mirrors && !allocate_mirror(thread, cls))
         return false;
     if (protection_domain)

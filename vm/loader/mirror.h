@@ -3,7 +3,7 @@
 
 #include "vm/loader/loader.h"
 
-/* Either handle may be NULL. Nothing keeps the new mirror alive yet. */
+/* The last step in making any class. Either handle may be NULL. Nothing keeps the new mirror alive yet. */
 bool mirror_create(Thread *thread, Class *cls, Handle protection_domain, Handle class_data);
 
 /* Keeps a new class's mirror for the rest of the enclosing HANDLE_SCOPE. The handle holds NULL if the class cannot die.

@@ -169,7 +169,7 @@ void modules_forget_dead_loaders(void) {
     VECTOR_REMOVE_IF(&used_sets, set, loader_is_dead((*set)->loader));
     FOR_EACH(module, &mortal_modules)
         if (loader_is_dead((*module)->loader))
-            root_table_remove(&class_roots, (*module)->object);
+            root_remove((*module)->object);
     VECTOR_REMOVE_IF(&mortal_modules, module, loader_is_dead((*module)->loader));
     mutex_unlock(&graph_lock);
 }

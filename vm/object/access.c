@@ -53,9 +53,10 @@ Object *reference_exchange(Object *holder, size_t offset, Object *expected, Obje
         if (slot_load_bits(slot) != bits || reference_decode(slot.encoding, bits) != found)
             continue;
         observe_store(holder, offset, value);
-        access_before_store(access_mode, holder, slot, found, value);
+        staged_before_store(NULL, access_mode, WORD_OF(holder), WORD_OF(slot.address), WORD_OF(found), WORD_OF(value));
         if (slot_replace_bits(slot, bits, reference_encode(slot.encoding, value))) {
-            access_after_store(access_mode, holder, slot, found, value);
+            staged_after_store(NULL, access_mode, WORD_OF(holder), WORD_OF(slot.address), WORD_OF(found),
+                               WORD_OF(value));
             return found;
         }
     }

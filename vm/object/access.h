@@ -37,43 +37,70 @@ extern INTERNAL const AccessObserver *access_observer; /* usually NULL */
 
 void access_configure(const Collector *collector);
 
-ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset) {
-    return load_barrier(&access_barriers, mode.load, holder, slot_in(holder, offset, mode.encoding));
+/* ---- Staged, for the interpreter's handlers and the compiler. `slot` is an address within `holder`. ---- */
+
+ALWAYS_INLINE Word staged_load(Stage *s, AccessMode mode, Word holder, Word slot) {
+    return staged_load_barrier(s, &access_barriers, mode.load, mode.encoding, holder, slot);
 }
 
 /* Without a load barrier, no deferred visit changes a root. */
-ALWAYS_INLINE Object *access_mirror(AccessMode mode, const Class *cls) {
-    return mode.load == LOAD_BARRIER_NONE ? cls->mirror->held : class_mirror(cls);
+ALWAYS_INLINE Word staged_class_root(Stage *s, AccessMode mode, Word root) {
+    if (mode.load != LOAD_BARRIER_NONE)
+        staged_root_catch_up(s, root);
+    return LOAD_MEMBER(s, root, Root, held);
 }
 
-ALWAYS_INLINE void access_before_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
-    if (mode.pre_store == PRE_STORE_SNAPSHOT)
-        snapshot_barrier(&access_barriers, old_value);
-    else if (mode.pre_store == PRE_STORE_FIELD_LOG)
-        field_log_barrier(&access_barriers, slot);
-    else if (mode.pre_store == PRE_STORE_CALL)
-        access_barriers.before_store(holder, slot, old_value, value);
+ALWAYS_INLINE void staged_own_barrier(Stage *s, StagedStoreBarrier *staged, Leaf plain, Encoding encoding, Word holder,
+                                      Word slot, Word old_value, Word value) {
+    if (s && staged)
+        staged(s, encoding, holder, slot, old_value, value);
+    else
+        CALL_LEAF(s, plain, holder, slot, known(s, encoding), old_value, value);
 }
 
-ALWAYS_INLINE void access_after_store(AccessMode mode, Object *holder, Slot slot, Object *old_value, Object *value) {
+ALWAYS_INLINE void staged_before_store(Stage *s, AccessMode mode, Word holder, Word slot, Word old_value, Word value) {
+    const Barriers *barriers = &access_barriers;
+    if (mode.pre_store == PRE_STORE_SNAPSHOT) {
+        RARELY(s, staged_is_marking(s, barriers))
+            staged_keep(s, barriers, staged_decode(s, mode.encoding, staged_load_bits(s, mode.encoding, slot)));
+    } else if (mode.pre_store == PRE_STORE_FIELD_LOG) {
+        staged_field_log_barrier(s, barriers, mode.encoding, slot);
+    } else if (mode.pre_store == PRE_STORE_CALL) {
+        staged_own_barrier(s, barriers->staged_before_store, (Leaf)barriers->before_store, mode.encoding, holder, slot,
+                           old_value, value);
+    }
+}
+
+ALWAYS_INLINE void staged_after_store(Stage *s, AccessMode mode, Word holder, Word slot, Word old_value, Word value) {
+    const Barriers *barriers = &access_barriers;
     if (mode.post_store == POST_STORE_CARD)
-        __atomic_store_n(card_for(access_barriers.card_base, slot.address), CARD_DIRTY, __ATOMIC_RELEASE);
+        staged_card_barrier(s, barriers, slot);
     else if (mode.post_store == POST_STORE_REGION)
-        region_barrier(&access_barriers, slot, value);
+        staged_region_barrier(s, barriers, slot, value);
     else if (mode.post_store == POST_STORE_CALL)
-        access_barriers.after_store(holder, slot, old_value, value);
+        staged_own_barrier(s, barriers->staged_after_store, (Leaf)barriers->after_store, mode.encoding, holder, slot,
+                           old_value, value);
 }
 
 /* The store releases, so a thread that finds an object through a race still sees its header and final fields. */
-ALWAYS_INLINE void access_store(AccessMode mode, Object *holder, size_t offset, Object *value) {
-    Slot slot = slot_in(holder, offset, mode.encoding);
-    bool wants_old_value = mode.pre_store == PRE_STORE_CALL || mode.post_store == POST_STORE_CALL ||
-                           (mode.pre_store == PRE_STORE_SNAPSHOT && UNLIKELY(*access_barriers.is_marking));
-    Object *old_value = wants_old_value ? slot_load(slot) : NULL;
-    access_before_store(mode, holder, slot, old_value, value);
+ALWAYS_INLINE void staged_store(Stage *s, AccessMode mode, Word holder, Word slot, Word value) {
+    bool wants_old_value = mode.pre_store == PRE_STORE_CALL || mode.post_store == POST_STORE_CALL;
+    Word old_value =
+        wants_old_value ? staged_decode(s, mode.encoding, staged_load_bits(s, mode.encoding, slot)) : known(s, 0);
+    staged_before_store(s, mode, holder, slot, old_value, value);
     atomic_thread_fence(memory_order_release);
-    slot_store(slot, value);
-    access_after_store(mode, holder, slot, old_value, value);
+    word_store(s, encoding_bytes(mode.encoding), slot, staged_encode(s, mode.encoding, value));
+    staged_after_store(s, mode, holder, slot, old_value, value);
+}
+
+ALWAYS_INLINE Object *access_load(AccessMode mode, Object *holder, size_t offset) {
+    return (Object *)staged_load(NULL, mode, WORD_OF(holder), WORD_OF((char *)holder + offset)).bits;
+}
+ALWAYS_INLINE void access_store(AccessMode mode, Object *holder, size_t offset, Object *value) {
+    staged_store(NULL, mode, WORD_OF(holder), WORD_OF((char *)holder + offset), WORD_OF(value));
+}
+ALWAYS_INLINE Object *access_mirror(AccessMode mode, const Class *cls) {
+    return (Object *)staged_class_root(NULL, mode, WORD_OF(cls->mirror)).bits;
 }
 
 ALWAYS_INLINE size_t element_offset(AccessMode mode, size_t index) {

@@ -33,6 +33,9 @@ typedef struct Method {
     uint32_t frame_bytes;                    /* the most stack that a call takes, its return state included */
     int32_t dispatch_index;                  /* into a vtable, or for an interface's method an Implementation */
     Class *holder;
+    const uint8_t
+        *_Atomic machine_entry;      /* what compiled code calls: its own, or a stub that leads to the interpreter */
+    struct Profile *_Atomic profile; /* NULL until the compiler has met it */
     union {
         struct Code *_Atomic code;
 
@@ -47,7 +50,9 @@ typedef struct Method {
     bool is_hidden; /* left out of stack traces */
     bool is_caller_sensitive;
     bool is_lambda_form;
-    bool is_synthetic; /* made by the VM: has no MemberInfo */
+    bool is_synthetic;                    /* made by the VM: has no MemberInfo */
+    bool is_overridden, is_assumed_final; /* kept by the compiler, under its lock */
+    uint8_t calls_from_compiled_code;     /* of a native method */
 } Method;
 
 /* How a class implements one interface. A method is NULL until a call first selects it. */

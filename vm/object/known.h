@@ -93,7 +93,7 @@
     X(RecordComponent, clazz) X(RecordComponent, name) X(RecordComponent, type) X(RecordComponent, accessor) \
     X(RecordComponent, signature) X(RecordComponent, annotations) X(RecordComponent, typeAnnotations) \
     X(MethodHandle, form) \
-    X(LambdaForm, vmentry) \
+    X(LambdaForm, vmentry) X(LambdaForm, customized) \
     X(MethodType, rtype) X(MethodType, ptypes) \
     X(CallSite, target) \
     X(MemberName, clazz) X(MemberName, name) X(MemberName, type) X(MemberName, flags) \

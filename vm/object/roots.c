@@ -60,8 +60,9 @@ Root *root_table_add(RootTable *table, Object *object) {
     return &block->cells[cell];
 }
 
-void root_table_remove(RootTable *table, Root *root) {
+void root_remove(Root *root) {
     RootBlock *block = block_of(root);
+    RootTable *table = block->table;
     root_store(root, NULL);
     mutex_lock(&table->lock);
     if (block->used == ALL_CELLS)

@@ -62,24 +62,26 @@ extern INTERNAL atomic_bool roots_are_deferred;
 
 void root_catch_up(Root *root) __attribute__((cold));
 
+ALWAYS_INLINE void staged_root_catch_up(Stage *s, Word root) {
+    RARELY(s, word_acquire(s, sizeof roots_are_deferred, known(s, &roots_are_deferred)))
+        CALL_LEAF(s, root_catch_up, root);
+}
+
 ALWAYS_INLINE Object **root_cell(Root *root) {
-    if (UNLIKELY(atomic_load_explicit(&roots_are_deferred, memory_order_acquire)))
-        root_catch_up(root);
+    staged_root_catch_up(NULL, WORD_OF(root));
     return &root->held;
 }
 ALWAYS_INLINE Object *root_load(Root *root) { return *root_cell(root); }
 static inline void root_store(Root *root, Object *object) { *root_cell(root) = object; }
 
 Root *root_table_add(RootTable *table, Object *object);
-void root_table_remove(RootTable *table, Root *root);
+void root_remove(Root *root);
 bool root_table_holds(RootTable *table, const Root *root);
 
 /* The VM's few own roots. Their visit is never deferred, so each is a Handle. */
 extern RootTable lasting_handles;
 static inline Object **lasting_handle_new(Object *object) { return &root_table_add(&lasting_handles, object)->held; }
-static inline void lasting_handle_free(Object **handle) {
-    root_table_remove(&lasting_handles, CONTAINER_OF(handle, Root, held));
-}
+static inline void lasting_handle_free(Object **handle) { root_remove(CONTAINER_OF(handle, Root, held)); }
 
 /* ---- Visiting ---- */
 

@@ -6,7 +6,7 @@
 #include "vm/base/text.h"
 #include "vm/observe/events.h"
 
-const char *const activity_names[] = {"mutator", "pause", "concurrent"};
+const char *const activity_names[] = {"mutator", "pause", "concurrent", "compiler"};
 
 static _Thread_local Account *own;
 static bool is_counting;

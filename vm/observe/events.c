@@ -3,8 +3,9 @@
 
 #include "vm/base/watch.h"
 
-/* A stalled mutator has been held up enough, so its event waits for the next of any other kind, or for this many. */
-#define MOST_HELD_STALLS 256
+/* A mutator that has stalled or left its code has been held up enough, so its event waits for the next of another kind,
+ * or until there are this many. */
+#define MOST_HELD_EVENTS 256
 
 static VECTOR(const Sink *) sinks;
 static uint64_t origin_ns;
@@ -13,6 +14,7 @@ static Mutex lock; /* guards the rest */
 static bool is_pausing, has_ended;
 static VECTOR(PhaseEvent) held_phases;
 static VECTOR(StallEvent) held_stalls;
+static VECTOR(CodeEvent) held_code;
 static uint64_t pause_count, paused_ns, stall_count, stalled_ns;
 
 __attribute__((constructor)) void uptime_restart(void) { origin_ns = clock_now_ns(); }
@@ -42,7 +44,12 @@ static void deliver_held(void) {
         VECTOR_FREE(&phase->measurements);
         VECTOR_FREE(&phase->workers);
     }
-    held_stalls.count = held_phases.count = 0;
+    FOR_EACH(event, &held_code) {
+        DELIVER(code, event);
+        native_free(event->method);
+        native_free(event->place);
+    }
+    held_stalls.count = held_phases.count = held_code.count = 0;
 }
 
 static void deliver_and_unlock(void) {
@@ -81,13 +88,23 @@ void publish_phase(const PhaseEvent *event) {
     deliver_and_unlock();
 }
 
-void publish_stall(const StallEvent *event) {
-    mutex_lock(&lock);
-    VECTOR_PUSH(&held_stalls, *event);
-    if (held_stalls.count < MOST_HELD_STALLS)
+static void unlock_and_deliver_if_many(void) {
+    if (held_stalls.count + held_code.count < MOST_HELD_EVENTS)
         mutex_unlock(&lock);
     else
         deliver_and_unlock();
+}
+
+void publish_stall(const StallEvent *event) {
+    mutex_lock(&lock);
+    VECTOR_PUSH(&held_stalls, *event);
+    unlock_and_deliver_if_many();
+}
+
+void publish_code(const CodeEvent *event) {
+    mutex_lock(&lock);
+    VECTOR_PUSH(&held_code, *event);
+    unlock_and_deliver_if_many();
 }
 
 void publish_thread_end(const Account *account) {

@@ -106,6 +106,19 @@ typedef struct StallEvent {
     char *thread_name; /* publishing frees it */
 } StallEvent;
 
+/* Machine code has been made, or has given a frame or all its frames back to the interpreter. */
+typedef struct CodeEvent {
+    bool is_compilation;
+    uint32_t id;
+    unsigned level;
+    int32_t loop_at; /* the bytecode index at which the code is entered; -1 if calls enter it */
+    uint64_t start_ns, end_ns;
+    size_t bytecode_bytes, code_bytes;
+    bool ends_use;
+    const char *reason;   /* for a compilation, NULL unless it has failed */
+    char *method, *place; /* publishing frees these. The second may be NULL */
+} CodeEvent;
+
 /* Of the whole run so far. */
 typedef struct Totals {
     uint64_t time_ns;
@@ -125,6 +138,7 @@ typedef struct Sink {
     void (*pause)(const PauseEvent *event);
     void (*phase)(const PhaseEvent *event);
     void (*stall)(const StallEvent *event);
+    void (*code)(const CodeEvent *event);
     void (*thread_end)(const Account *account);
     void (*mark)(const char *text, const Totals *totals);
     void (*end)(const Totals *totals, const Measurements *last);
@@ -140,6 +154,7 @@ void publish_pause(const PauseEvent *event);
 
 void publish_phase(const PhaseEvent *event);
 void publish_stall(const StallEvent *event);
+void publish_code(const CodeEvent *event);
 
 /* These three require that no pause is under way. Nothing is published after the last. */
 void publish_thread_end(const Account *account);

@@ -253,11 +253,35 @@ static void write_stall(const StallEvent *event) {
     json_end_object(json);
 }
 
+static void write_code(const CodeEvent *event) {
+    trace_begin_record(event->is_compilation ? "compilation" : "deoptimization");
+    json_count(json, "id", event->id);
+    json_text(json, "method", event->method);
+    json_count(json, "level", event->level);
+    if (event->loop_at >= 0)
+        json_count(json, "loop_at", event->loop_at);
+    if (event->is_compilation) {
+        put_span(event->start_ns, event->end_ns);
+        json_count(json, "bytecode_bytes", event->bytecode_bytes);
+        json_count(json, "code_bytes", event->code_bytes);
+    } else {
+        json_count(json, "time_ns", event->end_ns);
+        json_flag(json, "ends_use", event->ends_use);
+    }
+    if (event->reason)
+        json_text(json, event->is_compilation ? "failure" : "reason", event->reason);
+    if (event->place)
+        json_text(json, "place", event->place);
+    json_end_object(json);
+}
+
 static void write_thread(const Account *account) {
     trace_begin_record("thread");
     json_count(json, "id", account->id);
     json_text(json, "name", account->name ? account->name : "");
-    json_text(json, "role", account->role == ACTIVITY_MUTATOR ? "mutator" : "collector");
+    json_text(json, "role",
+              account->role == ACTIVITY_PAUSE || account->role == ACTIVITY_CONCURRENT ? "collector"
+                                                                                      : activity_names[account->role]);
     json_count(json, "start_ns", account->start_ns);
     json_count(json, "end_ns", uptime_ns());
     if (account->role == ACTIVITY_MUTATOR)
@@ -325,6 +349,7 @@ bool trace_open(const char *path) {
                               .pause = write_pause,
                               .phase = write_phase,
                               .stall = write_stall,
+                              .code = write_code,
                               .thread_end = write_thread,
                               .mark = write_mark,
                               .end = write_end,

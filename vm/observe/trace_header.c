@@ -138,6 +138,9 @@ void trace_header_write(Json *json, const StartEvent *event) {
     json_text(json, "collector", event->collector->type->name);
     if (strchr(options.GC.text, '/'))
         json_text(json, "plug_in", options.GC.text);
+    json_text(json, "mode", execution_mode());
+    if (options.interpreted_for)
+        json_text(json, "interpreted_for", options.interpreted_for);
     json_text(json, "references", encodings[event->collector->encoding]);
     if (event->collector->encoding == ENCODING_COLOURED)
         json_flag(json, "coloured", true);

@@ -33,8 +33,8 @@ void histogram_add(Histogram *histogram, uint64_t key, Amount amount) {
 
 /* ---- Finding a site ---- */
 
-static AllocationSite *find_by_name(const Frame *frame, const Class *cls) {
-    const Method *method = frame ? frame->method : NULL;
+static AllocationSite *find_by_name(const JavaFrame *frame, const Class *cls) {
+    const Method *method = frame->method;
     OWNED char *method_name =
         method ? text_format("%s.%s", class_name(method->holder), method->name->text) : text_copy("");
     uint16_t index = method ? frame_bytecode_index(frame) : 0;
@@ -56,7 +56,7 @@ static AllocationSite *find_by_name(const Frame *frame, const Class *cls) {
 #define SHORTLIST_BITS 16
 static struct {
     struct Shortlisted {
-        const Instruction *pc;
+        const Site *place;
         const Class *cls;
         AllocationSite *site;
     } entries[1 << SHORTLIST_BITS];
@@ -69,19 +69,19 @@ AllocationSite *allocation_site(Thread *thread, const Class *cls) {
         memset(&shortlist, 0, sizeof shortlist);
         shortlist.unloaded_classes = metaspace_totals.unloaded_classes;
     }
-    Frame *frame = frame_at_or_above(thread, thread->frame);
-    while (frame && is_stub(frame->pc))
-        frame = frame_caller(thread, frame);
-    const Instruction *pc = frame ? frame->pc : NULL;
+    JavaFrame frame = frame_innermost(thread);
+    while (frame.method && !frame_place(&frame))
+        frame_to_caller(&frame);
+    const Site *place = frame.method ? frame_place(&frame) : NULL;
 
-    uint64_t key = (uintptr_t)pc + (uintptr_t)cls;
+    uint64_t key = (uintptr_t)place + (uintptr_t)cls;
     for (size_t probe = random_next(&key);; probe++) {
         struct Shortlisted *entry = &shortlist.entries[probe % COUNT_OF(shortlist.entries)];
         if (!entry->site) {
-            *entry = (struct Shortlisted){pc, cls, find_by_name(frame, cls)};
+            *entry = (struct Shortlisted){place, cls, find_by_name(&frame, cls)};
             shortlist.count++;
         }
-        if (entry->pc == pc && entry->cls == cls)
+        if (entry->place == place && entry->cls == cls)
             return entry->site;
     }
 }

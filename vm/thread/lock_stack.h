@@ -8,10 +8,10 @@
 
 /* One acquisition of an object's lock. */
 typedef struct HeldLock {
-    Object *object;            /* NULL in a gap, which an exit out of order has left among the indexed entries */
-    const struct Frame *frame; /* that took it; NULL for JNI's MonitorEnter, whose lock may outlast its frame */
-    bool is_reentry;           /* an earlier entry holds the same object */
-    uint32_t older;            /* if indexed: 1 + the position of the next entry in its chain */
+    Object *object;  /* NULL in a gap, which an exit out of order has left among the indexed entries */
+    uintptr_t frame; /* that took it: see frame_took_lock. 0 for JNI's MonitorEnter, whose lock may outlast its frame */
+    bool is_reentry; /* an earlier entry holds the same object */
+    uint32_t older;  /* if indexed: 1 + the position of the next entry in its chain */
 } HeldLock;
 
 /* Zeroed memory is an empty one. The entries from `indexed_count` up may be pushed and popped directly. */

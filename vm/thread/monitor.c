@@ -129,7 +129,7 @@ void monitor_enter(Thread *thread, Handle object) {
     bool is_reentry = monitor_is_held(thread, *object);
     if (!is_reentry && !spin_to_acquire(*object))
         queue_to_acquire(thread, object);
-    VECTOR_PUSH(&thread->locks, (HeldLock){*object, thread->frame, is_reentry, 0});
+    VECTOR_PUSH(&thread->locks, (HeldLock){*object, (uintptr_t)thread->frame, is_reentry, 0});
 }
 
 bool monitor_exit(Thread *thread, Object *object) {

@@ -11,30 +11,40 @@
 /* Never 0. Does not reach a safepoint. */
 int32_t identity_hash(Thread *thread, Object *object);
 
+ALWAYS_INLINE Word staged_held_lock(Stage *s, Word thread, Word position) {
+    return word_element(s, LOAD_MEMBER(s, thread, Thread, locks.items), position, sizeof(HeldLock));
+}
+
 /* These two take the uncontended case alone, and do not reach a safepoint. */
-ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object, const struct Frame *frame) {
-    size_t count = thread->locks.count;
-    if (UNLIKELY(count == thread->locks.capacity))
-        return false;
-    Mark mark = object_mark(object);
-    bool is_reentry = mark_state(mark) != MARK_UNLOCKED;
-    if (is_reentry ? !count || thread->locks.items[count - 1].object != object
-                   : !object_replace_mark(object, mark, mark_with_state(mark, MARK_LOCKED)))
-        return false;
-    thread->locks.items[count] = (HeldLock){object, frame, is_reentry, 0};
-    thread->locks.count = count + 1;
+ALWAYS_INLINE bool monitor_try_enter(Stage *s, Word thread, Word object, Word frame) {
+    Word zero = known(s, 0), count = LOAD_MEMBER(s, thread, Thread, locks.count);
+    DECLINE_IF(s, word_is(s, count, LOAD_MEMBER(s, thread, Thread, locks.capacity)));
+    Word held = staged_held_lock(s, thread, count), mark = LOAD_MEMBER(s, object, Object, mark);
+    Word state = word_and(s, mark, known(s, MARK_STATE_MASK));
+    WHEN(s, state) {
+        DECLINE_IF(s, word_is(s, count, zero));
+        Word top = word_subtract(s, held, known(s, sizeof(HeldLock)));
+        DECLINE_IF(s, word_is_not(s, LOAD_MEMBER(s, top, HeldLock, object), object));
+    }
+    WHEN(s, word_is(s, state, zero))
+        DECLINE_IF(s, word_is(s, word_replace(s, object, mark, word_or(s, mark, known(s, MARK_LOCKED))), zero));
+    STORE_MEMBER(s, held, HeldLock, object, object);
+    STORE_MEMBER(s, held, HeldLock, frame, frame);
+    STORE_MEMBER(s, held, HeldLock, is_reentry, word_is_not(s, state, zero));
+    STORE_MEMBER(s, thread, Thread, locks.count, word_add(s, count, known(s, 1)));
     return true;
 }
 
-ALWAYS_INLINE bool monitor_try_exit(Thread *thread, Object *object) {
-    size_t count = thread->locks.count;
-    if (UNLIKELY(count == thread->locks.indexed_count || thread->locks.items[count - 1].object != object))
-        return false;
-    Mark mark = object_mark(object);
-    if (!thread->locks.items[count - 1].is_reentry &&
-        !object_replace_mark(object, mark_with_state(mark, MARK_LOCKED), mark_with_state(mark, MARK_UNLOCKED)))
-        return false;
-    thread->locks.count = count - 1;
+ALWAYS_INLINE bool monitor_try_exit(Stage *s, Word thread, Word object) {
+    Word zero = known(s, 0), count = LOAD_MEMBER(s, thread, Thread, locks.count);
+    DECLINE_IF(s, word_is(s, count, LOAD_MEMBER(s, thread, Thread, locks.indexed_count)));
+    Word position = word_subtract(s, count, known(s, 1)), held = staged_held_lock(s, thread, position);
+    DECLINE_IF(s, word_is_not(s, LOAD_MEMBER(s, held, HeldLock, object), object));
+    WHEN(s, word_is(s, LOAD_MEMBER(s, held, HeldLock, is_reentry), zero)) {
+        Word unlocked = word_and(s, LOAD_MEMBER(s, object, Object, mark), known(s, ~MARK_STATE_MASK));
+        DECLINE_IF(s, word_is(s, word_replace(s, object, word_or(s, unlocked, known(s, MARK_LOCKED)), unlocked), zero));
+    }
+    STORE_MEMBER(s, thread, Thread, locks.count, position);
     return true;
 }
 

@@ -14,6 +14,17 @@ void safepoint_note_arrival(void) {
     mutex_unlock(&lock);
 }
 
+static void (*handshake_visit)(Thread *thread); /* guarded by threads_lock */
+
+static void finish_handshake(Thread *thread) {
+    mutex_lock(&thread->deferred.lock);
+    if (thread->poll & POLL_HANDSHAKE) {
+        handshake_visit(thread);
+        thread->poll &= ~POLL_HANDSHAKE;
+    }
+    mutex_unlock(&thread->deferred.lock);
+}
+
 void thread_stop_while(Thread *thread, uintptr_t bits) {
     if (UNLIKELY(thread->poll & POLL_TURN)) {
         thread->poll &= ~POLL_TURN;
@@ -29,6 +40,10 @@ void thread_stop_while(Thread *thread, uintptr_t bits) {
             condition_wait(&released, &lock);
         mutex_unlock(&lock);
         thread->state = THREAD_RUNNING;
+    }
+    if (thread->poll & POLL_HANDSHAKE) {
+        finish_handshake(thread);
+        safepoint_note_arrival();
     }
     thread_catch_up(thread);
 }
@@ -102,4 +117,20 @@ void safepoint_end(void) {
         thread->poll &= ~POLL_PAUSE;
     mutex_unlock(&lock);
     condition_broadcast(&released);
+}
+
+static bool can_finish_handshake(const Thread *thread) { return is_safe(thread) || !(thread->poll & POLL_HANDSHAKE); }
+
+/* A thread that was seen to be safe cannot run on without the same lock that the visit holds. */
+void threads_handshake(Thread *self, void (*visit)(Thread *thread)) {
+    threads_lock(self);
+    handshake_visit = visit;
+    FOR_EACH_THREAD(thread)
+        thread->poll |= POLL_HANDSHAKE;
+    FOR_EACH_THREAD(thread) {
+        if (thread != self)
+            await(thread, can_finish_handshake);
+        finish_handshake(thread);
+    }
+    threads_unlock();
 }

@@ -13,6 +13,7 @@
 #define POLL_THROW ((uintptr_t)1 << 50)   /* Thread.stop */
 #define POLL_ROOTS ((uintptr_t)1 << 51)   /* thread_defer_roots */
 #define POLL_TURN ((uintptr_t)1 << 52)    /* schedule_set_alarm */
+#define POLL_HANDSHAKE ((uintptr_t)1 << 53)
 
 /* Stays stopped for as long as any of these bits is set, and then catches up with its roots. */
 void thread_stop_while(Thread *thread, uintptr_t bits);
@@ -48,3 +49,7 @@ void thread_leave_critical(Thread *thread);
 /* Both require threads_lock. Between them, no thread but `self` (which may be NULL) is running. */
 void safepoint_begin(Thread *self);
 void safepoint_end(void);
+
+/* Runs `visit` once for each thread, without a pause: a running thread does so at its next poll, and the caller does so
+ * for one that is safe. `visit` may walk that thread's frames, but not use its roots. */
+void threads_handshake(Thread *self, void (*visit)(Thread *thread));

@@ -43,7 +43,7 @@ static Thread *reuse_or_allocate(void) {
     mutex_unlock(&unused.lock);
     if (!thread)
         return native_allocate(MEMORY_RUNTIME, sizeof *thread);
-    memset(thread, 0, offsetof(Thread, sleeper));
+    memset(thread, 0, offsetof(Thread, arguments));
     thread->sleeper.permit = false;
     return thread;
 }
@@ -95,7 +95,7 @@ void thread_destroy(Thread *thread) {
     mutex_unlock(&unused.lock);
 }
 
-void thread_make_current(Thread *thread) {
+void thread_make_current(Thread *thread, Activity role) {
     pthread_attr_t attributes;
     void *lowest;
     size_t bytes;
@@ -103,13 +103,14 @@ void thread_make_current(Thread *thread) {
         fatal("cannot find the native stack");
     pthread_attr_destroy(&attributes);
     thread->native_stack_limit = (char *)lowest + size_min(NATIVE_STACK_MARGIN, bytes / 2);
+    thread->compiled_stack_limit = thread->native_stack_limit + NATIVE_STACK_MARGIN;
     thread->system_id = gettid();
     fault_stack_prepare();
     current_thread = thread;
     schedule_set_alarm(&thread->poll, POLL_TURN);
     static _Atomic unsigned mutators_placed;
-    placement_place_thread(ACTIVITY_MUTATOR, mutators_placed++);
-    account_open(&thread->account, ACTIVITY_MUTATOR);
+    placement_place_thread(role, role == ACTIVITY_MUTATOR ? mutators_placed++ : 0);
+    account_open(&thread->account, role);
 }
 
 void thread_set_system_name(const char *name) { prctl(PR_SET_NAME, name); }

@@ -48,6 +48,12 @@ typedef struct Thread {
     _Atomic ThreadState state;
     _Atomic uint32_t critical_depth;
 
+    /* For compiled code: see vm/code/compiled.h. */
+    const char *compiled_stack_limit;
+    uintptr_t *compiled_top; /* the innermost run's; stale while that runs */
+    struct CompiledRun *compiled_run;
+    bool shortcut_has_answered;
+
     Object **handle_top;  /* the next free handle */
     Object **local_floor; /* where the present native call's local references start */
     Range handle_stack, java_stack;
@@ -85,6 +91,7 @@ typedef struct Thread {
     void (*service)(struct Thread *self); /* runs instead of Thread.run, if set */
 
     /* These survive reuse. */
+    Value arguments[MOST_ARGUMENT_SLOTS + 1]; /* on their way to or from compiled code. They are not roots */
     struct Sleeper {
         Mutex lock;
         Condition condition;
@@ -93,7 +100,7 @@ typedef struct Thread {
         atomic_bool permit;
     } sleeper;
     struct DeferredRoots {
-        Mutex lock;           /* held while they are visited */
+        Mutex lock;           /* held while they are visited, and during a handshake */
         RootVisitor *visitor; /* NULL once they have been */
         bool with_classes;
     } deferred;
@@ -106,7 +113,7 @@ Thread *thread_create(size_t java_stack_bytes);
 void thread_destroy(Thread *thread);
 
 /* Makes `thread` the calling pthread's. */
-void thread_make_current(Thread *thread);
+void thread_make_current(Thread *thread, Activity role);
 
 /* What the system, and so a debugger, calls the calling pthread. */
 void thread_set_system_name(const char *name);

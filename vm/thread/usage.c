@@ -33,7 +33,7 @@ static size_t bytes_taken_from_buffer(const Thread *thread) {
 
 void thread_set_buffer(Thread *thread, Range buffer) {
     mutex_lock(&thread->allocated.lock);
-    thread_count_allocation(thread, bytes_taken_from_buffer(thread));
+    staged_count_allocation(NULL, WORD_OF(thread), WORD_OF(bytes_taken_from_buffer(thread)));
     thread->mutator.buffer = buffer;
     thread->allocated.buffer_start = buffer.start;
     mutex_unlock(&thread->allocated.lock);

@@ -13,9 +13,9 @@ void thread_set_status(Thread *thread, ThreadStatus status);
 void thread_set_buffer(Thread *thread, Range buffer);
 
 /* Counts an object that lies in no buffer. The caller is the thread itself. */
-static inline void thread_count_allocation(Thread *thread, size_t bytes) {
-    size_t before = atomic_load_explicit(&thread->allocated.bytes, memory_order_relaxed);
-    atomic_store_explicit(&thread->allocated.bytes, before + bytes, memory_order_relaxed);
+ALWAYS_INLINE void staged_count_allocation(Stage *s, Word thread, Word bytes) {
+    STORE_MEMBER(s, thread, Thread, allocated.bytes,
+                 word_add(s, LOAD_MEMBER(s, thread, Thread, allocated.bytes), bytes));
 }
 
 /* Another thread may call these if it holds threads_lock. A time is -1 if the pthread has ended without detaching. */

@@ -27,6 +27,20 @@ enum { CARD_CLEAN = 0, CARD_DIRTY = 1, CARD_YOUNG = 2 /* POST_STORE_REGION ignor
 
 #define FIELD_LOG_UNIT 4
 
+/* A collector's own barriers, in the notation of stage.h. `slot` is the slot's address. */
+typedef Word StagedLoadBarrier(Stage *s, Encoding encoding, Word holder, Word slot);
+typedef void StagedStoreBarrier(Stage *s, Encoding encoding, Word holder, Word slot, Word old_value, Word new_value);
+
+/* Each makes the plain function `name` from a staged one, so that the two cannot differ. */
+#define PLAIN_LOAD_BARRIER(name, staged)                                                           \
+    static Object *name(Object *holder, Slot slot) {                                               \
+        return (Object *)staged(NULL, slot.encoding, WORD_OF(holder), WORD_OF(slot.address)).bits; \
+    }
+#define PLAIN_STORE_BARRIER(name, staged)                                                                            \
+    static void name(Object *holder, Slot slot, Object *old_value, Object *new_value) {                              \
+        staged(NULL, slot.encoding, WORD_OF(holder), WORD_OF(slot.address), WORD_OF(old_value), WORD_OF(new_value)); \
+    }
+
 typedef struct Barriers {
     LoadBarrier load;
     PreStoreBarrier pre_store;
@@ -64,6 +78,10 @@ typedef struct Barriers {
     void (*before_store)(Object *holder, Slot slot, Object *old_value, Object *new_value);
     void (*after_store)(Object *holder, Slot slot, Object *old_value, Object *new_value);
 
+    /* Optional: the same three, staged. Compiled code then has them inline, and does not call those. */
+    StagedLoadBarrier *staged_on_load;
+    StagedStoreBarrier *staged_before_store, *staged_after_store;
+
     /* Optional: replaces the load barrier for a referent or a weak root (whose `holder` is NULL). With `keep_alive`
      * the mutator will hold on to the result; without, it only compares it. */
     Object *(*on_weak_load)(Object *holder, Slot slot, bool keep_alive);
@@ -76,60 +94,117 @@ typedef struct Barriers {
 
 #define BARRIERS_NONE ((Barriers){.load = LOAD_BARRIER_NONE})
 
+/* ---- The side tables ---- */
+
+ALWAYS_INLINE Word staged_table_entry(Stage *s, uintptr_t base, unsigned shift, Word address) {
+    return word_add(s, known(s, base), word_shift_right(s, address, known(s, shift)));
+}
+
 ALWAYS_INLINE Card *card_for(uintptr_t card_base, const char *address) {
-    return (Card *)(card_base + ((uintptr_t)address >> CARD_SHIFT));
+    return (Card *)staged_table_entry(NULL, card_base, CARD_SHIFT, WORD_OF(address)).bits;
 }
 
-/* ---- The fast paths, for a host to inline ---- */
-
+ALWAYS_INLINE Word staged_is_condemned(Stage *s, const Barriers *barriers, Word object) {
+    return word_load(s, 1, staged_table_entry(s, barriers->condemned_base, barriers->condemned_shift, object));
+}
 ALWAYS_INLINE bool is_in_condemned_region(const Barriers *barriers, const Object *object) {
-    return *(const bool *)(barriers->condemned_base + ((uintptr_t)object >> barriers->condemned_shift));
+    return staged_is_condemned(NULL, barriers, WORD_OF(object)).bits;
 }
 
-/* `kind` is the barriers' own, which a caller may know as a constant. */
-ALWAYS_INLINE Object *load_barrier(const Barriers *barriers, LoadBarrier kind, Object *holder, Slot slot) {
-    if (kind == LOAD_BARRIER_CALL)
-        return barriers->on_load(holder, slot);
-    uint64_t bits = slot_load_bits(slot);
-    if (kind == LOAD_BARRIER_COLOUR && UNLIKELY(bits & reference_colours.bad))
-        return barriers->heal(slot, bits);
-    Object *object = reference_decode(slot.encoding, bits);
-    if (kind == LOAD_BARRIER_FORWARDING && UNLIKELY(*barriers->is_forwarding) && object &&
-        is_in_condemned_region(barriers, object))
-        return barriers->heal(slot, bits);
-    return object;
-}
+#define FIELD_LOG_UNIT_SHIFT __builtin_ctz(FIELD_LOG_UNIT)
 
-ALWAYS_INLINE void snapshot_barrier(const Barriers *barriers, Object *object) {
-    if (UNLIKELY(*barriers->is_marking) && object)
-        barriers->keep(object);
+ALWAYS_INLINE Word staged_unlogged_byte(Stage *s, uintptr_t unlogged_base, Word address) {
+    return staged_table_entry(s, unlogged_base, FIELD_LOG_UNIT_SHIFT + 3, address);
 }
-
+ALWAYS_INLINE Word staged_unlogged_bit(Stage *s, Word address) {
+    return word_and(s, word_shift_right(s, address, known(s, FIELD_LOG_UNIT_SHIFT)), known(s, 7));
+}
 ALWAYS_INLINE uint8_t *unlogged_byte(uintptr_t unlogged_base, const char *address) {
-    return (uint8_t *)(unlogged_base + (uintptr_t)address / FIELD_LOG_UNIT / 8);
+    return (uint8_t *)staged_unlogged_byte(NULL, unlogged_base, WORD_OF(address)).bits;
 }
-ALWAYS_INLINE unsigned unlogged_bit(const char *address) { return (uintptr_t)address / FIELD_LOG_UNIT % 8; }
+ALWAYS_INLINE unsigned unlogged_bit(const char *address) { return staged_unlogged_bit(NULL, WORD_OF(address)).bits; }
+
+/* To follow a store. */
+ALWAYS_INLINE Word staged_card_is_clean(Stage *s, Word card) {
+    atomic_signal_fence(memory_order_seq_cst);
+    return word_is(s, word_load(s, sizeof(Card), card), known(s, CARD_CLEAN));
+}
+ALWAYS_INLINE bool card_is_clean(const Card *card) { return staged_card_is_clean(NULL, WORD_OF(card)).bits; }
+
+ALWAYS_INLINE Word staged_crosses_regions(Stage *s, Word slot, Word value, unsigned region_shift) {
+    return word_shift_right(s, word_xor(s, slot, value), known(s, region_shift));
+}
+ALWAYS_INLINE bool crosses_regions(Slot slot, const Object *value, unsigned region_shift) {
+    return staged_crosses_regions(NULL, WORD_OF(slot.address), WORD_OF(value), region_shift).bits;
+}
+
+/* ---- The fast paths, for a host to inline. Each `kind` is the barriers' own, which a caller may know as a constant.
+ */
+
+ALWAYS_INLINE Word staged_load_barrier(Stage *s, const Barriers *barriers, LoadBarrier kind, Encoding encoding,
+                                       Word holder, Word slot) {
+    if (kind == LOAD_BARRIER_CALL)
+        return s && barriers->staged_on_load ? barriers->staged_on_load(s, encoding, holder, slot)
+                                             : CALL_LEAF(s, barriers->on_load, holder, slot, known(s, encoding));
+    Word bits = staged_load_bits(s, encoding, slot), found = staged_decode(s, encoding, bits);
+    Variable object = variable_new(s, found);
+    if (kind == LOAD_BARRIER_COLOUR) {
+        RARELY(s, word_and(s, bits, LOAD_GLOBAL(s, reference_colours.bad)))
+            variable_set(s, &object, CALL_LEAF(s, barriers->heal, slot, known(s, encoding), bits));
+    } else if (kind == LOAD_BARRIER_FORWARDING) {
+        RARELY(s, LOAD_GLOBAL(s, *barriers->is_forwarding))
+            WHEN(s, found)
+                WHEN(s, staged_is_condemned(s, barriers, found))
+                    variable_set(s, &object, CALL_LEAF(s, barriers->heal, slot, known(s, encoding), bits));
+    }
+    return variable_get(s, object);
+}
+
+ALWAYS_INLINE Object *load_barrier(const Barriers *barriers, LoadBarrier kind, Object *holder, Slot slot) {
+    return (Object *)staged_load_barrier(NULL, barriers, kind, slot.encoding, WORD_OF(holder), WORD_OF(slot.address))
+        .bits;
+}
+
+ALWAYS_INLINE Word staged_is_marking(Stage *s, const Barriers *barriers) {
+    return LOAD_GLOBAL(s, *barriers->is_marking);
+}
+
+ALWAYS_INLINE void staged_keep(Stage *s, const Barriers *barriers, Word object) {
+    WHEN(s, object)
+        CALL_LEAF(s, barriers->keep, object);
+}
+
+ALWAYS_INLINE void staged_snapshot_barrier(Stage *s, const Barriers *barriers, Word object) {
+    RARELY(s, staged_is_marking(s, barriers))
+        staged_keep(s, barriers, object);
+}
+ALWAYS_INLINE void snapshot_barrier(const Barriers *barriers, Object *object) {
+    staged_snapshot_barrier(NULL, barriers, WORD_OF(object));
+}
 
 /* The load acquires, so that a thread which finds the bit clear stores after the one that cleared it has read the slot.
  */
+ALWAYS_INLINE void staged_field_log_barrier(Stage *s, const Barriers *barriers, Encoding encoding, Word slot) {
+    Word bits = word_acquire(s, 1, staged_unlogged_byte(s, barriers->unlogged_base, slot));
+    RARELY(s, word_and(s, word_shift_right(s, bits, staged_unlogged_bit(s, slot)), known(s, 1)))
+        CALL_LEAF(s, barriers->log_field, slot, known(s, encoding));
+}
 ALWAYS_INLINE void field_log_barrier(const Barriers *barriers, Slot slot) {
-    uint8_t bits = __atomic_load_n(unlogged_byte(barriers->unlogged_base, slot.address), __ATOMIC_ACQUIRE);
-    if (UNLIKELY(bits >> unlogged_bit(slot.address) & 1))
-        barriers->log_field(slot);
+    staged_field_log_barrier(NULL, barriers, slot.encoding, WORD_OF(slot.address));
 }
 
-/* To follow a store. */
-ALWAYS_INLINE bool card_is_clean(const Card *card) {
-    atomic_signal_fence(memory_order_seq_cst);
-    return __atomic_load_n(card, __ATOMIC_RELAXED) == CARD_CLEAN;
-}
-ALWAYS_INLINE bool crosses_regions(Slot slot, const Object *value, unsigned region_shift) {
-    return ((uintptr_t)slot.address ^ (uintptr_t)value) >> region_shift;
+ALWAYS_INLINE void staged_card_barrier(Stage *s, const Barriers *barriers, Word slot) {
+    word_release(s, sizeof(Card), staged_table_entry(s, barriers->card_base, CARD_SHIFT, slot), known(s, CARD_DIRTY));
 }
 
 /* The card is tested first, because most stores are to young objects and that branch is the easiest to predict. */
+ALWAYS_INLINE void staged_region_barrier(Stage *s, const Barriers *barriers, Word slot, Word value) {
+    Word card = staged_table_entry(s, barriers->card_base, CARD_SHIFT, slot);
+    RARELY(s, staged_card_is_clean(s, card))
+        WHEN(s, value)
+            WHEN(s, staged_crosses_regions(s, slot, value, barriers->region_shift))
+                CALL_LEAF(s, barriers->remember, card);
+}
 ALWAYS_INLINE void region_barrier(const Barriers *barriers, Slot slot, const Object *value) {
-    Card *card = card_for(barriers->card_base, slot.address);
-    if (UNLIKELY(card_is_clean(card)) && value && crosses_regions(slot, value, barriers->region_shift))
-        barriers->remember(card);
+    staged_region_barrier(NULL, barriers, WORD_OF(slot.address), WORD_OF(value));
 }

@@ -81,7 +81,13 @@ void host_report_freed(ptrdiff_t bytes);
 
 /* ---- Workers. The kit's gangs and background threads make these calls for their collector. ---- */
 
-typedef enum Activity { ACTIVITY_MUTATOR, ACTIVITY_PAUSE, ACTIVITY_CONCURRENT, ACTIVITY_COUNT } Activity;
+typedef enum Activity {
+    ACTIVITY_MUTATOR,
+    ACTIVITY_PAUSE,
+    ACTIVITY_CONCURRENT,
+    ACTIVITY_COMPILER,
+    ACTIVITY_COUNT
+} Activity;
 
 /* The first and last calls of a collector's own thread, which put it where the user wants it and count what it costs.
  * Workers of one activity are numbered from 0. Worker 0 of a pause is whichever thread asked for it. */

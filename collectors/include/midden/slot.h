@@ -3,7 +3,7 @@
  * A Slot is passed by value, so that where its encoding is a constant the switches below fold away. */
 #pragma once
 
-#include <midden/base.h>
+#include <midden/stage.h>
 
 typedef struct Object Object;
 
@@ -43,20 +43,35 @@ typedef struct Slot {
 ALWAYS_INLINE unsigned encoding_shift(Encoding encoding) { return encoding == ENCODING_NARROW ? 2 : 3; }
 ALWAYS_INLINE size_t encoding_bytes(Encoding encoding) { return (size_t)1 << encoding_shift(encoding); }
 
-ALWAYS_INLINE uint64_t reference_encode(Encoding encoding, Object *object) {
-    if (encoding == ENCODING_CUSTOM)
-        return object ? reference_codec.encode(object) : 0;
-    if (encoding == ENCODING_COLOURED)
-        return object ? (uintptr_t)object | reference_colours.good : 0;
-    return (uintptr_t)object >> (encoding == ENCODING_NARROW ? NARROW_SHIFT : 0);
+ALWAYS_INLINE Word staged_encode(Stage *s, Encoding encoding, Word object) {
+    if (encoding == ENCODING_NARROW)
+        return word_shift_right(s, object, known(s, NARROW_SHIFT));
+    if (encoding == ENCODING_WIDE)
+        return object;
+    Variable bits = variable_new(s, known(s, 0));
+    WHEN(s, object)
+        variable_set(s, &bits,
+                     encoding == ENCODING_CUSTOM ? CALL_LEAF(s, reference_codec.encode, object)
+                                                 : word_or(s, object, LOAD_GLOBAL(s, reference_colours.good)));
+    return variable_get(s, bits);
 }
 
-ALWAYS_INLINE Object *reference_decode(Encoding encoding, uint64_t bits) {
-    if (encoding == ENCODING_CUSTOM)
-        return bits ? reference_codec.decode(bits) : NULL;
+ALWAYS_INLINE Word staged_decode(Stage *s, Encoding encoding, Word bits) {
     if (encoding == ENCODING_COLOURED)
-        return (Object *)(bits & ~COLOUR_MASK);
-    return (Object *)(bits << (encoding == ENCODING_NARROW ? NARROW_SHIFT : 0));
+        return word_and(s, bits, known(s, ~COLOUR_MASK));
+    if (encoding != ENCODING_CUSTOM)
+        return word_shift_left(s, bits, known(s, encoding == ENCODING_NARROW ? NARROW_SHIFT : 0));
+    Variable object = variable_new(s, bits);
+    WHEN(s, bits)
+        variable_set(s, &object, CALL_LEAF(s, reference_codec.decode, bits));
+    return variable_get(s, object);
+}
+
+ALWAYS_INLINE uint64_t reference_encode(Encoding encoding, Object *object) {
+    return staged_encode(NULL, encoding, WORD_OF(object)).bits;
+}
+ALWAYS_INLINE Object *reference_decode(Encoding encoding, uint64_t bits) {
+    return (Object *)staged_decode(NULL, encoding, WORD_OF(bits)).bits;
 }
 
 ALWAYS_INLINE Slot slot_in(Object *holder, size_t offset, Encoding encoding) {
@@ -76,6 +91,10 @@ ALWAYS_INLINE Slot slot_advance(Slot slot, size_t count) {
 #else
 #define SLOT_LOAD_ORDER __ATOMIC_RELAXED
 #endif
+
+ALWAYS_INLINE Word staged_load_bits(Stage *s, Encoding encoding, Word slot) {
+    return word_load_ordered(s, encoding_bytes(encoding), slot, SLOT_LOAD_ORDER);
+}
 
 ALWAYS_INLINE uint64_t slot_load_bits(Slot slot) {
     if (slot.encoding == ENCODING_NARROW)

@@ -24,13 +24,13 @@ public class MiddenBeans {
             diagnostics.dumpHeap("never.hprof", true);
             return "dumped";
         });
-        attempt(() -> ManagementFactory.getCompilationMXBean());
+        attempt(() -> ManagementFactory.getCompilationMXBean().getName());
 
         GarbageCollectorMXBean collector = ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class).get(0);
         attempt(() -> collector.getLastGcInfo());
         byte[] kept = new byte[10_000_000];
         System.gc();
         GcInfo info = collector.getLastGcInfo();
-        attempt(() -> (Long) info.get("CopiedBytes") / kept.length + " " + info.get("PromotedBytes"));
+        attempt(() -> (Long)info.get("CopiedBytes") / kept.length + " " + info.get("PromotedBytes"));
     }
 }

@@ -14,10 +14,11 @@ public class PlatformBeans {
 
     static void runtime() {
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
-        show("pid", runtime.getPid() == ProcessHandle.current().pid() && runtime.getName().startsWith(runtime.getPid() + "@"));
+        show("pid",
+             runtime.getPid() == ProcessHandle.current().pid() && runtime.getName().startsWith(runtime.getPid() + "@"));
         show("arguments", runtime.getInputArguments().containsAll(List.of("-Xmx64m", "-Dcolour=green")));
         show("it has started", runtime.getStartTime() <= System.currentTimeMillis() && runtime.getUptime() > 0);
-        var system = (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        var system = (com.sun.management.OperatingSystemMXBean)ManagementFactory.getOperatingSystemMXBean();
         show("processors", system.getAvailableProcessors() == Runtime.getRuntime().availableProcessors());
         show("resources", system.getProcessCpuTime() > 0 && system.getTotalMemorySize() > 0);
     }
@@ -73,7 +74,7 @@ public class PlatformBeans {
                 }
             }
         }
-        types.removeAll(List.of("Compilation", "DiagnosticCommand", "FlightRecorder"));
+        types.removeAll(List.of("DiagnosticCommand", "FlightRecorder"));
         show("types", types);
     }
 

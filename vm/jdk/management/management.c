@@ -2,6 +2,7 @@
 #include "vm/jdk/management/management.h"
 
 #include "vm/base/machine.h"
+#include "vm/compiler/compiler.h"
 #include "vm/heap/pause.h"
 #include "vm/jdk/management/memory.h"
 #include "vm/jdk/threads.h"
@@ -17,6 +18,7 @@ static jint version(JNIEnv *env) { return MANAGEMENT_VERSION; }
 static jint optional_support(JNIEnv *env, uint32_t *features) {
     enum {
         THRESHOLDS = 1 << 0,
+        COMPILATION_TIME = 1 << 1,
         CONTENTION_TIMES = 1 << 2,
         OWN_CPU_TIME = 1 << 3,
         OTHERS_CPU_TIME = 1 << 4,
@@ -24,7 +26,7 @@ static jint optional_support(JNIEnv *env, uint32_t *features) {
         LOCKED_SYNCHRONIZERS = 1 << 6,
         ALLOCATED_BYTES = 1 << 7,
     };
-    *features = THRESHOLDS | CONTENTION_TIMES | OWN_CPU_TIME | OTHERS_CPU_TIME | LOCKED_MONITORS |
+    *features = THRESHOLDS | COMPILATION_TIME | CONTENTION_TIMES | OWN_CPU_TIME | OTHERS_CPU_TIME | LOCKED_MONITORS |
                 LOCKED_SYNCHRONIZERS | ALLOCATED_BYTES;
     return JNI_OK;
 }
@@ -54,7 +56,8 @@ enum {
     THREADS_AT_PEAK,
     THREADS_DAEMON,
     START_TIME_MS,
-    COLLECTION_MS = 9,
+    COMPILATION_MS,
+    COLLECTION_MS,
     COLLECTION_COUNT,
     UPTIME_MS,
     OPTION_COUNT = 104,
@@ -76,6 +79,7 @@ static uint64_t read_number(Thread *thread, jobject manager, jint attribute) {
     case THREADS_AT_PEAK: return threads_counts().peak;
     case THREADS_DAEMON: return threads_counts().daemons;
     case START_TIME_MS: return history_now().start_calendar_ns / NS_PER_MS;
+    case COMPILATION_MS: return compiler_total_ns() / NS_PER_MS;
     case COLLECTION_MS: return history_now().kinds[kind_of_bean(manager)].total_ns / NS_PER_MS;
     case COLLECTION_COUNT: return history_now().kinds[kind_of_bean(manager)].last.number;
     case UPTIME_MS: return uptime_ns() / NS_PER_MS;

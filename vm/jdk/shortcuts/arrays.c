@@ -109,8 +109,8 @@ const BuiltinClass array_shortcuts[] = {
         WITH("mismatch", "([BI[BII)I", ranges_mismatch),
         WITH("mismatch", "([CI[CII)I", ranges_mismatch),
         WITH("mismatch", "([II[III)I", ranges_mismatch))},
-    {"java/util/concurrent/ConcurrentHashMap", BUILTINS(WITH("tabAt", NULL, acquire_element))},
-    {"java/nio/DirectByteBuffer", BUILTINS(WITH("get", "(I)B", direct_buffer_get))},
+    {"java/util/concurrent/ConcurrentHashMap", BUILTINS(SPARING_CALLS("tabAt", NULL, acquire_element))},
+    {"java/nio/DirectByteBuffer", BUILTINS(SPARING_CALLS("get", "(I)B", direct_buffer_get))},
     {0},
 };
 /* clang-format on */

@@ -1,4 +1,4 @@
-/* numbers.c: shortcuts for bits and checks. */
+/* numbers.c: shortcuts for bits, checks and the clock. */
 #include "vm/jdk/shortcuts/shortcut.h"
 
 SHORTCUT(int_bit_count) { return answer_int(__builtin_popcount(arguments[0].i)); }
@@ -16,6 +16,8 @@ SHORTCUT(class_cast) {
     return !object || object_is_instance(object, mirror_class(arguments[0].object)) ? answer(arguments[1]) : DECLINED;
 }
 
+SHORTCUT(nano_time) { return answer(long_value((int64_t)clock_now_ns())); }
+
 /* clang-format off */
 const BuiltinClass number_shortcuts[] = {
     {"java/lang/Integer", BUILTINS(
@@ -26,8 +28,9 @@ const BuiltinClass number_shortcuts[] = {
         WITH("bitCount", NULL, long_bit_count),
         WITH("numberOfLeadingZeros", NULL, long_leading_zeros),
         WITH("numberOfTrailingZeros", NULL, long_trailing_zeros))},
-    {"java/util/Objects", BUILTINS(WITH("checkIndex", "(II)I", check_index))},
-    {"java/lang/Class", BUILTINS(WITH("cast", NULL, class_cast))},
+    {"java/util/Objects", BUILTINS(SPARING_CALLS("checkIndex", "(II)I", check_index))},
+    {"java/lang/Class", BUILTINS(SPARING_CALLS("cast", NULL, class_cast))},
+    {"java/lang/System", BUILTINS(WITH("nanoTime", NULL, nano_time))},
     {0},
 };
 /* clang-format on */

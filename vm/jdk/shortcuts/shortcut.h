@@ -6,8 +6,8 @@
 #include "vm/interpreter/builtins.h"
 #include "vm/jdk/entry.h"
 
-extern const BuiltinClass text_shortcuts[], array_shortcuts[], number_shortcuts[], checksum_shortcuts[],
-    unsafe_shortcuts[];
+extern const BuiltinClass text_shortcuts[], array_shortcuts[], number_shortcuts[], maths_shortcuts[],
+    checksum_shortcuts[], unsafe_shortcuts[];
 
 #define SHORTCUT(name) static Answer name(const Value *arguments)
 #define DECLINED ((Answer){.is_given = false})
@@ -35,3 +35,7 @@ static inline size_t mismatch(const uint8_t *a, const uint8_t *b, size_t count) 
 
 #define WITH(name, descriptor, function) \
     { name, descriptor, .shortcut = function }
+#define SPARING_CALLS(name, descriptor, function) \
+    { name, descriptor, .shortcut = function, SHORTCUT_SPARES_CALLS }
+#define PURE(name, descriptor, function) \
+    { name, descriptor, .shortcut = function, SHORTCUT_IS_PURE }

@@ -155,10 +155,10 @@ SHORTCUT(utf16_get_char) {
 /* clang-format off */
 const BuiltinClass text_shortcuts[] = {
     {"java/lang/String", BUILTINS(
-        WITH("length", "()I", string_length),
-        WITH("charAt", "(I)C", string_char_at),
-        WITH("coder", NULL, string_coder),
-        WITH("isLatin1", NULL, string_is_latin1),
+        SPARING_CALLS("length", "()I", string_length),
+        SPARING_CALLS("charAt", "(I)C", string_char_at),
+        SPARING_CALLS("coder", NULL, string_coder),
+        SPARING_CALLS("isLatin1", NULL, string_is_latin1),
         WITH("startsWith", "(Ljava/lang/String;I)Z", string_starts_with),
         WITH("equals", NULL, string_equals),
         WITH("hashCode", "()I", string_hash))},
@@ -170,7 +170,7 @@ const BuiltinClass text_shortcuts[] = {
         WITH("compareTo", "([B[BII)I", latin1_compare))},
     {"java/lang/StringUTF16", BUILTINS(
         WITH("compress", "([CI[BII)I", compress),
-        WITH("getChar", "([BI)C", utf16_get_char))},
+        SPARING_CALLS("getChar", "([BI)C", utf16_get_char))},
     {"java/lang/StringCoding", BUILTINS(WITH("hasNegatives", "([BII)Z", has_negatives))},
     {"java/lang/AbstractStringBuilder", BUILTINS(APPENDS("AbstractStringBuilder"))},
     {"java/lang/StringBuilder", BUILTINS(APPENDS("StringBuilder"))},

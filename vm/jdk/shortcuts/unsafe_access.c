@@ -128,7 +128,8 @@ SHORTCUT(half_fence) {
     WITH("put" #Name, PLACE descriptor ")V", put##Name), WITH("put" #Name "Volatile", NULL, put##Name##Volatile), \
     WITH("put" #Name "Release", NULL, put##Name##Release), WITH("put" #Name "Opaque", NULL, put##Name##Release),
 #define LIST_RAW_ACCESSES(Name, descriptor) \
-    WITH("get" #Name, "(J)" descriptor, getRaw##Name), WITH("put" #Name, "(J" descriptor ")V", putRaw##Name),
+    SPARING_CALLS("get" #Name, "(J)" descriptor, getRaw##Name), \
+    SPARING_CALLS("put" #Name, "(J" descriptor ")V", putRaw##Name),
 
 const BuiltinClass unsafe_shortcuts[] = {
     {"jdk/internal/misc/Unsafe", BUILTINS(

@@ -1,0 +1,51 @@
+/* compiled.c: see compiled.h. */
+#include "vm/code/compiled.h"
+
+#include "vm/code/code_cache.h"
+
+uintptr_t redirected_return;
+
+static const CodeSite *site_at(const Compiled *code, uint32_t offset) {
+    const CodeSite *site = code->sites;
+    for (size_t count = code->site_count; count > 1; count -= count / 2)
+        site += site[count / 2].offset <= offset ? count / 2 : 0;
+    return code->site_count && site->offset == offset ? site : NULL;
+}
+
+bool machine_frame_find(MachineFrame *frame) {
+    uintptr_t address = *frame->top == redirected_return ? *machine_frame_word(frame, REDIRECTED_WORD) : *frame->top;
+    frame->code = code_cache_find(address);
+    frame->site = frame->code ? site_at(frame->code, address - (uintptr_t)frame->code->start) : NULL;
+    return frame->site != NULL;
+}
+
+void machine_frame_redirect(const MachineFrame *frame) {
+    if (*frame->top == redirected_return)
+        return;
+    *machine_frame_word(frame, REDIRECTED_WORD) = *frame->top;
+    *frame->top = redirected_return;
+}
+
+static uintptr_t *address_of(const MachineFrame *frame, Location location) {
+    return location.kind == IN_FRAME ? machine_frame_word(frame, location.index)
+                                     : frame->top - MACHINE_REGISTER_COUNT + location.index;
+}
+
+void machine_frame_visit_roots(const MachineFrame *frame, RootBatch *batch) {
+    for (size_t i = 0; i < frame->site->root_count; i++)
+        root_batch_add(batch, (Object **)address_of(frame, frame->site->roots[i]));
+}
+
+Value machine_frame_value(const MachineFrame *frame, Location location) {
+    if (location.kind == IS_ROOT)
+        return object_value(root_load((Root *)frame->code->constants[location.index]));
+    return long_value(
+        (int64_t)(location.kind == IS_NUMBER ? frame->code->constants[location.index] : *address_of(frame, location)));
+}
+
+Value scope_register(const MachineFrame *frame, const Scope *scope, uint16_t reg) {
+    for (size_t i = 0; i < scope->register_count; i++)
+        if (scope->registers[i].reg == reg)
+            return machine_frame_value(frame, scope->registers[i].location);
+    return NO_VALUE;
+}

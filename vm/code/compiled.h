@@ -1,0 +1,141 @@
+/* compiled.h: a method's machine code, and what the VM needs to know of the frames that run it.
+ *
+ * A frame is known by its `top`: the place on the native stack of the address that its last call returns to.
+ *
+ *     | saved registers | top | word 0 | word 1 | ... | the caller's top |        (addresses rise to the right)
+ *
+ * A call of Java code preserves no register. Any other way out of the code first saves all of them, below the top. */
+#pragma once
+
+#include "vm/object/class.h"
+
+typedef enum __attribute__((packed)) Tier { TIER_INTERPRETED, TIER_QUICK, TIER_FULL, TIER_COUNT } Tier;
+
+#define MACHINE_REGISTER_COUNT 32
+
+typedef enum LocationKind { IN_REGISTER, IN_FRAME, IS_NUMBER, IS_ROOT } LocationKind;
+
+/* The last two kinds index the code's `constants`. */
+typedef struct Location {
+    uint16_t kind : 2, index : 14;
+} Location;
+
+#define MOST_LOCATIONS (1 << 14)
+
+/* Holds the real return address, once the one at the top has been redirected. */
+#define REDIRECTED_WORD 0
+
+typedef struct SavedRegister {
+    uint16_t reg; /* the interpreter's */
+    Location location;
+} SavedRegister;
+
+/* One Java frame, as the interpreter would have it. The registers that are not listed will not be used again. */
+typedef struct Scope {
+    const struct Scope *caller; /* the one that it is inlined in */
+    Method *method;
+    uint32_t instruction;
+    uint16_t depth, register_count;
+    SavedRegister registers[];
+} Scope;
+
+/* Why compiled code has given up. Each instruction's profile has a bit for each. */
+typedef enum __attribute__((packed)) Trap {
+    TRAP_NONE, /* it is not the code's fault */
+    TRAP_UNLINKED,
+    TRAP_UNTAKEN, /* a path that had never run */
+    TRAP_NULL,    /* these three checks would throw */
+    TRAP_RANGE,   /* an index, or a divisor */
+    TRAP_TYPE,
+    TRAP_RECEIVER,  /* an object unlike those that the profile had seen */
+    TRAP_INTRINSIC, /* an intrinsic's uncommon case */
+    TRAP_EXCEPTION, /* a handler that was not compiled */
+    TRAP_COUNT,
+} Trap;
+
+/* What the interpreter does with the innermost scope's instruction, if it takes over. */
+typedef enum __attribute__((packed)) Sequel { SEQUEL_REPEAT, SEQUEL_NEXT, SEQUEL_NEXT_WITH_RESULT } Sequel;
+
+/* The compiled code for one of a scope's handlers. */
+typedef struct Landing {
+    const struct Catch *catch;
+    uint32_t depth, offset;
+} Landing;
+
+/* A place where a frame can be seen: just after a call. */
+typedef struct CodeSite {
+    uint32_t offset;
+    Sequel sequel;
+    Trap trap;
+    uint16_t root_count, landing_count;
+    const Scope *scope; /* the innermost */
+    const Location *roots;
+    Landing *landings;
+} CodeSite;
+
+typedef enum __attribute__((packed)) CodeState {
+    CODE_IN_USE,
+    CODE_RETIRED, /* no new call enters it */
+    CODE_INVALID, /* nor may a frame go on in it, once it has passed a safepoint */
+} CodeState;
+
+typedef struct Compiled {
+    uint8_t *start; /* in the code cache */
+    uint32_t bytes, frame_words;
+    CodeSite *sites; /* by offset */
+    uint32_t site_count;
+    const uint64_t *constants; /* numbers, and the addresses of Roots */
+    Arena arena;               /* of all that it points to */
+
+    /* The compiler's, under its lock. */
+    uint32_t id;
+    Tier tier;
+    CodeState state;
+    uint32_t exit_count;
+    uint64_t last_seen;             /* the latest sweep that has found it in use */
+    struct Gate *gate;              /* NULL once it is retired */
+    VECTOR(Class *) mortal_classes; /* that it names */
+    VECTOR(Method *) final_methods; /* that it assumes are not overridden */
+    VECTOR(Root *) roots;           /* of the objects that it uses as constants */
+} Compiled;
+
+/* ---- Frames ---- */
+
+/* Lies on the native stack, under the frames that the interpreter has entered at one go. */
+typedef struct CompiledRun {
+    struct CompiledRun *outer;
+    uintptr_t *outer_top;
+} CompiledRun;
+
+typedef struct MachineFrame {
+    uintptr_t *top;
+    Compiled *code;
+    const CodeSite *site;
+} MachineFrame;
+
+/* Where a frame of invalid code is made to return. */
+extern uintptr_t redirected_return;
+
+/* Fills in the rest from `top`. False if that returns to no compiled frame, and so ends a run. */
+bool machine_frame_find(MachineFrame *frame);
+
+static inline uintptr_t *machine_frame_word(const MachineFrame *frame, size_t index) { return frame->top + 1 + index; }
+static inline uintptr_t *machine_frame_caller_top(const MachineFrame *frame) {
+    return machine_frame_word(frame, frame->code->frame_words);
+}
+static inline bool machine_frame_is_outermost(const MachineFrame *frame) {
+    return !machine_frame_find(&(MachineFrame){.top = machine_frame_caller_top(frame)});
+}
+
+void machine_frame_redirect(const MachineFrame *frame);
+void machine_frame_visit_roots(const MachineFrame *frame, RootBatch *batch);
+Value machine_frame_value(const MachineFrame *frame, Location location);
+
+/* Zero if it is not listed. */
+Value scope_register(const MachineFrame *frame, const Scope *scope, uint16_t reg);
+
+/* Marks the locks that a scope takes: the stack pointer, plus its depth. No other frame's is the same, because a frame
+ * has a byte for each scope. */
+static inline uintptr_t scope_lock_key(const MachineFrame *frame, const Scope *scope) {
+    return (uintptr_t)machine_frame_word(frame, 0) + scope->depth;
+}

@@ -1,0 +1,156 @@
+/* values.c: simplifies each pure node as it is made, and reuses an equal one that dominates it (value numbering). */
+#include "vm/compiler/graph.h"
+
+/* ---- The table ---- */
+
+static size_t chain_for(const Node *node) {
+    uint64_t hash = node->operation + 97 * (uint64_t)node->number + 13 * (uint64_t)node->epoch;
+    FOR_EACH_INPUT(input, node)
+        hash = hash * 31 + (*input)->id;
+    return (hash * UINT64_C(0x9e3779b97f4a7c15) >> 40) % VALUE_CHAINS;
+}
+
+static bool are_equal(const Node *a, const Node *b) {
+    if (a->operation != b->operation || a->kind != b->kind || a->number != b->number || a->epoch != b->epoch ||
+        a->comparison != b->comparison || a->holds_for_nan != b->holds_for_nan || a->type != b->type ||
+        a->shift != b->shift || a->input_count != b->input_count)
+        return false;
+    for (size_t i = 0; i < a->input_count; i++)
+        if (a->inputs[i] != b->inputs[i])
+            return false;
+    return true;
+}
+
+Node *graph_find_equal(const Graph *g, const Node *pattern) {
+    for (Node *node = g->chains[chain_for(pattern)]; node; node = node->next_in_chain)
+        if (are_equal(node, pattern) &&
+            (!node->block || (g->reuses_values && block_dominates(node->block, g->current))))
+            return node_resolved(node);
+    return NULL;
+}
+
+void graph_remember(Graph *g, Node *node) {
+    if (node->block && !g->reuses_values)
+        return;
+    Node **chain = &g->chains[chain_for(node)];
+    node->next_in_chain = *chain;
+    *chain = node;
+}
+
+Node *graph_constant(Graph *g, Kind kind, int64_t bits) {
+    Node pattern = {NODE_CONSTANT, kind, .number = kind == KIND_INT || kind == KIND_FLOAT ? (int32_t)bits : bits};
+    Node *node = graph_find_equal(g, &pattern);
+    if (!node)
+        graph_remember(g, node = graph_node(g, &pattern));
+    return node;
+}
+
+/* ---- Simplifying integer operations whose right input is a constant ---- */
+
+static bool is_power_of_two(int64_t number) { return number > 0 && !(number & (number - 1)); }
+static unsigned bits_of(Kind kind) { return kind == KIND_INT ? 32 : 64; }
+
+static Node *with_constant(Graph *g, NodeOperation operation, Node *left, int64_t right) {
+    return graph_binary(g, operation, left, graph_constant(g, left->kind, right));
+}
+
+/* An int's quotient is the top of its product with a reciprocal (Granlund and Montgomery, 1994), and 1 more if it is
+ * negative. A power of two needs only a shift, after the rounding is turned towards zero. */
+static Node *divide(Graph *g, Node *dividend, int64_t divisor) {
+    unsigned bits = bits_of(dividend->kind);
+    Node *sign = with_constant(g, NODE_SHIFT_RIGHT, dividend, bits - 1);
+    if (is_power_of_two(divisor)) {
+        Node *rounded = graph_binary(g, NODE_ADD, dividend, with_constant(g, NODE_AND, sign, divisor - 1));
+        return with_constant(g, NODE_SHIFT_RIGHT, rounded, __builtin_ctzll(divisor));
+    }
+    unsigned shift = 31 + 64 - __builtin_clzll(divisor);
+    Node *product = with_constant(g, NODE_MULTIPLY, graph_unary(g, NODE_CONVERT, KIND_LONG, dividend),
+                                  ((int64_t)1 << shift) / divisor + 1);
+    Node *floor = graph_unary(g, NODE_CONVERT, KIND_INT, with_constant(g, NODE_SHIFT_RIGHT, product, shift));
+    return graph_binary(g, NODE_SUBTRACT, floor, sign);
+}
+
+/* NULL if there is nothing simpler. */
+static Node *simplify_with_constant(Graph *g, NodeOperation operation, Kind kind, Node *left, int64_t right) {
+    bool divides_cheaply = right > 1 && (kind == KIND_INT || is_power_of_two(right));
+    switch ((unsigned)operation) {
+    case NODE_SUBTRACT:
+        return graph_value(g,
+                           (Node){NODE_ADD, kind, INPUTS(left, graph_constant(g, kind, (int64_t) - (uint64_t)right))});
+    case NODE_ADD:
+        if (left->operation == NODE_ADD && left->kind == kind && node_is_constant(left->inputs[1])) {
+            Node *sum = graph_constant(g, kind, (int64_t)((uint64_t)left->inputs[1]->number + (uint64_t)right));
+            return graph_value(g, (Node){NODE_ADD, kind, INPUTS(left->inputs[0], sum)});
+        }
+        return right == 0 ? left : NULL;
+    case NODE_OR:
+    case NODE_XOR: return right == 0 ? left : NULL;
+    case NODE_AND: return right == -1 || (right & 1 && left->operation == NODE_TEST) ? left : NULL;
+    case NODE_SHIFT_LEFT ... NODE_SHIFT_RIGHT_UNSIGNED: return right % bits_of(kind) == 0 ? left : NULL;
+    case NODE_MULTIPLY:
+        return is_power_of_two(right)
+                   ? graph_value(g, (Node){NODE_SHIFT_LEFT, kind, INPUTS(left, graph_int(g, __builtin_ctzll(right)))})
+                   : NULL;
+    case NODE_DIVIDE: return divides_cheaply ? divide(g, left, right) : NULL;
+    case NODE_REMAINDER:
+        return divides_cheaply ? graph_binary(g, NODE_SUBTRACT, left,
+                                              with_constant(g, NODE_MULTIPLY, divide(g, left, right), right))
+                               : NULL;
+    default: return NULL;
+    }
+}
+
+/* ---- Simplifying changes of width and of kind ---- */
+
+static bool is_within(const Node *node, Type type) {
+    bool has_own_type = node->operation == NODE_LOAD || node->operation == NODE_NARROW;
+    return has_own_type && (node->type == type || (node->type == TYPE_BYTE && type == TYPE_SHORT));
+}
+
+static Node *simplify_conversion(Graph *g, const Node *node) {
+    Node *input = node->inputs[0];
+    if (node->operation == NODE_NARROW)
+        return is_within(input, node->type) ? input : NULL;
+    if (node->operation == NODE_BITS && node_is_constant(input))
+        return graph_constant(g, node->kind, input->kind == KIND_INT ? (uint32_t)input->number : input->number);
+    bool is_exact = node->operation == NODE_BITS ? node->kind != KIND_REFERENCE
+                                                 : node->kind == KIND_INT && input->kind == KIND_LONG;
+    bool undoes_input =
+        is_exact && input->operation == node->operation && input->inputs[0]->kind == node->kind &&
+        (node->operation == NODE_CONVERT || kind_is_floating(node->kind) != kind_is_floating(input->kind));
+    return undoes_input ? input->inputs[0] : NULL;
+}
+
+static bool commutes(NodeOperation operation) {
+    return operation == NODE_ADD || operation == NODE_MULTIPLY || (operation >= NODE_AND && operation <= NODE_XOR);
+}
+
+static Node *simplify(Graph *g, Node *node) {
+    if (node->operation >= NODE_CONVERT && node->operation <= NODE_BITS)
+        return simplify_conversion(g, node);
+    if (node->operation > NODE_SHIFT_RIGHT_UNSIGNED || kind_is_floating(node->kind))
+        return NULL;
+    Node *left = node->inputs[0], *right = node->inputs[1];
+    if (commutes(node->operation) && node_is_constant(left)) {
+        node->inputs[0] = right;
+        node->inputs[1] = left;
+    }
+    if (!node_is_constant(node->inputs[1]))
+        return NULL;
+    return simplify_with_constant(g, node->operation, node->kind, node->inputs[0], node->inputs[1]->number);
+}
+
+Node *graph_value(Graph *g, Node pattern) {
+    Node *node = simplify(g, &pattern) ?: graph_find_equal(g, &pattern);
+    if (!node)
+        graph_remember(g, node = graph_append(g, pattern));
+    return node;
+}
+
+Node *graph_unary(Graph *g, NodeOperation operation, Kind kind, Node *input) {
+    return graph_value(g, (Node){operation, kind, INPUTS(input)});
+}
+
+Node *graph_binary(Graph *g, NodeOperation operation, Node *left, Node *right) {
+    return graph_value(g, (Node){operation, left->kind, INPUTS(left, right)});
+}
