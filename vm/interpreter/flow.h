@@ -27,6 +27,7 @@ struct FlowBlock {
     BitWord *stack_references; /* a map of the stack on entry; NULL until some path has reached the block */
     uint32_t stack_depth;
     bool is_queued;
+    const Decoded *last_branch_here;
     uint32_t emitted_start, emitted_end; /* its latest translation */
     uint32_t position, end_position;     /* in the finished code; a cover's span all that it covers */
 };

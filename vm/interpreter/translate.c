@@ -227,8 +227,20 @@ static void translate_return(Emitter *emitter) {
     emit(emitter, type == TYPE_VOID ? OP_return_void : type == TYPE_BOOLEAN ? OP_return_boolean : OP_return, 0, value);
 }
 
+static void find_loop_ends(const Flow *flow) {
+    FOR_EACH(block, &flow->blocks)
+        for (size_t i = 0; i < (*block)->successor_count; i++)
+            (*block)->successors[i]->last_branch_here = (*block)->last;
+}
+
+/* A test whose ways both stay in the loop would give it two entries, and the compiler could not take that. */
+static bool leaves_loop(const FlowBlock *head) {
+    const Decoded *target = head->successors[0]->first;
+    return target < head->first || target > head->last_branch_here;
+}
+
 static bool can_repeat_test(const Emitter *emitter, const FlowBlock *block) {
-    return block->first < emitter->block->first && bytecode_is_conditional(block->last->code) &&
+    return block->first < emitter->block->first && bytecode_is_conditional(block->last->code) && leaves_loop(block) &&
            block->last - block->first < MOST_REPEATED_BYTECODES && blocks_have_same_catches(block, emitter->block);
 }
 
@@ -412,6 +424,7 @@ static void translate_flow(Emitter *emitter) {
     emitter->stack = ARENA_NEW(arena, Operand, stack_capacity);
     emitter->settled_map = ARENA_NEW(arena, BitWord, emitter->map_words);
     emitter->live_locals = ARENA_NEW(arena, BitWord, emitter->flow.words);
+    find_loop_ends(&emitter->flow);
     translate_prologue(emitter);
     while (emitter->queue.count) {
         FlowBlock *block = emitter->queue.items[--emitter->queue.count];
