@@ -104,7 +104,7 @@ static void start_interpreter(void) {
         .throw_out_of_memory = throw_out_of_memory,
         .throw_stack_overflow = throw_stack_overflow,
     };
-    compiler_start();
+    compiler_connect();
     const BuiltinClass *const builtins[] = {object_builtins,    array_copy_builtins,    reference_builtins,
                                             unsafe_builtins,    method_handle_builtins, perf_builtins,
                                             incubator_builtins, intrinsic_builtins,     unsafe_shortcuts,
@@ -197,5 +197,6 @@ Thread *vm_start(const CollectorType *type, JavaVM *vm) {
     if (!thread)
         exit_during_initialization("Cannot reserve the main thread's stack");
     start_java(thread);
+    compiler_start();
     return thread;
 }

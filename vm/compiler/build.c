@@ -26,7 +26,7 @@ const Outline *builder_outline(Builder *b, const Method *method) {
 static uint32_t arrivals_at(const Builder *b, const Span *span) { return b->top->profile->at[span->start].arrivals; }
 
 static void count(Builder *b, uint32_t *counter) {
-    if (b->c->has_probes && !b->top->caller)
+    if (builder_has_probes(b))
         graph_append(b->g, (Node){NODE_INCREMENT, .number = (intptr_t)counter});
 }
 
@@ -193,6 +193,7 @@ static void build_instruction(Builder *b, Opcode opcode) {
     case OP_if_eq ... OP_if_not_null: build_branch(b, opcode); break;
     case OP_table_switch ... OP_lookup_switch: build_switch(b, opcode); break;
     case OP_jump: break;
+    case OP_link: build_instruction(b, build_unlinked(b)); break;
     case OP_return: build_return(b, VALUE(b)); break;
     case OP_return_boolean:
         build_return(b, node_is_constant(VALUE(b)) ? graph_int(g, VALUE(b)->number & 1)
@@ -204,14 +205,14 @@ static void build_instruction(Builder *b, Opcode opcode) {
         build_throw(b, (Leaf)throw_object, VALUE(b), NULL);
         break;
     case OP_count_down:
-        if (b->c->has_probes && !b->top->caller)
+        if (builder_has_probes(b))
             graph_append(
                 g, (Node){NODE_COUNT, .number = (intptr_t)&builder_observation(b)->count, .state = state_before(b)});
         break;
     case OP_tick: graph_append(g, (Node){NODE_TICK, .number = builder_pc(b)->number}); break;
     default:
         if (!build_arithmetic(b, opcode) && !build_object_operation(b, opcode) && !build_call_operation(b, opcode))
-            build_exit(b, TRAP_UNLINKED);
+            fatal("the compiler does not know opcode %u", opcode);
     }
 }
 

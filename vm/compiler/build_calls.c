@@ -236,13 +236,7 @@ static void check_receiver(Builder *b) {
 
 /* Where the profile has one class, its guard shows that too. */
 static Node *build_checked_call(Builder *b) {
-    const Observation *seen = builder_observation(b);
-    bool is_sole =
-        b->c->speculates && !seen->second_count && !seen->other_count && !builder_has_trapped(b, TRAP_RECEIVER);
-    Class *usual = is_sole && !graph_type_of(b->g, VALUE(b)).is_exact ? constant_observed_class(b->c, seen, 0) : NULL;
-    if (usual)
-        build_guard(b, (Test){IS_EQUAL, graph_class_of(b->g, VALUE(b)), graph_metadata(b->g, usual), false},
-                    TRAP_RECEIVER);
+    build_class_guess(b, VALUE(b));
     check_receiver(b);
     return build_dispatch(b, resolved_method(b), &VALUE(b), true);
 }

@@ -1,7 +1,6 @@
 /* build_objects.c: fields, elements, allocation, type tests and locks. */
 #include "vm/compiler/builder.h"
 
-#include "vm/classfile/bytecode.h"
 #include "vm/interpreter/runtime.h"
 
 static Class *class_operand(const Builder *b) {
@@ -99,16 +98,12 @@ static void build_load(Builder *b) {
     VALUE(a) = value;
 }
 
-static Class *sole_observed_class(Builder *b);
-
 static void check_stored_reference(Builder *b, Node *array, Node *value) {
     Graph *g = b->g;
     if (node_is(value, 0))
         return;
     build_observation(b, array);
-    Class *usual = graph_type_of(g, array).is_exact ? NULL : sole_observed_class(b);
-    if (usual)
-        build_guard(b, (Test){IS_EQUAL, graph_class_of(g, array), graph_metadata(g, usual), false}, TRAP_RECEIVER);
+    build_class_guess(b, array);
     KnownType type = graph_type_of(g, array);
     Node *component = type.is_exact
                           ? graph_metadata(g, type.cls->component)
@@ -142,7 +137,7 @@ static void build_store(Builder *b, Type narrow_type) {
 /* ---- Types ---- */
 
 void build_observation(Builder *b, Node *object) {
-    if (b->c->has_probes && !b->top->caller)
+    if (builder_has_probes(b))
         graph_append(b->g, (Node){NODE_OBSERVE, INPUTS(object), .number = (intptr_t)builder_observation(b)});
 }
 
@@ -150,10 +145,14 @@ static bool may_trust_observation(const Builder *b) {
     return b->c->speculates && builder_observation(b)->count && !builder_has_trapped(b, TRAP_RECEIVER);
 }
 
-static Class *sole_observed_class(Builder *b) {
-    const Observation *observation = builder_observation(b);
-    bool is_sole = may_trust_observation(b) && !observation->second_count && !observation->other_count;
-    return is_sole ? constant_observed_class(b->c, observation, 0) : NULL;
+void build_class_guess(Builder *b, Node *object) {
+    Graph *g = b->g;
+    if (!b->top || !may_trust_observation(b) || graph_type_of(g, object).is_exact)
+        return;
+    const Observation *seen = builder_observation(b);
+    Class *usual = seen->second_count || seen->other_count ? NULL : constant_observed_class(b->c, seen, 0);
+    if (usual)
+        build_guard(b, (Test){IS_EQUAL, graph_class_of(g, object), graph_metadata(g, usual), false}, TRAP_RECEIVER);
 }
 
 /* Knowing the very class costs less than the test does, and settles later tests and calls too. */
@@ -167,39 +166,22 @@ static Test build_type_test(Builder *b, bool null_passes) {
     if (!may_trust_observation(b) || builder_observation(b)->has_seen_null)
         return test;
     build_guard(b, test_is_not_null(g, object), TRAP_RECEIVER);
-    Class *usual = sole_observed_class(b);
-    if (usual)
-        build_guard(b, (Test){IS_EQUAL, graph_class_of(g, object), graph_metadata(g, usual), false}, TRAP_RECEIVER);
+    build_class_guess(b, object);
     return graph_instance_test(g, object, cls, null_passes);
-}
-
-/* A test of a type stays unlinked for as long as it sees only null. */
-static bool build_unlinked_type_test(Builder *b) {
-    uint8_t bytecode = bytecode_of(b->top->method->code, b->top->index);
-    if (bytecode != BC_CHECKCAST && bytecode != BC_INSTANCEOF)
-        return false;
-    build_guard(b, test_negated(test_is_not_null(b->g, VALUE(b))), TRAP_UNLINKED);
-    if (bytecode == BC_INSTANCEOF)
-        VALUE(a) = graph_int(b->g, 0);
-    return true;
 }
 
 /* ---- Allocation ---- */
 
-Node *build_new(Builder *b, Class *cls) {
-    Node *object = graph_append(b->g, (Node){NODE_NEW, KIND_REFERENCE, .number = (intptr_t)cls,
-                                             .state = state_before(b), .is_never_null = true});
-    graph_assume_type(b->g, object, (KnownType){cls, true});
+static Node *build_allocation(Builder *b, NodeOperation operation, Node *cls, Node *length) {
+    Node *object = graph_append(
+        b->g, (Node){operation, KIND_REFERENCE, INPUTS(cls, length), .state = state_before(b), .is_never_null = true});
+    if (node_is_constant(cls))
+        graph_assume_type(b->g, object, (KnownType){(Class *)cls->number, true});
     return object;
 }
 
-Node *build_new_array(Builder *b, Node *cls, Node *length) {
-    Node *array = graph_append(b->g, (Node){NODE_NEW_ARRAY, KIND_REFERENCE, INPUTS(cls, length),
-                                            .state = state_before(b), .is_never_null = true});
-    if (node_is_constant(cls))
-        graph_assume_type(b->g, array, (KnownType){(Class *)cls->number, true});
-    return array;
-}
+Node *build_new(Builder *b, Node *cls) { return build_allocation(b, NODE_NEW, cls, b->g->nothing); }
+Node *build_new_array(Builder *b, Node *cls, Node *length) { return build_allocation(b, NODE_NEW_ARRAY, cls, length); }
 
 /* The lengths follow the two arguments that the stub passes. */
 static Object *new_multi_array(Thread *thread, const Class *cls, size_t dimensions) {
@@ -281,8 +263,7 @@ bool build_object_operation(Builder *b, Opcode opcode) {
                     graph_metadata(g, class_operand(b)));
         break;
     case OP_instance_of: VALUE(a) = graph_test_value(g, build_type_test(b, false)); break;
-    case OP_link: return build_unlinked_type_test(b);
-    case OP_new: VALUE(a) = build_new(b, class_operand(b)); break;
+    case OP_new: VALUE(a) = build_new(b, graph_metadata(g, class_operand(b))); break;
     case OP_new_array: VALUE(a) = build_new_array(b, graph_metadata(g, class_operand(b)), VALUE(b)); break;
     case OP_run_slowly: build_multi_array(b); break;
     case OP_construct: build_construct(b); break;

@@ -53,6 +53,8 @@ static inline bool builder_has_trapped(const Builder *b, Trap trap) {
     return observation_has_trap(builder_observation(b), trap);
 }
 
+static inline bool builder_has_probes(const Builder *b) { return b->c->has_probes && b->top && !b->top->caller; }
+
 /* The registers that the instruction names, as in the interpreter's machine.h. */
 #define VALUE(name) (b->top->values[builder_pc(b)->name])
 
@@ -109,10 +111,15 @@ bool build_arithmetic(Builder *b, Opcode opcode);
 bool build_object_operation(Builder *b, Opcode opcode);
 Node *build_field_load(Builder *b, Node *holder, size_t offset, Type type);
 Node *build_referent_load(Builder *b, Node *reference, bool keeps_alive);
-Node *build_new(Builder *b, Class *cls);
+Node *build_new(Builder *b, Node *cls);
 Node *build_new_array(Builder *b, Node *cls, Node *length);
 /* In quick code, adds the object to the instruction's observation. */
 void build_observation(Builder *b, Node *object);
+/* In full code, guards that an object which is not null has the one class that has been observed, if there is one. */
+void build_class_guess(Builder *b, Node *object);
+
+/* build_unlinked.c. Returns the operation that is still to be built, or OP_jump for none. */
+Opcode build_unlinked(Builder *b);
 
 /* build_calls.c, likewise. */
 bool build_call_operation(Builder *b, Opcode opcode);

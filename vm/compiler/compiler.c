@@ -15,7 +15,7 @@ static void admit_any_class(Thread *thread, Class *cls) {}
 
 const char *compiler_settle_options(void) { return settings_settle(); }
 
-void compiler_start(void) {
+void compiler_connect(void) {
     upcalls.first_machine_entry = stub_call_interpreter;
     upcalls.admit_class = settings.last_tier == TIER_INTERPRETED ? admit_any_class : registry_admit_class;
     upcalls.note_hot = policy_note_hot;
@@ -24,6 +24,8 @@ void compiler_start(void) {
     if (refusal)
         exit_with_error("cannot start the thread that finds hot methods: %s", strerror(refusal));
 }
+
+void compiler_start(void) { policy_begin(); }
 
 uint64_t compiler_total_ns(void) { return reported_compiling_ns(); }
 

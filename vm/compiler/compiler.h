@@ -7,6 +7,8 @@
 const char *compiler_settle_options(void);
 
 /* Fills in the compiler's upcalls. Must precede the first class. */
+void compiler_connect(void);
+/* Once the class library is initialised. */
 void compiler_start(void);
 
 /* How long it has spent on all compilations. */

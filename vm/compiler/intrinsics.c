@@ -95,23 +95,43 @@ static Node *shape_kind_of(Graph *g, Node *cls) {
     return graph_load_constant(g, TYPE_BYTE, cls, offsetof(Class, shape.kind));
 }
 
-/* Any array, and an instance of a known class. */
-INTRINSIC(clone_object) {
-    Graph *g = b->g;
-    Node *original = arguments[0], *cls = graph_class_of(g, original);
-    Class *known = node_is_constant(cls) ? (Class *)cls->number : NULL;
-    if (known && !class_is_array(known)) {
-        if (!class_is_subtype(known, KNOWN(Cloneable)) || known->has_finalizer || known->shape.kind != SHAPE_INSTANCE)
-            return NULL;
-        Node *copy = build_new(b, known);
-        copy_fields(b, known, copy, original);
-        return copy;
-    }
-    if (!known)
-        build_require(b, (Test){IS_AT_LEAST, shape_kind_of(g, cls), graph_int(g, SHAPE_REFERENCE_ARRAY), false});
-    Node *copy = build_new_array(b, cls, graph_length_of(g, original));
+static Node *copy_whole(Builder *b, Node *copy, Node *original) {
     build_shortcut(b, (Leaf)copy_contents, (Node *[]){copy, original}, 2, TYPE_VOID);
-    graph_forget_memory(g);
+    graph_forget_memory(b->g);
+    return copy;
+}
+
+static Node *clone_array(Builder *b, Node *cls, Node *original) {
+    return copy_whole(b, build_new_array(b, cls, graph_length_of(b->g, original)), original);
+}
+
+static Node *clone_any(Builder *b, Node *cls, Node *original) {
+    Graph *g = b->g;
+    Join done = {0};
+    Path is_instance =
+        build_fork(b, (Test){IS_AT_LEAST, shape_kind_of(g, cls), graph_int(g, SHAPE_REFERENCE_ARRAY), false}, 0.5f);
+    join_add_result(b, &done, clone_array(b, cls, original));
+    build_resume(b, &is_instance);
+    build_require(b, (Test){IS_EQUAL, shape_kind_of(g, cls), graph_int(g, SHAPE_INSTANCE), false});
+    build_require(
+        b, test_negated(test_is_true(g, graph_load_constant(g, TYPE_BYTE, cls, offsetof(Class, has_finalizer)))));
+    build_require(b, graph_instance_test(g, original, graph_metadata(g, KNOWN(Cloneable)), false));
+    join_add_result(b, &done, copy_whole(b, build_new(b, cls), original));
+    return join_result(b, &done, TYPE_REFERENCE);
+}
+
+INTRINSIC(clone_object) {
+    Node *original = arguments[0];
+    build_observation(b, original);
+    build_class_guess(b, original);
+    Node *cls = graph_class_of(b->g, original);
+    const Class *known = node_is_constant(cls) ? (const Class *)cls->number : NULL;
+    if (!known || class_is_array(known))
+        return known ? clone_array(b, cls, original) : clone_any(b, cls, original);
+    if (!class_is_subtype(known, KNOWN(Cloneable)) || known->has_finalizer || known->shape.kind != SHAPE_INSTANCE)
+        return NULL;
+    Node *copy = build_new(b, cls);
+    copy_fields(b, known, copy, original);
     return copy;
 }
 
@@ -198,7 +218,7 @@ INTRINSIC(allocate_instance) {
     Class *cls = known_class_in(b, arguments[1]);
     bool is_plain =
         cls && cls->file && class_is_initialized(cls) && !(cls->flags & ACC_ABSTRACT) && cls != KNOWN(Class);
-    return is_plain ? build_new(b, cls) : NULL;
+    return is_plain ? build_new(b, graph_metadata(b->g, cls)) : NULL;
 }
 
 INTRINSIC(is_compile_constant) { return b->top ? graph_int(b->g, node_has_no_block(arguments[0])) : NULL; }

@@ -1,5 +1,5 @@
 libvm_la_SOURCES += \
-    vm/compiler/hot_methods.c vm/compiler/hot_methods.h \
+    vm/compiler/build_unlinked.c vm/compiler/hot_methods.c vm/compiler/hot_methods.h \
     vm/code/code_cache.c vm/code/code_cache.h vm/code/compiled.c vm/code/compiled.h vm/compiler/allocate.c \
     vm/compiler/allocator.h vm/compiler/build.c vm/compiler/build_arithmetic.c vm/compiler/build_calls.c \
     vm/compiler/build_objects.c vm/compiler/build_paths.c vm/compiler/builder.h vm/compiler/compilation.h \

@@ -136,20 +136,18 @@ static Word or_slowly(Lowering *l, Word fast, const Node *node, Leaf function, W
 
 /* ---- Allocation ---- */
 
+#define LOOK_UP_SHAPE(s, cls, member) \
+    word_look_up(s, MEMBER_BYTES(Shape, member), MEMBER_ADDRESS(s, cls, Shape, member))
+
 static Node *lower_new(Lowering *l, const Node *node) {
-    Stage *s = l->s;
-    const Class *cls = (const Class *)node->number;
-    Word object = NO_WORD;
-    staged_try_new(s, l->thread, known(s, cls), known(s, cls->shape.base_bytes), &object);
-    return as_reference(l, or_slowly(l, object, node, (Leaf)instance_new, known(s, cls), NO_WORD));
+    Word cls = input_word(l, node, 0), object = NO_WORD;
+    staged_try_new(l->s, l->thread, cls, LOOK_UP_SHAPE(l->s, cls, base_bytes), &object);
+    return as_reference(l, or_slowly(l, object, node, (Leaf)instance_new, cls, NO_WORD));
 }
 
 static Node *lower_new_array(Lowering *l, const Node *node) {
-    Stage *s = l->s;
-    const Class *known_class = node_is_constant(node->inputs[0]) ? (const Class *)node->inputs[0]->number : NULL;
     Word cls = input_word(l, node, 0), length = input_word(l, node, 1), array = NO_WORD;
-    Word shift = known_class ? known(s, known_class->shape.element_shift) : LOAD_MEMBER(s, cls, Shape, element_shift);
-    staged_try_new_array(s, l->thread, cls, shift, length, &array);
+    staged_try_new_array(l->s, l->thread, cls, LOOK_UP_SHAPE(l->s, cls, element_shift), length, &array);
     return as_reference(l, or_slowly(l, array, node, (Leaf)array_new_checked, cls, length));
 }
 

@@ -10,11 +10,24 @@
 #include "vm/interpreter/builtins.h"
 #include "vm/interpreter/probes.h"
 
-/* Each time that a gate's code is made again, it is allowed twice as many exits, up to this many doublings. */
-#define MOST_DOUBLINGS 16
+/* Each time that a gate's code is made again, it is allowed twice as many exits, up to this many doublings. Code that
+ * has been made very often is not going to settle. */
+#define MOST_DOUBLINGS 9
+#define MOST_ATTEMPTS 40
+
+/* Starting the compiler's thread costs about as much as interpreting until this many counters have run out. */
+#define HOT_COUNTS_TO_START 40
+
+static _Atomic int64_t hot_counts_to_start = INT64_MAX;
+
+void policy_begin(void) { hot_counts_to_start = settings.waits_for_code ? 0 : HOT_COUNTS_TO_START; }
+
+static bool is_refused(const Gate *gate, Tier tier) {
+    return gate->has_failed[tier] || gate->attempts[tier] >= MOST_ATTEMPTS;
+}
 
 static bool lacks(const Gate *gate, Tier tier) {
-    return !gate->code[tier] && !gate->code[TIER_FULL] && !gate->is_refused[tier];
+    return !gate->code[tier] && !gate->code[TIER_FULL] && !is_refused(gate, tier);
 }
 
 /* For a hot loop in a method that is called again and again, the method's own code is enough, and serves better. */
@@ -34,6 +47,10 @@ static void serve(Thread *thread, Gate *gate, Tier tier) {
         queue_await(thread, gate);
 }
 
+static int32_t interval_at(const Method *method, const Instruction *probe) {
+    return probe == method->code->instructions ? probes.calls_until_hot : probes.rounds_until_hot;
+}
+
 static const uint8_t *find_or_request_code(Thread *thread, Profile *profile, Instruction *probe) {
     const Instruction *first = profile->method->code->instructions;
     mutex_lock(&compiler_lock);
@@ -42,8 +59,7 @@ static const uint8_t *find_or_request_code(Thread *thread, Profile *profile, Ins
         serve(thread, gate_to_serve(gate, settings.first_tier, probes.calls_until_hot - first->number),
               settings.first_tier);
     const uint8_t *entry = gate_best_code(gate) ? gate_best_code(gate)->start : NULL;
-    int32_t interval = gate->instruction ? probes.rounds_until_hot : probes.calls_until_hot;
-    probe->number = entry ? 0 : gate->is_refused[settings.first_tier] ? INT32_MAX : interval;
+    probe->number = entry ? 0 : is_refused(gate, settings.first_tier) ? INT32_MAX : interval_at(profile->method, probe);
     mutex_unlock(&compiler_lock);
     return entry;
 }
@@ -51,6 +67,11 @@ static const uint8_t *find_or_request_code(Thread *thread, Profile *profile, Ins
 const Instruction *policy_note_hot(Thread *thread) {
     Method *method = thread->frame->method;
     Instruction *probe = (Instruction *)thread->frame->pc;
+    if (hot_counts_to_start > 0) {
+        hot_counts_to_start--;
+        probe->number = interval_at(method, probe);
+        return probe + 1;
+    }
     if (probe == method->code->instructions) {
         thread->frame->pc = &stubs[OP_run_compiled]; /* so that its roots are its arguments */
         probe->number = 0;

@@ -8,6 +8,9 @@
 #include "vm/code/compiled.h"
 #include "vm/interpreter/code.h"
 
+/* Until this is called, nothing is hot: what the VM runs as it starts, it mostly never runs again. */
+void policy_begin(void);
+
 /* For the interpreter's count_down: see upcalls.h. */
 const Instruction *policy_note_hot(Thread *thread);
 /* For quick code's, every so often. It may leave the calling frame to the interpreter. */

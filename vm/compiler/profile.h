@@ -25,7 +25,7 @@ typedef struct Gate {
     uint32_t instruction; /* a count_down; 0 for calls */
     Compiled *code[TIER_COUNT];
     uint8_t attempts[TIER_COUNT];
-    bool is_refused[TIER_COUNT];
+    bool has_failed[TIER_COUNT];
     Tier wanted;           /* by a job that is queued or under way; otherwise TIER_INTERPRETED */
     uint32_t count_before; /* its observation's count when it last asked for the full setting, or lost that code */
     struct Gate *next;

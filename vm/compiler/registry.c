@@ -92,12 +92,12 @@ void registry_install(Compilation *c) {
     Gate *gate = c->gate;
     mutex_lock(&compiler_lock);
     bool is_usable = code->start && assumptions_hold(code);
-    gate->is_refused[c->tier] = c->failure != NULL;
+    gate->has_failed[c->tier] = c->failure != NULL;
     has_run_out |= !c->failure && !code->start;
     if (is_usable) {
         FOR_EACH(method, &code->final_methods)
             (*method)->is_assumed_final = true;
-        gate->attempts[c->tier] += gate->attempts[c->tier] < UINT8_MAX;
+        gate->attempts[c->tier]++;
         gate->code[c->tier] = code;
         code->gate = gate;
         VECTOR_PUSH(&all_code, code);
