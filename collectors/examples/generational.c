@@ -11,6 +11,9 @@
 static Option nursery_percent = {
     "NurseryPercent", "the nursery's share of the heap", .kind = OPTION_NUMBER, .least = 1, .most = 30, .number = 10};
 
+static Option filter_stores = {"FilterStores", "dirty a card only for an old slot that gets a young object",
+                               .kind = OPTION_FLAG};
+
 static Metric dirty_cards = {"dirty_cards", "cards", METRIC_COUNTER};
 
 static const CollectorType type;
@@ -114,6 +117,20 @@ static Range take_buffer(Collector *self, Mutator *mutator, size_t least, size_t
     return space_take(&nursery, least, wanted);
 }
 
+ALWAYS_INLINE Word is_young(Stage *s, Word address) {
+    Word offset = word_subtract(s, address, known(s, nursery.extent.start));
+    return word_is_above(s, known(s, range_bytes(nursery.extent)), offset);
+}
+
+ALWAYS_INLINE void filter(Stage *s, Encoding encoding, Word holder, Word slot, Word old_value, Word new_value) {
+    RARELY(s, word_is(s, is_young(s, slot), known(s, false)))
+        WHEN(s, is_young(s, new_value))
+            word_store(s, sizeof(Card), staged_table_entry(s, cards.cards.base, CARD_SHIFT, slot),
+                       known(s, CARD_DIRTY));
+}
+
+PLAIN_STORE_BARRIER(plain_filter, filter)
+
 static Collector *create(const HeapConfig *config, const char **error) {
     if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
@@ -126,6 +143,9 @@ static Collector *create(const HeapConfig *config, const char **error) {
     copier = (Tracer){0};
     collector = collector_over(&reservation, &type, space_buffer_limit(&nursery));
     collector.barriers = card_table_barriers(&cards);
+    if (filter_stores.flag)
+        collector.barriers =
+            (Barriers){.post_store = POST_STORE_CALL, .after_store = plain_filter, .staged_after_store = filter};
     return &collector;
 }
 
@@ -153,7 +173,7 @@ static const CollectorType type = {
     .name = "generational",
     .log_name = "Generational",
     .summary = "promotes the nursery's survivors into a copied old generation",
-    .options = (Option *const[]){&nursery_percent, NULL},
+    .options = (Option *const[]){&nursery_percent, &filter_stores, NULL},
     .create = create,
     .destroy = destroy,
     .allocate = allocate,

@@ -101,6 +101,12 @@ run_in_mode() {
   verified) options+=("${verify[@]}" -XX:GCStressBytes="$(stress_bytes "$1")") ;;
   wide) options+=(-XX:-UseCompressedOops) ;;
   widest) options+=(-XX:-UseCompressedOops -XX:-UseCompressedClassPointers) ;;
+  interpreted) options+=(-Xint) ;;
+  compiled) options+=(-Xcomp -XX:+VerifyCompiler) ;;
+  stressed)
+    options+=(-Xbatch -XX:CompileThreshold=100 -XX:+VerifyCompiler -XX:CompilerRegisters=4 -XX:FailGuardsOneIn=5000
+      -XX:InvalidateOneIn=100000 -XX:CollectAtPollOneIn=2000000 -XX:+VerifyAfterGC)
+    ;;
   esac
   run_subject "$1" "$2" "${options[@]}"
 }

@@ -31,6 +31,7 @@ include tests/vm/verifier/local.mk
 include tests/vm/exhaustion/local.mk
 include tests/vm/management/local.mk
 include tests/vm/compatibility/local.mk
+include tests/vm/compiler/local.mk
 include tests/vm/crashes/local.mk
 include tests/vm/jni/local.mk
 include tests/vm/machines/local.mk

@@ -49,6 +49,7 @@ typedef enum __attribute__((packed)) Trap {
     TRAP_TYPE,
     TRAP_RECEIVER,  /* an object unlike those that the profile had seen */
     TRAP_INTRINSIC, /* an intrinsic's uncommon case */
+    TRAP_SHORTCUT,  /* a shortcut has declined. If it had not, repeating the call would be wrong */
     TRAP_EXCEPTION, /* a handler that was not compiled */
     TRAP_COUNT,
 } Trap;

@@ -61,8 +61,8 @@ static Node *try_shortcut(Builder *b, const Method *method, Node **arguments) {
     if (method->builtin->role != SHORTCUT_IS_BULK)
         return method->builtin->role == SHORTCUT_IS_PURE ? result : NULL;
     graph_forget_memory(g);
-    build_require(b,
-                  test_is_true(g, graph_load_anew(g, TYPE_BYTE, g->thread, offsetof(Thread, shortcut_has_answered))));
+    Node *has_answered = graph_load_anew(g, TYPE_BYTE, g->thread, offsetof(Thread, shortcut_has_answered));
+    build_decline_unless(b, test_is_true(g, has_answered), TRAP_SHORTCUT);
     return result;
 }
 

@@ -152,9 +152,9 @@ void build_guard(Builder *b, Test test, Trap trap) {
     graph_assume(b->g, test);
 }
 
-void build_require(Builder *b, Test test) {
-    if (b->top && b->c->speculates && !builder_has_trapped(b, TRAP_INTRINSIC)) {
-        build_guard(b, test, TRAP_INTRINSIC);
+void build_decline_unless(Builder *b, Test test, Trap trap) {
+    if (b->top && b->c->speculates && !builder_has_trapped(b, trap)) {
+        build_guard(b, test, trap);
         return;
     }
     Path holds = build_fork(b, test_negated(test), UNLIKELY_PROBABILITY);

@@ -99,8 +99,9 @@ void build_throw(Builder *b, Leaf thrower, Node *first, Node *second);
 /* Follows a CALL or a THROW, and leads to the handlers that have run. */
 void build_landings(Builder *b, bool may_return);
 
-/* In an intrinsic: gives up unless the test holds. */
-void build_require(Builder *b, Test test);
+/* Each gives up a shortcut or an intrinsic, unless the test holds. An intrinsic must have had no effect yet. */
+void build_decline_unless(Builder *b, Test test, Trap trap);
+static inline void build_require(Builder *b, Test test) { build_decline_unless(b, test, TRAP_INTRINSIC); }
 
 /* ---- The instructions ---- */
 

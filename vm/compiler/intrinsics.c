@@ -206,6 +206,7 @@ INTRINSIC(is_assignable_from) {
 INTRINSIC(new_array) {
     Graph *g = b->g;
     const Class *known = known_class_in(b, arguments[0]);
+    build_require(b, (Test){IS_AT_LEAST, arguments[1], graph_int(g, 0), false});
     if (known && known->array_class)
         return build_new_array(b, graph_metadata(g, known->array_class), arguments[1]);
     build_require(b, test_is_not_null(g, arguments[0]));

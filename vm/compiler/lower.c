@@ -241,7 +241,7 @@ static Node *lower_node(Lowering *l, Node *node) {
     case NODE_OBSERVE: lower_observe(l, node); return NULL;
     case NODE_TICK: lower_tick(l, node); return NULL;
     case NODE_GUARD:
-        if (settings.guard_failure_odds)
+        if (settings.guard_failure_odds && node->trap != TRAP_SHORTCUT)
             add_random_failure(l, node);
         break;
     case NODE_CALL:

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 static const char *const trap_names[TRAP_COUNT] = {"none", "unlinked", "untaken path", "null",     "range",
-                                                   "type", "receiver", "intrinsic",    "exception"};
+                                                   "type", "receiver", "intrinsic",    "shortcut", "exception"};
 
 static _Atomic uint64_t compiling_ns;
 

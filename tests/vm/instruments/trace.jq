@@ -9,4 +9,4 @@ def sum(f): map(f) | add // 0;
 def finish: .start_ns + .duration_ns;
 def within($outer): .start_ns >= $outer.start_ns and finish <= ($outer | finish);
 def near($other; $slack): (. - $other | fabs) <= $slack;
-def shares($name): .mutator[$name] + .pause[$name] + .concurrent[$name];
+def shares($name): .mutator[$name] + .pause[$name] + .concurrent[$name] + .compiler[$name];

@@ -1,0 +1,1 @@
+TESTS += tests/vm/compiler/modes.test tests/vm/compiler/options.test
