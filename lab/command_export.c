@@ -16,13 +16,15 @@ typedef GPtrArray *Exporter(const char *const *paths, FILE *out, GError **error)
 
 static Exporter *exporter_of(const char *format, GError **error) {
     if (!format)
-        fail(error, "give --format chrome or --format csv");
+        fail(error, "give --format chrome, --format csv or --format compilations");
     else if (g_ascii_strcasecmp(format, "chrome") == 0)
         return export_chrome;
     else if (g_ascii_strcasecmp(format, "csv") == 0)
         return export_csv;
+    else if (g_ascii_strcasecmp(format, "compilations") == 0)
+        return export_compilations;
     else
-        fail(error, "unknown format '%s': there are chrome and csv", format);
+        fail(error, "unknown format '%s': there are chrome, csv and compilations", format);
     return NULL;
 }
 
@@ -41,7 +43,8 @@ int command_export(char *const *arguments) {
     g_auto(GStrv) paths = NULL, rest = g_strdupv((char **)arguments);
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format,
-         "chrome, a timeline for Perfetto; or csv, a row for each pause", "NAME"},
+         "chrome, a timeline for Perfetto; csv, a row for each pause; or compilations, a CSV of the compiler's work",
+         "NAME"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, "FILE..."},
         G_OPTION_ENTRY_NULL,
     };

@@ -61,6 +61,27 @@ typedef struct MapEvent {
     const GArray *cells; /* of MapCell */
 } MapEvent;
 
+/* The machine code that a compilation makes, and that a deoptimisation concerns. */
+typedef struct Code {
+    int64_t id, level;
+    const char *method;
+    int64_t loop_at; /* UNKNOWN unless it is entered in a loop */
+} Code;
+
+typedef struct CompilationEvent {
+    Code code;
+    Nanoseconds start, duration;
+    Bytes bytecode_size, code_size;
+    const char *failure; /* NULL if it made code */
+} CompilationEvent;
+
+typedef struct DeoptimizationEvent {
+    Code code;
+    Nanoseconds time;
+    const char *reason, *place;
+    bool ends_use;
+} DeoptimizationEvent;
+
 /* Any function may be NULL. The events of one recording come together, after its counters are known. */
 typedef struct Listener Listener;
 struct Listener {
@@ -76,6 +97,8 @@ struct Listener {
     void (*site)(Listener *self, Recording *recording, const SiteEvent *site);
     void (*map)(Listener *self, Recording *recording, const MapEvent *map);
     void (*other_stop)(Listener *self, Recording *recording, const Pause *stop);
+    void (*compilation)(Listener *self, Recording *recording, const CompilationEvent *compilation);
+    void (*deoptimization)(Listener *self, Recording *recording, const DeoptimizationEvent *deoptimization);
 };
 
 #define TELL(listener, event, ...) ((listener)->event ? (listener)->event(listener, __VA_ARGS__) : (void)0)

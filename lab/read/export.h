@@ -11,3 +11,6 @@ GPtrArray *export_chrome(const char *const *paths, FILE *out, GError **error);
 
 /* A row for each pause. */
 GPtrArray *export_csv(const char *const *paths, FILE *out, GError **error);
+
+/* As CSV too, a row for each compilation and deoptimisation. It fails on a log, which does not show them. */
+GPtrArray *export_compilations(const char *const *paths, FILE *out, GError **error);

@@ -306,12 +306,43 @@ static void write_thread(Listener *self, Recording *recording, const RecordedThr
     name_thread(timeline, thread->id, thread->name);
     if (!is_known(thread->start) || thread->end < thread->start)
         return;
-    begin_slice(timeline, thread->is_mutator ? "Mutator" : "Collector", thread->id, thread->start,
-                thread->end - thread->start);
+    static const char *const roles[] = {
+        [ROLE_MUTATOR] = "Mutator", [ROLE_COLLECTOR] = "Collector", [ROLE_COMPILER] = "Compiler"};
+    begin_slice(timeline, roles[thread->role], thread->id, thread->start, thread->end - thread->start);
     put_number(timeline, "allocated_bytes", thread->allocated);
     put_number(timeline, "mutator_cpu_ns", thread->costs.mutator.cpu);
     put_number(timeline, "pause_cpu_ns", thread->costs.pause.cpu);
     put_number(timeline, "concurrent_cpu_ns", thread->costs.concurrent.cpu);
+    if (thread->role == ROLE_COMPILER)
+        put_number(timeline, "compiler_cpu_ns", thread->costs.compiler.cpu);
+    end_event(timeline);
+}
+
+static void put_code(Timeline *timeline, Code code) {
+    put_number(timeline, "id", code.id);
+    put_number(timeline, "level", code.level);
+    put_number(timeline, "loop_at", code.loop_at);
+}
+
+static void write_compilation(Listener *self, Recording *recording, const CompilationEvent *compilation) {
+    Timeline *timeline = (Timeline *)self;
+    begin_next_slice(timeline, compilation->code.method, named_track(timeline, "Compilations"), compilation->start,
+                     compilation->duration);
+    put_code(timeline, compilation->code);
+    put_number(timeline, "bytecode_bytes", compilation->bytecode_size);
+    put_number(timeline, "code_bytes", compilation->code_size);
+    put_text(timeline, "failure", compilation->failure);
+    end_event(timeline);
+}
+
+static void write_deoptimization(Listener *self, Recording *recording, const DeoptimizationEvent *deoptimization) {
+    Timeline *timeline = (Timeline *)self;
+    begin_event(timeline, "i", deoptimization->code.method, named_track(timeline, "Deoptimisations")->id,
+                deoptimization->time, UNKNOWN);
+    put_code(timeline, deoptimization->code);
+    put_text(timeline, "reason", deoptimization->reason);
+    put_text(timeline, "place", deoptimization->place);
+    put_number(timeline, "ends_use", deoptimization->ends_use);
     end_event(timeline);
 }
 
@@ -355,7 +386,8 @@ GPtrArray *export_chrome(const char *const *paths, FILE *out, GError **error) {
     g_autoptr(GHashTable) tracks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) named_threads = g_hash_table_new(NULL, NULL);
     Timeline timeline = {{write_pause, write_occupancy, write_phase, write_stall, write_thread, write_mark,
-                          write_last_readings, end_process, write_census, .other_stop = write_other_stop},
+                          write_last_readings, end_process, write_census, .other_stop = write_other_stop,
+                          .compilation = write_compilation, .deoptimization = write_deoptimization},
                          out,
                          yajl_gen_alloc(NULL),
                          FIRST_PROCESS,

@@ -1,5 +1,6 @@
 /* export_csv.c: see export.h. Any pause may bring a new column, so rows wait in a temporary file for the heading. */
 #include "lab/base/quote.h"
+#include "lab/read/csv_row.h"
 #include "lab/read/export.h"
 #include "lab/read/sources.h"
 
@@ -51,18 +52,6 @@ static void take_readings(Spreadsheet *sheet, const GArray *readings) {
         double *value = cell(sheet, quantity, quantity->name, needs_unit ? quantity->unit : NULL);
         *value = quantity->is_gauge || isnan(*value) ? reading->value : *value + reading->value;
     }
-}
-
-static void put_number(GString *row, int64_t number) {
-    char text[32];
-    g_string_append_c(row, ',');
-    if (is_known(number))
-        g_string_append_len(row, text, sprintf(text, "%" PRId64, number));
-}
-
-static void put_text(GString *row, const char *text) {
-    g_autofree char *quoted = quote_csv(text ? text : "");
-    g_string_append(g_string_append_c(row, ','), quoted);
 }
 
 static void join(GString *words, const char *word) {

@@ -1,7 +1,9 @@
 liblab_la_SOURCES += \
+    lab/read/csv_row.h \
     lab/read/events.c lab/read/events.h \
     lab/read/export.h \
     lab/read/export_chrome.c \
+    lab/read/export_compilations.c \
     lab/read/export_csv.c \
     lab/read/json_line.c lab/read/json_line.h \
     lab/read/lines.c lab/read/lines.h \
@@ -18,6 +20,7 @@ liblab_la_SOURCES += \
     lab/read/rotation.c lab/read/rotation.h \
     lab/read/sources.c lab/read/sources.h \
     lab/read/storage.c lab/read/storage.h \
+    lab/read/trace_compiler.c \
     lab/read/trace_events.c \
     lab/read/trace_header.c \
     lab/read/trace_instruments.c \

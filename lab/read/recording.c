@@ -154,6 +154,14 @@ static void keep_thread(Listener *self, Recording *recording, const RecordedThre
     g_array_append_val(recording->threads, kept);
 }
 
+static void count_compilation(Listener *self, Recording *recording, const CompilationEvent *compilation) {
+    recording->sums.compilations += is_in_span((Recorder *)self, compilation->start);
+}
+
+static void count_deoptimization(Listener *self, Recording *recording, const DeoptimizationEvent *deoptimization) {
+    recording->sums.deoptimizations += is_in_span((Recorder *)self, deoptimization->time);
+}
+
 static void keep_mark(Listener *self, Recording *recording, const Totals *mark) {
     Totals kept = *mark;
     kept.costs = recording_keep_costs(recording, mark->costs);
@@ -215,7 +223,8 @@ static GPtrArray *record(const char *const *paths, IdleLogs idle, Nanoseconds fr
         g_hash_table_new_full((GHashFunc)phase_key_hash, (GEqualFunc)phase_key_equal, g_free, NULL);
     g_autoptr(GArray) measures = g_array_new(false, true, sizeof(guint));
     Recorder recorder = {{keep_pause, keep_occupancy, keep_phase, keep_stall, keep_thread, keep_mark,
-                          keep_last_readings, forget_indexes, keep_census, keep_site, keep_map, keep_other_stop},
+                          keep_last_readings, forget_indexes, keep_census, keep_site, keep_map, keep_other_stop,
+                          count_compilation, count_deoptimization},
                          from,
                          to,
                          phase_sums,

@@ -39,9 +39,10 @@ typedef struct Cost {
 
 static inline int64_t cost_count(Cost cost, size_t counter) { return cost.counts ? cost.counts[counter] : UNKNOWN; }
 
-/* `process` is measured apart from the other three, which share it. A thread has no `process`. */
+/* `process` is measured apart from the other four, which share it. A thread has no `process`. In the trace of an
+ * interpreted run, `compiler` is 0 even if it is not written. */
 typedef struct Costs {
-    Cost mutator, pause, concurrent, process;
+    Cost mutator, pause, concurrent, compiler, process;
 } Costs;
 
 /* One stop of the mutators. It is a pause if the collector made a collection, or a step of a cycle, in it. Any other,
@@ -84,10 +85,12 @@ typedef struct Stall {
     const char *thread_name, *cause;
 } Stall;
 
+typedef enum ThreadRole { ROLE_MUTATOR, ROLE_COLLECTOR, ROLE_COMPILER } ThreadRole;
+
 typedef struct RecordedThread {
     int64_t id;
     const char *name;
-    bool is_mutator;
+    ThreadRole role;
     Nanoseconds start, end;
     Bytes allocated;
     Costs costs;
@@ -168,6 +171,7 @@ typedef struct Sums {
     GArray *pause_phases, *concurrent_phases; /* of PhaseSum */
     GArray *workers, *concurrent_workers;     /* of WorkerSum, by the worker's number: in pauses, and in phases */
     GArray *measures;                         /* of Measure */
+    int64_t compilations, deoptimizations;    /* only a trace shows them */
 } Sums;
 
 typedef struct Setting {
@@ -181,6 +185,7 @@ typedef struct Recording {
     const char *launcher;       /* the program, as its command line named it */
     const char *collector;      /* as `--gc` takes it: `g1`, or a plug-in's path. NULL if a log does not tell. */
     const char *collector_name; /* as it names itself */
+    const char *mode;           /* `mixed`, `interpreted` or `compiled`. NULL for a log, which does not tell. */
     Bytes heap_initial, heap_max;
     Nanoseconds clock_origin;   /* what System.nanoTime() read at time 0 */
     GArray *options, *machine;  /* of Setting */
@@ -235,6 +240,13 @@ Recording *recording_read_outline(const char *path, GError **error);
 /* Every run in `paths`, which ends with NULL: an array that owns each Recording. One file may hold several runs, and
  * rotated files, such as gc.log and gc.log.0, may make one. Here, any log without GC events is an error. */
 GPtrArray *recordings_read(const char *const *paths, GError **error);
+
+#define MODE_INTERPRETED "interpreted"
+
+/* Whether it is known that no compiler ran. */
+static inline bool recording_is_interpreted(const Recording *recording) {
+    return g_strcmp0(recording->mode, MODE_INTERPRETED) == 0;
+}
 
 /* NULL if nothing in the span gave a value for it. */
 const Measure *recording_measure(const Recording *recording, const char *name);

@@ -70,7 +70,7 @@ Recording *recording_new(const char *path, bool is_trace) {
                    .used = UNKNOWN,
                    .rss = UNKNOWN,
                    .peak_rss = UNKNOWN,
-                   .costs = {NO_COST, NO_COST, NO_COST, NO_COST}},
+                   .costs = {NO_COST, NO_COST, NO_COST, NO_COST, NO_COST}},
         .limits = g_ptr_array_new_with_free_func(g_free),
         .storage = storage_new(),
     };
@@ -119,7 +119,8 @@ Cost recording_keep_cost(Recording *recording, Cost cost) {
 
 Costs recording_keep_costs(Recording *recording, Costs costs) {
     return (Costs){recording_keep_cost(recording, costs.mutator), recording_keep_cost(recording, costs.pause),
-                   recording_keep_cost(recording, costs.concurrent), recording_keep_cost(recording, costs.process)};
+                   recording_keep_cost(recording, costs.concurrent), recording_keep_cost(recording, costs.compiler),
+                   recording_keep_cost(recording, costs.process)};
 }
 
 const Quantity *recording_find_quantity(const Recording *recording, const char *name, bool is_collectors_own) {

@@ -3,24 +3,29 @@
 
 #include <inttypes.h>
 
-/* Its counts last for this line. */
+/* A zero for each counter, or NULL if there are none. They last for this line. */
+static int64_t *new_counts(Reader *reader) {
+    int64_t *counts = g_new0(int64_t, reader->recording->counters->len);
+    if (counts)
+        g_ptr_array_add(reader->counts, counts);
+    return counts;
+}
+
 static Cost cost(Reader *reader, const Json *record, const char *key) {
     const Json *object = field(reader, record, key, JSON_MEMBERS);
     const GArray *counters = reader->recording->counters;
-    Cost result = {number(reader, object, "cpu_ns"), NULL};
-    if (object && counters->len > 0) {
-        result.counts = g_new(int64_t, counters->len);
-        g_ptr_array_add(reader->counts, result.counts);
-        for (guint i = 0; i < counters->len; i++)
-            result.counts[i] = number(reader, object, g_array_index(counters, Counter, i).name);
-    }
+    Cost result = {number(reader, object, "cpu_ns"), object ? new_counts(reader) : NULL};
+    for (guint i = 0; result.counts && i < counters->len; i++)
+        result.counts[i] = number(reader, object, g_array_index(counters, Counter, i).name);
     return result;
 }
 
 static Costs costs(Reader *reader, const Json *record) {
     const Json *object = field(reader, record, "costs", JSON_MEMBERS);
+    Cost compiler =
+        recording_is_interpreted(reader->recording) ? (Cost){0, new_counts(reader)} : cost(reader, object, "compiler");
     return (Costs){cost(reader, object, "mutator"), cost(reader, object, "pause"), cost(reader, object, "concurrent"),
-                   cost(reader, object, "process")};
+                   compiler, cost(reader, object, "process")};
 }
 
 /* ---- Readings ---- */
@@ -229,10 +234,13 @@ void trace_read_stall(Reader *reader, const Json *record) {
 }
 
 void trace_read_thread(Reader *reader, const Json *record) {
+    const char *role = text(reader, record, "role") ?: "";
     RecordedThread thread = {
         .id = required_number(reader, record, "id"),
         .name = text(reader, record, "name"),
-        .is_mutator = g_strcmp0(text(reader, record, "role"), "mutator") == 0,
+        .role = g_str_equal(role, "mutator")    ? ROLE_MUTATOR
+                : g_str_equal(role, "compiler") ? ROLE_COMPILER
+                                                : ROLE_COLLECTOR,
         .start = number(reader, record, "start_ns"),
         .end = number(reader, record, "end_ns"),
         .allocated = number(reader, record, "allocated_bytes"),

@@ -54,6 +54,17 @@ static void read_counters(Reader *reader, const Json *header) {
     }
 }
 
+/* A header without a mode is from a Midden that had no compiler. */
+static void read_mode(Reader *reader, const Json *header) {
+    Recording *recording = reader->recording;
+    recording->mode = text(reader, header, "mode") ?: recording_intern(recording, MODE_INTERPRETED);
+    const char *need = text(reader, header, "interpreted_for");
+    if (g_strcmp0(need, "processor") == 0)
+        recording_add_limit(recording, "The compiler was off, since it makes no code for this processor.");
+    else if (need)
+        recording_add_limit(recording, "The compiler was off, since %s needs the interpreter.", need);
+}
+
 void trace_read_header(Reader *reader, const Json *record) {
     Recording *recording = reader->recording;
     recording->start = recording->end = 0;
@@ -73,6 +84,7 @@ void trace_read_header(Reader *reader, const Json *record) {
     recording->heap_initial = number(reader, record, "heap_initial_bytes");
     recording->heap_max = number(reader, record, "heap_max_bytes");
     recording->clock_origin = number(reader, record, "clock_origin_ns");
+    read_mode(reader, record);
     read_command(reader, record);
     read_machine(reader, field(reader, record, "machine", JSON_MEMBERS));
     read_counters(reader, record);

@@ -38,10 +38,18 @@ static RecordReader *reader_of_type(const char *type) {
     static const struct {
         const char *type;
         RecordReader *read;
-    } readers[] = {{"pause", trace_read_pause},      {"phase", trace_read_phase},   {"stall", trace_read_stall},
-                   {"mark", trace_read_mark},        {"thread", trace_read_thread}, {"metric", trace_read_metric},
-                   {"end", trace_read_end},          {"census", trace_read_census}, {"site", trace_read_site},
-                   {"heap_map", trace_read_heap_map}};
+    } readers[] = {{"pause", trace_read_pause},
+                   {"phase", trace_read_phase},
+                   {"stall", trace_read_stall},
+                   {"mark", trace_read_mark},
+                   {"thread", trace_read_thread},
+                   {"metric", trace_read_metric},
+                   {"end", trace_read_end},
+                   {"census", trace_read_census},
+                   {"site", trace_read_site},
+                   {"heap_map", trace_read_heap_map},
+                   {"compilation", trace_read_compilation},
+                   {"deoptimization", trace_read_deoptimization}};
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (g_str_equal(type, readers[i].type))
             return readers[i].read;

@@ -26,6 +26,7 @@ RecordReader trace_read_header; /* trace_header.c */
 RecordReader trace_read_metric, trace_read_pause, trace_read_phase, trace_read_stall, trace_read_thread,
     trace_read_mark, trace_read_end;                                  /* trace_events.c */
 RecordReader trace_read_census, trace_read_site, trace_read_heap_map; /* trace_instruments.c */
+RecordReader trace_read_compilation, trace_read_deoptimization;       /* trace_compiler.c */
 
 /* Whether the record is sound. If so, the run has lasted until `time`. */
 static inline bool reached(Reader *reader, Nanoseconds time) {
