@@ -3,6 +3,7 @@
 
 #include "lab/base/spelling.h"
 #include "lab/report/chart/script.h"
+#include "lab/study/compiling.h"
 #include "lab/study/disturbance.h"
 #include "lab/study/overhead.h"
 
@@ -128,10 +129,6 @@ static void note_weaknesses(Study *study) {
     }
     FOR_EACH(const Comparison, comparison, study->comparisons)
         contested += comparison->rows->len > 1;
-    FOR_EACH(const Contender, contender, study->contenders)
-        if (contender->vm && study->baseline->vm && contender->vm != study->baseline->vm)
-            study_caveat(study, NULL,
-                         "The configurations are on different VMs, so total time compares their mutators too.");
     if (fewest < most)
         study_caveat(study, NULL,
                      phrase("Rows have from %u to %u invocations: an experiment is unfinished, or the inputs differ.",
@@ -159,6 +156,7 @@ Study *study_load(char *const *inputs, char *const *chosen, const char *baseline
         return NULL;
     settle_clocks(study);
     choose_labels(study);
+    compiling_add_caveats(study);
     note_weaknesses(study);
     note_other_processes(study);
     return g_steal_pointer(&study);

@@ -200,12 +200,13 @@ static const char *const definitions[][2] = {
                "safepoint. A HotSpot log has that part only with -Xlog:safepoint. A stall holds up one thread, and is "
                "not counted in time paused."},
     {"Overhead", "Each VM, and each mode of a VM, has its own baselines. That of wall LBO leaves out pauses. That of "
-                 "CPU LBO leaves out the "
-                 "CPU used in pauses and, "
-                 "where it was measured, by concurrent collector threads."},
-    {"Interpreters",
-     "A slow mutator makes collection and barriers look cheap, and flatters concurrent collectors. Read "
-     "the absolute times and the work done beside any ratio."},
+                 "CPU LBO leaves out the CPU used in pauses and, where it was measured, by concurrent collector "
+                 "threads. The compiler's CPU time, where it was measured, is on neither side of that ratio."},
+    {"Warm-up", "A run was still compiling if, while it was timed, its compiler used over " WARM_COMPILER_SHARE
+                " as much CPU time as its mutators."},
+    {"Mutators",
+     "A slow mutator, such as an interpreter or code that is not yet compiled, makes collection and barriers look "
+     "cheap, and flatters concurrent collectors. Read the absolute times and the work done beside any ratio."},
 };
 
 static void put_method(GString *page, const Study *study) {

@@ -40,6 +40,7 @@ static void pool_durations(RowBuilder *builder, const Observation *observation) 
 static void reduce(RowBuilder *builder, const Recording *recording, const Outcome *outcome, Sample *sample) {
     Row *row = builder->row;
     row->is_virtual = recording->is_virtual;
+    row->mode = mode_of(recording) ?: row->mode;
     row->mutator = mutator_of(recording, outcome);
     Outcome on_its_clock = recording->is_virtual ? outcome_without_host(outcome) : *outcome;
     g_auto(Observation) observation = observation_make(recording, &on_its_clock, row->samples->len == 1);
@@ -53,6 +54,7 @@ static void reduce(RowBuilder *builder, const Recording *recording, const Outcom
         measure_recorded(&observation, &builder->study->metrics, sample);
     }
     measure_from_outside(outcome, sample);
+    sample->is_iteration = outcome_is_timed(outcome);
     sample->children_share = fmax(0, known(outcome->children_cpu) / known(outcome->cpu));
     sample_set(sample, METRIC_SWEEP, condition_sweep_number(row->comparison->condition));
     figures_keep(&observation, sample);
@@ -70,6 +72,10 @@ static void reduce(RowBuilder *builder, const Recording *recording, const Outcom
 static const char *misfit(const Row *row, const Recording *recording) {
     if (recording->failure)
         return phrase("%s", recording->failure);
+    const char *mode = mode_of(recording);
+    if (row->mode && mode && row->mode != mode)
+        return phrase("the mode of some of its runs is “%s” and of some “%s”, which cannot be averaged", row->mode,
+                      mode);
     return row->samples->len > row->failures && row->is_virtual != recording->is_virtual
                ? "some of its runs have virtual times and some real, which cannot be averaged"
                : NULL;

@@ -143,6 +143,13 @@ static Sheet *make_work(const Study *study) {
                                            METRIC_ALLOCATION_RATE, METRIC_COPIED, METRIC_PROMOTED));
 }
 
+static Sheet *make_compiling(const Study *study) {
+    if (!study_exceeds_zero(study, METRIC_COMPILER_CPU) && !study_exceeds_zero(study, METRIC_COMPILATIONS))
+        return sheet_new();
+    return sheet_of_metrics(study, METRICS(METRIC_MUTATOR_CPU, METRIC_COMPILER_CPU, METRIC_COMPILER_SHARE,
+                                           METRIC_COMPILATIONS, METRIC_DEOPTIMIZATIONS));
+}
+
 static Sheet *make_costs(const Study *study) {
     const MetricId *metrics =
         METRICS(METRIC_CPU, METRIC_WALL_LBO, METRIC_CPU_LBO, METRIC_FOOTPRINT, METRIC_SIDE_TABLES, METRIC_PEAK_RSS);
@@ -310,6 +317,10 @@ const TableKind *const further_tables[] = {
     &(TableKind){"pauses", "Pause percentiles",
                  "Nearest-rank percentiles, pooled over invocations. Below n = 100, p99 is the maximum.", make_pauses},
     &(TableKind){"work", "Collector work", "The absolute costs behind the ratios.", make_work},
+    &(TableKind){"compiler", "Compiler work",
+                 "What the compiler did while the runs were timed. Above " WARM_COMPILER_SHARE
+                 " of the mutators' CPU time, a run was not yet warm.",
+                 make_compiling},
     &(TableKind){"costs", "Overhead and memory",
                  "Overheads can be compared only among rows with one mutator. The heap includes copy reserves, and not "
                  "side tables.",

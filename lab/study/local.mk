@@ -1,5 +1,6 @@
 liblab_la_SOURCES += \
     lab/study/character.c lab/study/character.h \
+    lab/study/compiling.c lab/study/compiling.h \
     lab/study/damage.c lab/study/damage.h \
     lab/study/demographics.c lab/study/demographics.h \
     lab/study/distribution.c lab/study/distribution.h \

@@ -73,6 +73,27 @@ static double cpu_in_other_stops(const Observation *observation) {
     return cpu;
 }
 
+/* A deterministic run compiles in no time, so its share says nothing unless it did not compile at all. */
+static void measure_compiling(const Observation *observation, Sample *sample) {
+    const Recording *recording = observation->recording;
+    if (recording->is_trace || outcome_is_of_peer_interpreter(observation->outcome)) {
+        sample_set(sample, METRIC_COMPILATIONS, recording->sums.compilations);
+        sample_set(sample, METRIC_DEOPTIMIZATIONS, recording->sums.deoptimizations);
+    }
+    if (recording->is_virtual && recording->sums.compilations > 0)
+        return;
+    double compiler = sample_value(sample, METRIC_COMPILER_CPU), mutator = sample_value(sample, METRIC_MUTATOR_CPU);
+    double percent = compiler == 0 ? 0 : mutator > 0 ? 100 * compiler / mutator : NAN;
+    sample_set(sample, METRIC_COMPILER_SHARE, percent);
+    sample_set(sample, METRIC_STILL_COMPILING, isnan(percent) ? NAN : (double)(percent > WARM_COMPILER_PERCENT));
+}
+
+static double compiler_cpu(const Observation *observation) {
+    if (recording_is_interpreted(observation->recording) || outcome_is_of_peer_interpreter(observation->outcome))
+        return 0;
+    return either(GROWTH(observation, totals->costs.compiler.cpu), known(observation->outcome->timed_compiler_cpu));
+}
+
 static void measure_cpu(const Observation *observation, Sample *sample) {
     const Outcome *outcome = observation->outcome;
     const Recording *recording = observation->recording;
@@ -95,7 +116,9 @@ static void measure_cpu(const Observation *observation, Sample *sample) {
     total = either(total, GROWTH(observation, totals->costs.process.cpu));
     sample_set(sample, METRIC_CPU, total / 1e9);
     sample_set(sample, METRIC_GC_CPU, collector / 1e6);
-    sample_set(sample, METRIC_MUTATOR_CPU, (total - collector) / 1e9);
+    double compiler = compiler_cpu(observation);
+    sample_set(sample, METRIC_COMPILER_CPU, compiler / 1e9);
+    sample_set(sample, METRIC_MUTATOR_CPU, (total - collector - fmax(0, compiler)) / 1e9);
     if (is_known(recording->start) && recording->shows_phases)
         sample_set(sample, METRIC_CONCURRENT, in_milliseconds(spans_merge(concurrent, observation->stops.run)));
 }
@@ -222,6 +245,7 @@ void measure_built_in(const Observation *observation, Sample *sample) {
         measure_stalls(observation, sample);
     measure_time(observation, sample);
     measure_cpu(observation, sample);
+    measure_compiling(observation, sample);
     if (observation->recording->shows_other_stops)
         measure_other_stops(observation, sample);
     measure_survival(observation, sample);

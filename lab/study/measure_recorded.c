@@ -80,6 +80,7 @@ static void measure_counter(const Observation *observation, size_t index, Metric
     double mutator = GROWTH(observation, cost_count(totals->costs.mutator, index));
     double pause = GROWTH(observation, cost_count(totals->costs.pause, index));
     double concurrent = GROWTH(observation, cost_count(totals->costs.concurrent, index));
+    double compiler = GROWTH(observation, cost_count(totals->costs.compiler, index));
     double collector = pause + fmax(0, concurrent);
     static const struct {
         const char *meaning;
@@ -89,7 +90,7 @@ static void measure_counter(const Observation *observation, size_t index, Metric
                    [COUNTER_SIMULATED] = {"simulated, in all threads", METRIC_KIND_SIMULATED}};
     set_joined(metrics, sample,
                (Metric){name, name, unit, sources[counter->source].meaning, sources[counter->source].kind},
-               mutator + collector);
+               mutator + collector + fmax(0, compiler));
     if (counter->source == COUNTER_COUNTED) /* they are all the mutators' */
         return;
     const struct {
@@ -98,7 +99,8 @@ static void measure_counter(const Observation *observation, size_t index, Metric
     } parts[] = {{"mutator", "in mutators", mutator},
                  {"gc", "in pauses and concurrent work", collector},
                  {"pause", "in pauses", pause},
-                 {"concurrent", "in concurrent work", concurrent}};
+                 {"concurrent", "in concurrent work", concurrent},
+                 {"compiler", "in the compiler", compiler}};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         const char *part = phrase("%s.%s", name, parts[i].suffix);
         set_joined(metrics, sample, (Metric){part, part, unit, parts[i].meaning, METRIC_KIND_LEVEL}, parts[i].count);

@@ -4,6 +4,11 @@
 
 #include "lab/base/error.h"
 
+/* The most CPU time that a compiler may use beside warm mutators, as a percentage of theirs. It is not 0, because a
+ * large program goes on making lukewarm methods hot long after its time has stopped falling. */
+#define WARM_COMPILER_PERCENT 20
+#define WARM_COMPILER_SHARE G_STRINGIFY(WARM_COMPILER_PERCENT) "%"
+
 /* X(ID, name, label, unit, meaning). A name ends with its unit. */
 #define BUILT_IN_METRICS(X)                                                                                            \
     X(TIME, "time_s", "Total time", "s", "wall time of the timed iteration, or of the whole run if it marks none")     \
@@ -18,11 +23,18 @@
     X(CHILDREN_CPU, "children_cpu_s", "Children's CPU time", "s", "of child processes, which no trace or log covers")  \
     X(CPU, "cpu_s", "CPU time", "s", "of all threads")                                                                 \
     X(GC_CPU, "gc_cpu_ms", "GC CPU time", "ms", "used in pauses and, where measured, by concurrent collector threads") \
-    X(MUTATOR_CPU, "mutator_cpu_s", "Mutator CPU time", "s", "CPU time less GC CPU time")                              \
+    X(MUTATOR_CPU, "mutator_cpu_s", "Mutator CPU time", "s",                                                           \
+      "CPU time less the collector's and, where measured, the compiler's")                                             \
+    X(COMPILER_CPU, "compiler_cpu_s", "Compiler CPU time", "s", "used in making machine code")                         \
+    X(COMPILER_SHARE, "compiler_percent", "Compiler CPU time", "%", "as a share of mutator CPU time")                  \
+    X(STILL_COMPILING, "still_compiling", "Still compiling", "",                                                       \
+      "1 if that share is above " WARM_COMPILER_SHARE ", and otherwise 0")                                             \
+    X(COMPILATIONS, "compilations", "Compilations", "", "attempts to make machine code")                               \
+    X(DEOPTIMIZATIONS, "deoptimizations", "Deoptimisations", "", "times that code gave up a frame, or became invalid") \
     X(WORKERS_BUSY, "workers_busy_percent", "Workers busy", "%", "of the time that they had in pauses")                \
     X(CONCURRENT, "concurrent_ms", "Concurrent work", "ms", "wall time in which a concurrent phase ran")               \
     X(WALL_LBO, "wall_lbo", "Wall LBO", "", "total time over the workload's least mean mutator time")                  \
-    X(CPU_LBO, "cpu_lbo", "CPU LBO", "", "CPU time over the workload's least mean CPU time outside GC")                \
+    X(CPU_LBO, "cpu_lbo", "CPU LBO", "", "CPU time, less the compiler's, over the least mean of that outside GC")      \
     X(PAUSES, "pauses", "Pauses", "", "stops of all mutators in which the collector worked")                           \
     X(OTHER_STOPS, "other_stops", "Other stops", "", "stops of all mutators for anything else, such as thread dumps")  \
     X(OTHER_STOPPED, "other_stopped_ms", "Time in other stops", "ms", "which is a part of mutator time")               \

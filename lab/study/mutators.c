@@ -3,21 +3,49 @@
 
 #include "lab/read/events.h"
 
-/* Midden's options that slow or speed its mutators, each with the value at which it does nothing. */
-static const Setting plain_settings[] = {
+/* Midden's options that slow or speed its mutators, each with the value at which it does nothing. Both lists end with
+ * one that has no name. */
+static const Setting plain_instruments[] = {
     {"MutatorSpeedup", "1"},     {"CountOperations", "false"}, {"ProfileLifetimes", "false"},
-    {"SimulateCaches", "false"}, {"Deterministic", "false"},
+    {"SimulateCaches", "false"}, {"Deterministic", "false"},   {0},
+};
+static const Setting plain_compiler[] = {
+    {"TieredStopAtLevel", "4"},
+    {"BackgroundCompilation", "true"},
+    {"CompileThreshold", "2000"},
+    {"ReservedCodeCacheSize", "251658240"},
+    {"CompileCommand", ""},
+    {"Inline", "true"},
+    {"UseOnStackReplacement", "true"},
+    {"FailGuardsOneIn", "0"},
+    {"InvalidateOneIn", "0"},
+    {"CollectAtPollOneIn", "0"},
+    {"CompilerRegisters", "16"},
+    {"LastCompilation", "9223372036854775807"},
+    {0},
 };
 
-const char *mutator_of(const Recording *recording, const Outcome *outcome) {
-    const char *vm = phrase_take(g_ascii_strdown(outcome->vm ?: recording->vm ?: "unknown VM", -1));
-    const char *name = phrase_join(phrase_join(vm, " ", recording->commit ?: recording->vm_version ?: ""), " ", outcome->mode ?: "");
-    FOR_EACH_IN(const Setting, option, recording->options)
-        for (size_t i = 0; i < G_N_ELEMENTS(plain_settings); i++)
-            if (g_str_equal(option->name, plain_settings[i].name) &&
-                !g_str_equal(option->value, plain_settings[i].value))
+static const char *with_unusual_options(const char *name, const Recording *recording, const Setting *plain) {
+    for (; plain->name; plain++)
+        FOR_EACH_IN(const Setting, option, recording->options)
+            if (g_str_equal(option->name, plain->name) && !g_str_equal(option->value, plain->value))
                 name = phrase("%s %s=%s", name, option->name, option->value);
     return name;
+}
+
+const char *mode_of(const Recording *recording) {
+    if (!recording->mode)
+        return NULL;
+    const char *mode = phrase("%s", recording->mode);
+    return recording_is_interpreted(recording) ? mode : with_unusual_options(mode, recording, plain_compiler);
+}
+
+/* A trace says what ran, however that was asked for: xint:, an option, or a VM that had no compiler. */
+const char *mutator_of(const Recording *recording, const Outcome *outcome) {
+    const char *vm = outcome->vm && !recording->is_trace ? outcome->vm : recording->vm;
+    const char *version = recording->commit ?: recording->vm_version, *mode = mode_of(recording) ?: outcome->mode;
+    const char *build = phrase_join(phrase_take(g_ascii_strdown(vm ?: "unknown VM", -1)), " ", version ?: "");
+    return with_unusual_options(phrase_join(build, " ", mode ?: ""), recording, plain_instruments);
 }
 
 /* A row with no good run has no mutator, and is shown with the rest of its contender's, or else its VM's. */
@@ -68,7 +96,8 @@ static StudyPart *part_new(const Study *whole, GPtrArray *rows) {
             g_ptr_array_add(study->contenders, contender);
     bool has_baseline = g_hash_table_contains(present, whole->baseline);
     study->baseline = has_baseline ? whole->baseline : study->contenders->pdata[0];
-    part->name = has_baseline ? "" : study->baseline->vm ?: study->baseline->label;
+    bool has_own_vm = study->baseline->vm && study->baseline->vm != whole->baseline->vm;
+    part->name = has_baseline ? "" : has_own_vm ? study->baseline->vm : study->baseline->label;
     return part;
 }
 

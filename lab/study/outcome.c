@@ -16,7 +16,7 @@ Outcome outcome_unknown(void) {
     outcome.invocation = outcome.workload_index = outcome.configuration_index = UNKNOWN;
     outcome.heap = outcome.minimum_heap = outcome.peak_rss = UNKNOWN;
     outcome.wall = outcome.cpu = outcome.timed_start = outcome.timed_end = UNKNOWN;
-    outcome.timed_cpu = outcome.timed_gc_cpu = UNKNOWN;
+    outcome.timed_cpu = outcome.timed_gc_cpu = outcome.timed_compiler_cpu = UNKNOWN;
     outcome.run_queue = outcome.steal = outcome.lost = outcome.children_cpu = UNKNOWN;
     outcome.recording_lines = outcome.latency_lines = UNKNOWN;
     return outcome;
@@ -26,6 +26,10 @@ Outcome outcome_without_host(const Outcome *outcome) {
     Outcome copy = *outcome;
     copy.wall = copy.cpu = copy.peak_rss = UNKNOWN;
     return copy;
+}
+
+bool outcome_is_of_peer_interpreter(const Outcome *outcome) {
+    return g_strcmp0(outcome->vm, "hotspot-xint") == 0 || g_str_has_suffix(outcome->mode ?: "", "-Xint");
 }
 
 /* NULL if there is no such file. */
@@ -56,6 +60,7 @@ static bool read_numbers(GKeyFile *keys, Outcome *outcome, GError **error) {
                    {"timed_end_ns", &outcome->timed_end},
                    {"timed_cpu_ns", &outcome->timed_cpu},
                    {"timed_gc_cpu_ns", &outcome->timed_gc_cpu},
+                   {"timed_compiler_cpu_ns", &outcome->timed_compiler_cpu},
                    {"run_queue_ns", &outcome->run_queue},
                    {"steal_ns", &outcome->steal},
                    {"lost_ns", &outcome->lost},

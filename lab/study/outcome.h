@@ -17,7 +17,7 @@ typedef struct Outcome {
     int64_t invocation, workload_index, configuration_index;
     Bytes heap, minimum_heap, peak_rss;
     double heap_multiple;
-    Nanoseconds wall, cpu, timed_start, timed_end, timed_cpu, timed_gc_cpu;
+    Nanoseconds wall, cpu, timed_start, timed_end, timed_cpu, timed_gc_cpu, timed_compiler_cpu;
     Nanoseconds run_queue, steal, lost, children_cpu;
     int64_t recording_lines, latency_lines; /* that those files had when the run finished */
 } Outcome;
@@ -29,6 +29,9 @@ Outcome outcome_unknown(void);
 Outcome outcome_without_host(const Outcome *outcome);
 
 static inline bool outcome_is_timed(const Outcome *outcome) { return is_known(outcome->timed_start); }
+
+/* Whether it is a peer's, whose compilers were off. */
+bool outcome_is_of_peer_interpreter(const Outcome *outcome);
 
 /* Reads the outcome.ini in a run's folder. */
 bool outcome_read(const char *folder, Outcome *outcome, GError **error);

@@ -257,6 +257,13 @@ bool study_measures(const Study *study, MetricId metric) {
     return false;
 }
 
+bool study_exceeds_zero(const Study *study, MetricId metric) {
+    FOR_EACH(const Row, row, study->rows)
+        if (row_mean(row, metric).value > 0)
+            return true;
+    return false;
+}
+
 double sample_value(const Sample *sample, MetricId metric) {
     return metric < sample->values->len ? g_array_index(sample->values, double, metric) : NAN;
 }

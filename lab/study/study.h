@@ -34,6 +34,7 @@ typedef struct Sample {
     unsigned invocation;
     const char *failure;   /* NULL if it succeeded */
     GArray *values;        /* of double, by MetricId */
+    bool is_iteration;     /* its values are of the last one, and not of the whole run */
     double children_share; /* of the CPU time of the whole process; 0 if that is not known */
     GData *kept;           /* arrays, for figures and tables */
 } Sample;
@@ -50,6 +51,7 @@ typedef struct Row {
     bool lacks_start;            /* one begins late */
     bool open_ended;             /* one is not known to reach the exit, so its time is only a lower bound */
     bool is_virtual;             /* its runs' times are */
+    const char *mode;            /* of its traces: see mutators.h. NULL if it has none */
     const char *mutator;         /* see mutators.h; NULL if no run succeeded */
     Distribution pauses, stalls; /* of all its runs, pooled */
 } Row;
@@ -151,6 +153,9 @@ const char *study_time_unit(const Study *study, const char *unit);
 
 /* Whether any row has a value. */
 bool study_measures(const Study *study, MetricId metric);
+
+/* Whether any row has a value above 0. */
+bool study_exceeds_zero(const Study *study, MetricId metric);
 
 double sample_value(const Sample *sample, MetricId metric);
 

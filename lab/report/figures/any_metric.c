@@ -110,7 +110,7 @@ void bars_add_stack(BarChart *chart, const Row *row, Look look, const Stack *sta
     bool split = total.value == 0;
     for (size_t i = 0; i < stack->count; i++) {
         double part = row_mean(row, stack->parts[i]).value;
-        split |= !isnan(part);
+        split |= !isnan(part) && (i == 0 || !stack->needs_first);
         parts[i] = fmax(0, part);
         rest -= parts[i];
     }

@@ -20,6 +20,7 @@ typedef struct Stack {
     size_t count; /* above 0, and under MOST_PARTS */
     MetricId parts[MOST_PARTS];
     const char *names[MOST_PARTS], *rest;
+    bool needs_first; /* the rest is not known unless the first part is */
 } Stack;
 
 /* What to call a metric that is a part of `total`; NULL for any other. */

@@ -46,6 +46,14 @@ simple() {
     { header any && { (($5 == 0)) || pause 10 "$5"; } && totals end "$4"; } | outcome "$1" "$2" "$3" "wall_ns=$(($4 * ms))" "${@:6}"
 }
 
+# logged FOLDER WORKLOAD CONFIGURATION TIME PAUSED [KEY=VALUE...]: a run of HotSpot with one pause.
+logged() {
+    outcome "$1" "$2" "$3" vm=hotspot "wall_ns=$(($4 * ms))" "${@:6}" </dev/null
+    rm "$run/trace.jsonl"
+    printf '[%dms][info][%s] %s\n' 1 gc 'Using Serial' \
+        $((10 + $5)) gc "GC(0) Pause Young (Allocation Failure) 8M->2M(64M) $5.000ms" "$4" gc,heap,exit Heap >"$run/gc.log"
+}
+
 # failed FOLDER WORKLOAD CONFIGURATION [KEY=VALUE...]
 failed() { outcome "$@" status=failed 'cause=out of memory' </dev/null; }
 
