@@ -59,6 +59,7 @@ static bool list_collectors(const char *vm, GError **error) {
     }
     printf("Collectors (or the path of a plug-in):\n");
     table_print(table);
+    printf("  With xint: before it, as in xint:g1, each runs under the interpreter alone.\n");
     return true;
 }
 

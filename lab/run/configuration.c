@@ -6,12 +6,34 @@
 #include "lab/base/scratch.h"
 #include "lab/base/spelling.h"
 
-static const char *const vm_names[] = {
-    [VM_MIDDEN] = "midden", [VM_HOTSPOT] = "hotspot", [VM_HOTSPOT_XINT] = "hotspot-xint", NULL};
+#define XINT_PREFIX "xint:"
+
+static const char *const vm_names[] = {[VM_MIDDEN] = "midden",
+                                       [VM_MIDDEN_XINT] = "midden-xint",
+                                       [VM_HOTSPOT] = "hotspot",
+                                       [VM_HOTSPOT_XINT] = "hotspot-xint",
+                                       NULL};
 
 static bool names_plug_in(const char *gc) { return strchr(gc, '/') || g_str_has_suffix(gc, ".so"); }
 
-bool configuration_names_peer(const char *gc) { return !names_plug_in(gc) && strchr(gc, ':'); }
+static bool names_interpreter(const char *gc) { return g_ascii_strncasecmp(gc, XINT_PREFIX, strlen(XINT_PREFIX)) == 0; }
+
+static const char *without_prefix(const char *gc) { return names_interpreter(gc) ? gc + strlen(XINT_PREFIX) : gc; }
+
+static const char *prefix_of(const Configuration *configuration) {
+    return configuration->kind == VM_MIDDEN_XINT ? XINT_PREFIX : "";
+}
+
+bool configuration_names_peer(const char *gc) {
+    return !names_interpreter(gc) && !names_plug_in(gc) && strchr(gc, ':');
+}
+
+const char *configuration_midden_gc(const Configuration *configuration) { return without_prefix(configuration->gc); }
+
+char *configuration_usual_name(const Configuration *configuration) {
+    const char *gc = configuration_midden_gc(configuration);
+    return g_strconcat(prefix_of(configuration), strchr(gc, '/') ? strrchr(gc, '/') + 1 : gc, NULL);
+}
 
 /* `gc` is hotspot[-VERSION][-xint]:COLLECTOR, with the two middle parts in either order. */
 static bool take_peer(Configuration *configuration, const Entry *vm, GError **error) {
@@ -20,7 +42,8 @@ static bool take_peer(Configuration *configuration, const Entry *vm, GError **er
     g_autoptr(GRegex) number = g_regex_new("-?\\d+", G_REGEX_RAW, 0, NULL);
     g_autofree char *kind = g_regex_replace_literal(number, halves[0], -1, 0, "", 0, NULL);
     if (!g_strv_contains(vm_names + VM_HOTSPOT, kind))
-        return fail_unknown(error, "peer", halves[0], vm_names + VM_HOTSPOT);
+        return fail_unknown(error, "peer", halves[0],
+                            (const char *[]){vm_names[VM_HOTSPOT], vm_names[VM_HOTSPOT_XINT], "xint", NULL});
     configuration->kind = g_str_equal(kind, vm_names[VM_HOTSPOT]) ? VM_HOTSPOT : VM_HOTSPOT_XINT;
     configuration->peer = peer_find_collector(halves[1], error);
     if (!configuration->peer)
@@ -38,8 +61,14 @@ static bool find_files(Configuration *configuration, const Entry *gc, const Entr
         configuration->executable = vm ? entry_path(vm) : installation_vm();
     else if (!take_peer(configuration, vm, error))
         return entry_blame(gc, error);
-    if (configuration_has_plug_in(configuration) && !g_file_test(configuration->gc, G_FILE_TEST_IS_REGULAR))
-        return fail(error, "%s: the plug-in %s is missing", gc->origin, configuration->gc);
+    const char *collector = configuration_midden_gc(configuration);
+    if (configuration->kind == VM_MIDDEN_XINT && (!*collector || configuration_names_peer(collector)))
+        return fail(error,
+                    "%s: one of Midden's collectors must follow " XINT_PREFIX
+                    ", as in xint:g1. HotSpot's interpreter is hotspot-xint:g1",
+                    gc->origin);
+    if (configuration_has_plug_in(configuration) && !g_file_test(collector, G_FILE_TEST_IS_REGULAR))
+        return fail(error, "%s: the plug-in %s is missing", gc->origin, collector);
     const char *executable = configuration->executable;
     return (g_file_test(executable, G_FILE_TEST_IS_EXECUTABLE) && g_file_test(executable, G_FILE_TEST_IS_REGULAR)) ||
            fail(error, "%s: the VM %s is missing or cannot be run", (vm ?: gc)->origin, executable);
@@ -49,8 +78,11 @@ Configuration *configuration_new(const Entry *gc, const Entry *vm, const char *n
     g_autofree char *text = entry_text(gc);
     Configuration *configuration = g_new0(Configuration, 1);
     configuration->origin = g_strdup(gc->origin);
-    configuration->gc = names_plug_in(text) ? entry_path(gc) : g_ascii_strdown(text, -1);
-    configuration->name = name ? g_strdup(name) : g_path_get_basename(configuration->gc);
+    configuration->kind = names_interpreter(text) ? VM_MIDDEN_XINT : VM_MIDDEN;
+    g_autofree char *collector =
+        names_plug_in(text) ? entry_resolve(gc, without_prefix(text)) : g_ascii_strdown(without_prefix(text), -1);
+    configuration->gc = g_strconcat(prefix_of(configuration), collector, NULL);
+    configuration->name = name ? g_strdup(name) : configuration_usual_name(configuration);
     configuration->options = entries_new();
     configuration->instruments = entries_new();
     if (find_files(configuration, gc, vm, error))
@@ -92,16 +124,18 @@ void command_add(GPtrArray *command, const char *format, ...) {
     va_end(arguments);
 }
 
-GPtrArray *configuration_command(const Configuration *configuration) {
-    if (configuration->peer) {
-        GPtrArray *command = peer_command(configuration->executable, configuration->peer);
-        if (configuration->kind == VM_HOTSPOT_XINT)
-            command_add(command, "-Xint");
-        return command;
-    }
+static GPtrArray *midden_command(const Configuration *configuration) {
     GPtrArray *command = g_ptr_array_new_null_terminated(1, g_free, true);
     command_add(command, "%s", configuration->executable);
-    command_add(command, "-XX:GC=%s", configuration->gc);
+    command_add(command, "-XX:GC=%s", configuration_midden_gc(configuration));
+    return command;
+}
+
+GPtrArray *configuration_command(const Configuration *configuration) {
+    GPtrArray *command = configuration->peer ? peer_command(configuration->executable, configuration->peer)
+                                             : midden_command(configuration);
+    if (configuration->kind == VM_MIDDEN_XINT || configuration->kind == VM_HOTSPOT_XINT)
+        command_add(command, "-Xint");
     return command;
 }
 

@@ -4,12 +4,12 @@
 #include "lab/run/entry.h"
 #include "lab/run/peer.h"
 
-typedef enum VmKind { VM_MIDDEN, VM_HOTSPOT, VM_HOTSPOT_XINT } VmKind;
+typedef enum VmKind { VM_MIDDEN, VM_MIDDEN_XINT, VM_HOTSPOT, VM_HOTSPOT_XINT } VmKind;
 
 typedef struct Configuration {
     char *name;
     char *origin; /* where the user named its collector */
-    char *gc;     /* as `--gc` takes it, from any folder: "g1", "/src/mine.so", "hotspot-25:g1" */
+    char *gc;     /* as `--gc` takes it, from any folder: "g1", "xint:/src/mine.so", "hotspot-25:g1" */
     VmKind kind;
     char *executable;
     bool has_own_vm;           /* it is a named one, and names its `executable` */
@@ -21,6 +21,7 @@ typedef struct Configuration {
     char *collector; /* as it names itself */
     char *launcher;  /* the program that `executable` turned out to start, which may be itself */
     char *version, *commit;
+    bool compiles; /* with its options, and with any value of the sweep */
 } Configuration;
 
 /* The configuration that an item of `--gc` names, with no options. If `vm` is NULL, it is the `midden` beside the lab
@@ -30,9 +31,17 @@ Configuration *configuration_new(const Entry *gc, const Entry *vm, const char *n
 /* Whether an item of `--gc` names one of HotSpot's collectors. */
 bool configuration_names_peer(const char *gc);
 
-static inline bool configuration_has_plug_in(const Configuration *configuration) { return *configuration->gc == '/'; }
+/* For Midden, what -XX:GC= takes: `gc` without any "xint:". */
+const char *configuration_midden_gc(const Configuration *configuration);
 
-/* "midden", "hotspot" or "hotspot-xint". */
+static inline bool configuration_has_plug_in(const Configuration *configuration) {
+    return *configuration_midden_gc(configuration) == '/';
+}
+
+/* What it is called unless the user names it: `gc` without a plug-in's folder. */
+char *configuration_usual_name(const Configuration *configuration);
+
+/* "midden", "midden-xint", "hotspot" or "hotspot-xint". */
 const char *configuration_vm_name(const Configuration *configuration);
 
 /* Adds the words of an `options` entry. Refuses those that the lab sets itself. */

@@ -60,7 +60,7 @@ static void add_subject(GString *text, const Experiment *experiment) {
 }
 
 static bool needs_section(const Configuration *configuration) {
-    g_autofree char *usual_name = g_path_get_basename(configuration->gc);
+    g_autofree char *usual_name = configuration_usual_name(configuration);
     return configuration->has_own_vm || configuration->options->len > 0 || configuration->instruments->len > 0 ||
            !g_str_equal(configuration->name, usual_name);
 }

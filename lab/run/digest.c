@@ -117,6 +117,6 @@ char *digest_build(const Configuration *configuration) {
         add_file(sum, library);
     }
     if (configuration_has_plug_in(configuration))
-        add_file(sum, configuration->gc);
+        add_file(sum, configuration_midden_gc(configuration));
     return digest_text(sum->str);
 }

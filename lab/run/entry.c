@@ -58,9 +58,13 @@ char *entry_text(const Entry *entry) { return unquote(entry->value); }
 
 char *entry_path(const Entry *entry) {
     g_autofree char *text = entry_text(entry);
-    if (g_str_has_prefix(text, "~/"))
-        return g_canonicalize_filename(text + 2, g_get_home_dir());
-    return g_canonicalize_filename(text, entry->folder);
+    return entry_resolve(entry, text);
+}
+
+char *entry_resolve(const Entry *entry, const char *path) {
+    if (g_str_has_prefix(path, "~/"))
+        return g_canonicalize_filename(path + 2, g_get_home_dir());
+    return g_canonicalize_filename(path, entry->folder);
 }
 
 bool entry_words(const Entry *entry, GPtrArray *words, GError **error) {

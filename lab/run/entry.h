@@ -44,6 +44,9 @@ char *entry_text(const Entry *entry);
 /* The absolute path that it names. */
 char *entry_path(const Entry *entry);
 
+/* The absolute form of a path that is a part of its text. */
+char *entry_resolve(const Entry *entry, const char *path);
+
 /* Appends its words, split as by a shell but with nothing expanded, to an array that owns its strings. */
 bool entry_words(const Entry *entry, GPtrArray *words, GError **error);
 

@@ -13,8 +13,9 @@
 enum { DEFAULT_INVOCATIONS = 10, DEFAULT_TIMEOUT = 1800, DEFAULT_MINHEAP_STEP = MIB };
 enum { MOST_REPEATS = 100000, LONGEST_TIMEOUT = 1000000, MOST_RUNS = 1000000 };
 
-/* An interpreter is warm once it has loaded and translated the code. A compiler takes longer. */
-enum { INTERPRETED_ITERATIONS = 2, COMPILED_ITERATIONS = 5 };
+/* An interpreter is warm once it has loaded and translated the code. A compiler needs a certain amount of running, and
+ * an iteration of the small size gives it about a quarter of what one of the default size does. */
+enum { INTERPRETED_ITERATIONS = 2, MIDDEN_ITERATIONS = 5, HOTSPOT_ITERATIONS = 10, SMALL_SIZE_FACTOR = 4 };
 
 const char *const backend_names[] = {[BACKEND_LOCAL] = "local", [BACKEND_SLURM] = "slurm", NULL};
 
@@ -196,9 +197,6 @@ static bool take_count(const Experiment *experiment, const char *key, unsigned m
 }
 
 static bool take_counts(Experiment *experiment, GError **error) {
-    for (guint i = 0; i < experiment->configurations->len; i++)
-        if (((const Configuration *)experiment->configurations->pdata[i])->kind == VM_HOTSPOT)
-            experiment->iterations = COMPILED_ITERATIONS;
     if (!take_count(experiment, "iterations", MOST_REPEATS, &experiment->iterations, error) ||
         !take_count(experiment, "invocations", MOST_REPEATS, &experiment->invocations, error) ||
         !take_count(experiment, "timeout", LONGEST_TIMEOUT, &experiment->timeout_seconds, error))
@@ -237,7 +235,6 @@ Experiment *experiment_new(Entries *entries, GError **error) {
         .heaps = g_array_new(false, true, sizeof(Heap)),
         .sweep_values = entries_new(),
         .counters = entries_new(),
-        .iterations = INTERPRETED_ITERATIONS,
         .invocations = DEFAULT_INVOCATIONS,
         .timeout_seconds = DEFAULT_TIMEOUT,
         .minheap_step = DEFAULT_MINHEAP_STEP,
@@ -309,11 +306,28 @@ static bool probe_with_sweep(const Experiment *experiment, Configuration *config
     return true;
 }
 
+/* Enough for the slowest to warm up. All get the same, since a heap's state depends on how many have gone before. */
+static unsigned usual_iterations(const Experiment *experiment) {
+    unsigned compiled = 0, factor = 1;
+    for (guint i = 0; i < experiment->configurations->len; i++) {
+        const Configuration *configuration = experiment->configurations->pdata[i];
+        if (configuration->compiles)
+            compiled = MAX(compiled, configuration->peer ? HOTSPOT_ITERATIONS : MIDDEN_ITERATIONS);
+    }
+    for (guint i = 0; i < experiment->workloads->len; i++) {
+        const Workload *workload = experiment->workloads->pdata[i];
+        if (workload->iterates && g_ascii_strcasecmp(workload->size, "small") == 0)
+            factor = SMALL_SIZE_FACTOR;
+    }
+    return MAX(INTERPRETED_ITERATIONS, compiled * factor);
+}
+
 bool experiment_probe(Experiment *experiment, GError **error) {
     bool heeds_sweep = false;
     for (guint i = 0; i < experiment->configurations->len; i++)
         if (!probe_with_sweep(experiment, experiment->configurations->pdata[i], &heeds_sweep, error))
             return false;
+    experiment->iterations = experiment->iterations ?: usual_iterations(experiment);
     if (!heeds_sweep)
         return fail(error, "%s: %s means nothing to any of these collectors",
                     experiment_entry(experiment, "sweep")->origin, experiment->sweep_option);

@@ -24,7 +24,8 @@ typedef struct Experiment {
     Entries *sweep_values;
     Entries *counters; /* nothing, or the option that turns them on */
     char *size;
-    unsigned iterations, invocations, timeout_seconds;
+    unsigned iterations; /* 0 until the experiment is probed, unless the user gave it */
+    unsigned invocations, timeout_seconds;
     Configuration *minheap_configuration; /* NULL if no heap is a multiple */
     Bytes minheap_step;
     bool characterises; /* see characterise.h */
@@ -35,7 +36,8 @@ typedef struct Experiment {
 /* Takes over what options_parse returned. Starts no VM, and writes nothing. */
 Experiment *experiment_new(Entries *entries, GError **error);
 
-/* Has each VM try its collector, options, counters and values of the sweep. Warns of options that do nothing. */
+/* Has each VM try its collector, options, counters and values of the sweep. Warns of options that do nothing.
+ * The VMs say whether they compile, which settles the number of iterations. */
 bool experiment_probe(Experiment *experiment, GError **error);
 
 /* The last entry with that key outside any configuration, or NULL. */

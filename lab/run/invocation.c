@@ -59,10 +59,10 @@ char *invocation_describe(const Invocation *invocation) {
 }
 
 /* After its last iteration a VM may exit at once, and its threads take their times with them. So it is held. */
-static CollectorThreads read_collector_threads(const HeardLine *line, bool may_exit) {
+static PeerThreads read_threads(const HeardLine *line, bool may_exit) {
     if (may_exit)
         kill(line->process, SIGSTOP);
-    CollectorThreads threads = peer_collector_threads(line->process);
+    PeerThreads threads = peer_threads(line->process);
     if (may_exit)
         kill(line->process, SIGCONT);
     return threads;
@@ -72,7 +72,7 @@ static void hear(const HeardLine *line, void *context) {
     Marks *marks = context;
     bool starts = g_regex_match(marks->start_line, line->text, 0, NULL);
     if (starts || g_regex_match(marks->end_line, line->text, 0, NULL))
-        marks_take(marks, line->text, (Instant){line->time, line->cpu_time, read_collector_threads(line, !starts)});
+        marks_take(marks, line->text, (Instant){line->time, line->cpu_time, read_threads(line, !starts)});
 }
 
 /* An attempt that was interrupted may have left files, which must not pass for this one's. */

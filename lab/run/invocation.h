@@ -20,7 +20,7 @@ typedef struct Invocation {
 /* The clocks at a line that marks an iteration. What is not known is -1. */
 typedef struct Instant {
     Nanoseconds time, cpu_time;
-    CollectorThreads collector; /* a peer's */
+    PeerThreads threads; /* none for Midden */
 } Instant;
 
 typedef struct RunResult {

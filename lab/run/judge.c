@@ -131,9 +131,12 @@ static void judge_midden(const Invocation *invocation, const Output *output, Mar
     if (!trace)
         return;
     require_vm(result, trace->vm, "Midden");
-    g_autofree char *wanted = g_utf8_make_valid(invocation->configuration->gc, -1); /* as a recording's text is */
+    g_autofree char *wanted =
+        g_utf8_make_valid(configuration_midden_gc(invocation->configuration), -1); /* as a recording's text is */
     if (!g_str_equal(trace->collector, wanted))
         run_result_reject(result, "the VM used the collector %s", trace->collector);
+    if (invocation->configuration->kind == VM_MIDDEN_XINT && !recording_is_interpreted(trace))
+        run_result_reject(result, "the VM ran in %s mode: an option has overridden -Xint", trace->mode);
     if (trace->heap_initial != invocation->heap || trace->heap_max != invocation->heap)
         run_result_reject(result, "the VM used a heap of %g to %g MiB: leave -Xms and -Xmx to --heap",
                           in_mebibytes(MAX(0, trace->heap_initial)), in_mebibytes(MAX(0, trace->heap_max)));
@@ -178,7 +181,7 @@ static void judge_peer(const Invocation *invocation, const Output *output, Marks
     g_autofree char *without_mode = g_strndup(build, strcspn(build, ","));
     require_vm(result, banner, without_mode);
     if (configuration->kind == VM_HOTSPOT_XINT)
-        require_vm(result, banner, "interpreted mode");
+        require_vm(result, banner, PEER_INTERPRETS);
     g_autoptr(GError) error = NULL;
     g_autoptr(GMappedFile) log = map(invocation, LOG_FILE, &error);
     if (!log) {

@@ -22,14 +22,16 @@ static const struct {
     Trait traits;
 } keys[] = {{"workloads", "NAME,...", "The same as naming them after the options", REPEATS},
             {"gc", "NAME,...",
-             "Collectors, plug-ins' paths, peers such as hotspot:g1, and named configurations (serial)", REPEATS},
+             "Collectors or plug-ins' paths, with xint: for no compiler; peers such as hotspot:g1; named "
+             "configurations (serial)",
+             REPEATS},
             {"configuration", "'NAME gc=G [vm=FILE] [OPTION...]'", "Define a named configuration", REPEATS},
             {"heap", "SIZE,...", "Sizes such as 64m, or multiples of the minimum such as 2x (the manifest's)", REPEATS},
             {"sweep", "OPTION=VALUE,...", "Repeat everything for each value of a VM option", 0},
             {"options", "'OPTION...'", "VM options for every configuration", REPEATS},
             {"counters", "NAME,...", "Counters for Midden to read, or default", REPEATS},
             {"size", "NAME", "The workloads' input: small, default or large", 0},
-            {"iterations", "N", "Passes in each process, of which the last is timed (2; 5 with a compiling peer)", 0},
+            {"iterations", "N", "Passes in each process, of which the last is timed (enough to warm up: 2 to 40)", 0},
             {"invocations", "N", "Processes for each row (10)", 0},
             {"timeout", "SECONDS", "Kill a run after this long (1800)", 0},
             {"minheap-gc", "NAME", "The collector whose minimum heap the multiples refer to (serial)", 0},

@@ -119,20 +119,28 @@ char *peer_find_java(unsigned version, GError **error) {
 #define COLLECTOR_THREAD_NAMES                                                                                 \
     "^(VM Thread$|GC Thread#|G1 (Main|Conc|Refine|Service|Young)|CMS (Main )?Thread|Shenandoah (GC|Co|Re|Un)|" \
     "Safepoint Clean|RuntimeWorker#|[XZ](Worker|Driver|Director|Stat$|Unmapper|Uncommitter))"
+#define COMPILER_THREAD_NAMES "^(C[12] Compiler|JVMCI)"
 
-CollectorThreads peer_collector_threads(GPid process) {
+PeerThreads peer_threads(GPid process) {
     g_autofree char *pattern = g_strdup_printf("/proc/%d/task/*", process);
-    g_autoptr(GRegex) names = g_regex_new(COLLECTOR_THREAD_NAMES, G_REGEX_RAW, 0, NULL);
-    CollectorThreads total = {0};
+    g_autoptr(GRegex) collectors = g_regex_new(COLLECTOR_THREAD_NAMES, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) compilers = g_regex_new(COMPILER_THREAD_NAMES, G_REGEX_RAW, 0, NULL);
+    PeerThreads found = {0};
     glob_t threads = {0};
     glob(pattern, GLOB_NOSORT, NULL, &threads);
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         g_autofree char *name = read_file(threads.gl_pathv[i], "comm");
-        g_autofree char *times =
-            name && g_regex_match(names, name, 0, NULL) ? read_file(threads.gl_pathv[i], "schedstat") : NULL;
+        ThreadGroup *group = g_regex_match(collectors, name ?: "", 0, NULL)  ? &found.collector
+                             : g_regex_match(compilers, name ?: "", 0, NULL) ? &found.compiler
+                                                                             : NULL;
+        g_autofree char *times = group ? read_file(threads.gl_pathv[i], "schedstat") : NULL;
         if (times)
-            total = (CollectorThreads){total.count + 1, total.cpu_time + strtoll(times, NULL, 10)};
+            *group = (ThreadGroup){group->count + 1, group->cpu_time + strtoll(times, NULL, 10)};
     }
     globfree(&threads);
-    return total;
+    return found;
+}
+
+Nanoseconds thread_group_growth(ThreadGroup before, ThreadGroup after) {
+    return before.count > 0 && after.count >= before.count ? MAX(-1, after.cpu_time - before.cpu_time) : -1;
 }

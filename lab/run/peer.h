@@ -4,6 +4,8 @@
 #include "lab/base/error.h"
 #include "lab/base/units.h"
 
+#define PEER_INTERPRETS "interpreted mode" /* in the banner of a peer whose compilers are off */
+
 typedef struct PeerCollector {
     const char *name;
     const char *option; /* that selects it */
@@ -29,10 +31,19 @@ GStrv peer_installed(void);
 /* The `java` of that version, or of Midden's own JDK if `version` is 0. */
 char *peer_find_java(unsigned version, GError **error);
 
-/* The CPU time that a running peer's collector has used, in pauses and beside them. Its log has only the first. */
-typedef struct CollectorThreads {
+/* Some of a process's threads, and the CPU time that they have used. */
+typedef struct ThreadGroup {
     unsigned count;
     Nanoseconds cpu_time;
-} CollectorThreads;
+} ThreadGroup;
 
-CollectorThreads peer_collector_threads(GPid process);
+/* What a peer's log lacks: it has the collector's CPU time only for pauses, and nothing of the compilers'. */
+typedef struct PeerThreads {
+    ThreadGroup collector, compiler;
+} PeerThreads;
+
+PeerThreads peer_threads(GPid process);
+
+/* The CPU time used between two readings; -1 if there were no such threads, or some have ended and taken their times
+ * with them. */
+Nanoseconds thread_group_growth(ThreadGroup before, ThreadGroup after);

@@ -100,8 +100,8 @@ static bool fail_on_collector(const Configuration *configuration, const char *co
     SCRATCH(const char *, names, g_strv_length(listed) + 1);
     for (size_t i = 0; listed[2 * i]; i++)
         names[i] = listed[2 * i];
-    if (!g_strv_contains(names, configuration->gc))
-        return fail_unknown(error, "collector", configuration->gc, names);
+    if (!g_strv_contains(names, configuration_midden_gc(configuration)))
+        return fail_unknown(error, "collector", configuration_midden_gc(configuration), names);
     return fail(error, "%s cannot start: %s", configuration->gc, complaint);
 }
 
@@ -156,6 +156,7 @@ static bool learn_from_trace(Configuration *configuration, const char *path, GPt
     }
     for (guint i = 0; ignored && i < trace->ignored_options->len; i++)
         g_ptr_array_add(ignored, g_strdup(trace->ignored_options->pdata[i]));
+    configuration->compiles |= !recording_is_interpreted(trace);
     if (configuration->version)
         return true;
     configuration->version =
@@ -167,6 +168,7 @@ static bool learn_from_trace(Configuration *configuration, const char *path, GPt
 }
 
 static bool learn_from_banner(Configuration *configuration, const char *answer, GError **error) {
+    configuration->compiles |= !strstr(answer, PEER_INTERPRETS);
     if (configuration->version)
         return true;
     configuration->version = find_first("^((?:OpenJDK|Java HotSpot).* VM .*\\(build .*)$", answer);

@@ -21,7 +21,7 @@ static bool holds(const char *folder, const char *name) {
 }
 
 /* A folder's own experiment file goes on with that folder. With no file, the same command finds the same folder. */
-static char *choose_path(const Experiment *experiment, const char *identity) {
+static char *choose_path(const Experiment *experiment) {
     const Entry *out = experiment_entry(experiment, "out"), *file = experiment_entry(experiment, "file");
     if (out)
         return entry_path(out);
@@ -33,7 +33,7 @@ static char *choose_path(const Experiment *experiment, const char *identity) {
         name = file_stem(path);
     } else {
         g_autofree char *first = plan_path_part(((const Workload *)experiment->workloads->pdata[0])->name);
-        g_autofree char *digest = digest_text(identity);
+        g_autofree char *identity = describe_identity(experiment), *digest = digest_text(identity);
         name = g_strdup_printf("%s-%.8s", first, digest);
     }
     g_autofree char *relative = g_build_filename("results", name, NULL);
@@ -99,12 +99,22 @@ static bool keep_inputs(const ResultFolder *folder, const PlannedRun *run, DataF
     return make_folder(path, error) && write_file(path, name, inputs, error);
 }
 
-ResultFolder *result_folder_find(const Experiment *experiment, GError **error) {
+/* The identity is no key file, since a name may hold any character. */
+static void adopt_iterations(Experiment *experiment, const char *path) {
+    static const char key[] = "\niterations = ";
+    g_autofree char *stored = read_file(path, IDENTITY_FILE);
+    const char *line = stored ? strstr(stored, key) : NULL;
+    if (line && !experiment_entry(experiment, "iterations"))
+        experiment->iterations = strtoul(line + strlen(key), NULL, 10) ?: experiment->iterations;
+}
+
+ResultFolder *result_folder_find(Experiment *experiment, GError **error) {
     ResultFolder *folder = g_new(ResultFolder, 1);
     g_autofree char *here = g_get_current_dir(), *prefix = g_strconcat(here, "/", NULL);
     folder->experiment = experiment;
+    folder->path = choose_path(experiment);
+    adopt_iterations(experiment, folder->path);
     folder->identity = describe_identity(experiment);
-    folder->path = choose_path(experiment, folder->identity);
     folder->shown = g_strdup(folder->path + (g_str_has_prefix(folder->path, prefix) ? strlen(prefix) : 0));
     if (check_identity(folder, error) && check_all_inputs(folder, error))
         return folder;
@@ -245,9 +255,9 @@ static void put_result(GKeyFile *keys, RunStart start, const RunResult *result) 
     put_number(keys, "timed_end_ns", result->timed_end.time);
     if (result->timed_start.cpu_time >= 0)
         put_number(keys, "timed_cpu_ns", result->timed_end.cpu_time - result->timed_start.cpu_time);
-    CollectorThreads before = result->timed_start.collector, after = result->timed_end.collector;
-    if (before.count > 0 && after.count >= before.count) /* or some had ended, and taken their times with them */
-        put_number(keys, "timed_gc_cpu_ns", after.cpu_time - before.cpu_time);
+    PeerThreads before = result->timed_start.threads, after = result->timed_end.threads;
+    put_number(keys, "timed_gc_cpu_ns", thread_group_growth(before.collector, after.collector));
+    put_number(keys, "timed_compiler_cpu_ns", thread_group_growth(before.compiler, after.compiler));
     put_number(keys, "clock_origin_ns", result->clock_origin);
     put_number(keys, "run_queue_ns", result->contention.run_queue);
     put_number(keys, "steal_ns", result->contention.steal);

@@ -14,8 +14,9 @@ typedef struct ResultFolder {
 } ResultFolder;
 
 /* The folder that the probed experiment names, or its default one. Fails if that holds anything but runs of the same
- * experiment on the same data. Writes nothing. */
-ResultFolder *result_folder_find(const Experiment *experiment, GError **error);
+ * experiment on the same data. Unless the user gave a number of iterations, the experiment takes the folder's. Writes
+ * nothing. */
+ResultFolder *result_folder_find(Experiment *experiment, GError **error);
 
 /* Keeps other labs out until this one ends, however it ends. Part 0 is for the lab that the user started, and each
  * Slurm task has another. */
