@@ -59,7 +59,8 @@ void help_print(void) {
         printf(": %s\n%s", (*type)->summary, (*type)->options ? "\n" : "");
         print_flags((*type)->options);
     }
-    puts("\n## Accepted, with no effect\n\nThese tune HotSpot's own compilers and services. Unless one is listed above, it changes nothing:\n");
+    puts("\n## Accepted, with no effect\n\nThese tune HotSpot's own compilers and services. Unless one is listed "
+         "above, it changes nothing:\n");
     size_t column = 0;
     for (const char *const *name = inert_option_names; *name; name++) {
         if (column + strlen(*name) > 110)

@@ -17,7 +17,7 @@ typedef struct FlowBlock FlowBlock;
 /* The same exception handlers cover all of a block. */
 struct FlowBlock {
     const Decoded *first, *last; /* NULL in a cover */
-    FlowBlock **successors;          /* a branch's target or a switch's default, then the cases or the block fallen into */
+    FlowBlock **successors;      /* a branch's target or a switch's default, then the cases or the block fallen into */
     const uint16_t *rows;        /* a cover's: for each successor, its row of the exception table */
     uint32_t successor_count;
     FlowBlock *cover; /* NULL if there are no more handlers */
@@ -37,9 +37,9 @@ typedef struct Flow {
     CodeAttribute code;    /* a large `max_stack` is cut down to what the code needs */
     Decoded *instructions; /* each local's `index` is replaced by its register */
     uint32_t instruction_count;
-    uint32_t local_count;   /* registers: the arguments keep their places, and unused locals take none */
-    Register *register_of;  /* 1 + the register of each local past the arguments; 0 if it is unused */
-    size_t words;           /* of a set of locals */
+    uint32_t local_count;       /* registers: the arguments keep their places, and unused locals take none */
+    Register *register_of;      /* 1 + the register of each local past the arguments; 0 if it is unused */
+    size_t words;               /* of a set of locals */
     VECTOR(FlowBlock *) blocks; /* the reachable ones, copy by copy, in the order of the bytecode */
     VECTOR(FlowBlock *) covers;
 } Flow;

@@ -124,8 +124,8 @@ typedef struct Trampoline {
 static Trampoline *trampolines;
 
 bool stubs_install(void) {
-    const uint8_t *const targets[STUB_COUNT] = {stub_leaf, stub_leaf_with_floats, stub_runtime, stub_runtime_with_floats,
-                                              stub_exit};
+    const uint8_t *const targets[STUB_COUNT] = {stub_leaf, stub_leaf_with_floats, stub_runtime,
+                                                stub_runtime_with_floats, stub_exit};
     trampolines = (Trampoline *)code_cache_allocate(sizeof(Trampoline[STUB_COUNT]), NULL);
     for (Stub stub = 0; trampolines && stub < STUB_COUNT; stub++)
         trampolines[stub] = (Trampoline){{0xff, 0x25, 2}, targets[stub]};
