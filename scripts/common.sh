@@ -16,6 +16,9 @@ packages=(
 # shellcheck disable=SC2034 # the scripts that need every workload add these
 other_applications=(liblucene8-java libfop-java libbatik-java jython libsunflow-java libzxing-core-java)
 
+# shellcheck disable=SC2034 # the scripts that run them all use it
+all_applications=(h2 lucene-index lucene-search xalan fop batik jython sunflow ecj javac zxing)
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
