@@ -39,6 +39,7 @@ include tests/vm/limits/local.mk
 include tests/vm/threads/local.mk
 include tests/vm/instruments/local.mk
 include tests/vm/profile/local.mk
+include tests/vm/random/local.mk
 
 clean-local:
 	rm -rf tests/vm/classes
