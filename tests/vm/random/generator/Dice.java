@@ -11,8 +11,10 @@ final class Dice {
     /** One way to make something. It may give null, if it does not suit the place. */
     record Choice(String name, int weight, Supplier<String> maker) {}
 
+    private static final int FOND = 4;
+
     private final Random random;
-    private final Map<String, Integer> tastes = new HashMap<>();
+    private final Map<String, Integer> favourites = new HashMap<>();
 
     Dice(long seed) { random = new Random(seed * 0x9e3779b97f4a7c15L >>> 16); }
 
@@ -26,8 +28,15 @@ final class Dice {
         return Stream.generate(maker).limit(between(least, most)).collect(Collectors.joining(separator));
     }
 
+    /** The same item, each time that a program asks about the topic. */
+    <T> T favourite(String topic, List<T> items) {
+        return items.get(favourites.computeIfAbsent(topic, unused -> random.nextInt(items.size())));
+    }
+
     /** Each program shuns some features and dwells on others, which reaches further than an even mixture does. */
-    int tasteFor(String feature) { return tastes.computeIfAbsent(feature, unused -> pick(List.of(0, 0, 1, 1, 1, 4))); }
+    private int tasteFor(String feature) { return favourite(feature, List.of(0, 0, 1, 1, 1, FOND)); }
+
+    boolean isFondOf(String feature) { return tasteFor(feature) == FOND; }
 
     /** Draws by weight and taste. Returns null if the draw does not suit, or if the program shuns every choice. */
     String choose(List<Choice> choices) {

@@ -40,7 +40,7 @@ record Expressions(Dice dice, Scope scope, int depth) {
     /** Fills the holes of a form: see forms.txt. */
     String fill(String form, Type type) {
         boolean usesVarHandle = VAR_HANDLE.matcher(form).find();
-        if (usesVarHandle && dice.tasteFor("VarHandles") < 4)
+        if (usesVarHandle && !dice.isFondOf("VarHandles"))
             return null;
         scope.spend(usesVarHandle ? VAR_HANDLE_STEPS : form.contains("(") || form.contains("new") ? LIBRARY_STEPS : 0);
         String text = form.replace("$T", type.toString()).replace("$E", String.valueOf(type.element));
@@ -142,10 +142,9 @@ record Expressions(Dice dice, Scope scope, int depth) {
         case VIRTUAL -> of(Type.NODE) + "." + method.name();
             case INTERFACE -> "((Shape)" + of(Type.NODE) + ")." + method.name();
             default
-            -> dice.tasteFor("method handles") == 4 && dice.oneIn(2)
-                   ? "(" + method.result() + ")" + method.handleHolder() + ".HANDLE." +
-                         dice.pickWord("invokeExact invoke")
-                   :
+            -> dice.isFondOf("method handles") && dice.oneIn(2) ? "(" + method.result() + ")" + method.handleHolder() +
+                                                                      ".HANDLE." + dice.pickWord("invokeExact invoke")
+                                                                :
             method.name();
         };
         Expressions maker = method.parameters().size() > 3 ? new Expressions(dice, scope, 0) : this;

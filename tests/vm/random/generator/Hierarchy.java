@@ -60,6 +60,8 @@ final class Hierarchy {
                       type -> (dice.oneIn(8) ? "volatile " : "") + type + " " + type.field() + ";")
             .withEach("MIX_NODE_FIELDS", FIELD_TYPES,
                       type -> (type.isReference() ? "mixClass(" : "mix(") + type.field() + ");")
+            .withEach("CLEAR_NODE_FIELDS", FIELD_TYPES.stream().filter(type -> !type.isReference()).toList(),
+                      type -> type.field() + " = " + new Values(dice).constant(type) + ";")
             .withEach("SUBCLASSES", List.copyOf(parents.keySet()), this::subclass)
             .with("EARLY_CLASS_COUNT", String.valueOf(EARLY_CLASSES.size()))
             .withEach("EARLY_CLASS_CASES", EARLY_CLASSES,

@@ -137,11 +137,12 @@ record Statements(Dice dice, Scope scope) {
                                                                  : "switch ({int})"));
         text.append(" {\n");
         for (String label : labels)
-            text.append("case " + label + ": " + switchArm() + (dice.oneIn(4) ? "\n" : " break;\n"));
-        return text + (dice.oneIn(3) ? "}" : "default: " + switchArm() + "\n}");
+            text.append("case " + label + ": " + smallBlock() + (dice.oneIn(4) ? "\n" : " break;\n"));
+        return text + (dice.oneIn(3) ? "}" : "default: " + smallBlock() + "\n}");
     }
 
-    private String switchArm() { return "{\n" + new Statements(dice, scope.inner().inner()).sequence(0, 1) + "}"; }
+    /** For places that multiply code: a switch has many arms, and javac copies a finally block to every way out. */
+    private String smallBlock() { return "{\n" + new Statements(dice, scope.inner().inner()).sequence(0, 1) + "}"; }
 
     /** Inside a switch expression, javac 17 makes code of this that does not verify. */
     private String locked() { return scope.isInExpression ? null : fill("synchronized ({Node}) ") + block(); }
@@ -151,16 +152,18 @@ record Statements(Dice dice, Scope scope) {
         body.isInTry = true;
         scope.spend(CATCH_STEPS);
         String text = "try " + blockIn(body);
+        if (dice.oneIn(6))
+            return text + " finally " + smallBlock();
         if (dice.oneIn(2))
             text += handler(dice.pickWord(CAUGHT));
         text += handler(dice.pickWord("RuntimeException Throwable"));
-        // javac copies a finally block to every way out, so it is kept small.
-        return dice.oneIn(3) ? text + " finally " + switchArm() : text;
+        return dice.oneIn(3) ? text + " finally " + smallBlock() : text;
     }
 
     private String handler(String classes) {
         String name = scope.newName("thrown");
-        return " catch (" + classes + " " + name + ") {\nmixThrown(" + name + ");\n" +
+        String rethrow = dice.oneIn(4) ? fill("if ({boolean}) throw " + name + ";\n") : "";
+        return " catch (" + classes + " " + name + ") {\nmixThrown(" + name + ");\n" + rethrow +
             new Statements(dice, scope.inner().inner()).sequence(0, 2) + "}";
     }
 

@@ -45,7 +45,11 @@ enum Type {
         this.element = element;
     }
 
-    static Type any(Dice dice) { return dice.pick(dice.oneIn(2) ? COMMONEST : ALL); }
+    /** A program has a favourite, so that many values compete for one kind of register and one class of aliases. */
+    static Type any(Dice dice) {
+        return dice.oneIn(3) ? dice.favourite("type", COMMONEST) : dice.pick(dice.oneIn(3) ? COMMONEST : ALL);
+    }
+
     static Type spelled(String spelling) { return first(ALL.stream().filter(type -> type.spelling.equals(spelling))); }
     private static Type first(Stream<Type> types) { return types.findFirst().orElse(null); }
 
