@@ -22,7 +22,8 @@ final class Dice {
     int between(int least, int most) { return least + random.nextInt(most - least + 1); }
     boolean oneIn(int odds) { return random.nextInt(odds) == 0; }
     <T> T pick(List<T> items) { return items.get(random.nextInt(items.size())); }
-    String pickWord(String words) { return pick(List.of(words.strip().split("\\s+"))); }
+    String pickOf(String... texts) { return pick(List.of(texts)); }
+    String pickWord(String words) { return pickOf(words.split(" ")); }
 
     String repeat(int least, int most, String separator, Supplier<String> maker) {
         return Stream.generate(maker).limit(between(least, most)).collect(Collectors.joining(separator));

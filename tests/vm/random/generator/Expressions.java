@@ -1,10 +1,8 @@
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Makes expressions for one scope, down to a depth. Each has exactly the static type asked for, and is a primary, so it
@@ -16,6 +14,7 @@ record Expressions(Dice dice, Scope scope, int depth) {
     private static final String OTHER_CLASSES =
         "Node Shape Marked Cloneable Comparable java.io.Serializable Number Integer String int[] long[] "
         + "int[][] Object[] Node[] Left[] Shape[] Cloneable[]";
+    private static final String[] DIVISORS = {"({T} | divisorBit)", "({T} & 2 | divisorBit)"};
     /** A step is about one operator's time in the interpreter. */
     private static final int LIBRARY_STEPS = 8, VAR_HANDLE_STEPS = 30, LAMBDA_STEPS = 40;
 
@@ -49,6 +48,7 @@ record Expressions(Dice dice, Scope scope, int depth) {
         return HOLE.matcher(text).replaceAll(hole -> Matcher.quoteReplacement(fillHole(hole.group(1), type)));
     }
 
+    // clang-format off
     private String fillHole(String hole, Type type) {
         boolean isReckless = scope.isInTry && dice.oneIn(4);
         return switch (hole) {
@@ -60,16 +60,17 @@ record Expressions(Dice dice, Scope scope, int depth) {
             case "constant_element" -> new Values(dice).constant(type.element);
             case "place" -> place(type);
             case "index" -> index(isReckless);
-            case "length" -> fill(dice.oneIn(2) ? "LENGTH" : "(leastLength + ({int} & 3))", type);
-            case "divisor" -> fill(isReckless ? "{T}" : dice.oneIn(2) ? "({T} | divisorBit)" : "({T} & 2 | divisorBit)", type);
+            case "length" -> fill(dice.pickOf("LENGTH", "(leastLength + ({int} & 3))"), type);
+            case "divisor" -> isReckless ? of(type) : fill(dice.pickOf(DIVISORS), type);
             case "rare" -> fill("(takesRareBranches && {boolean})", type);
             case "risky" -> fillHole(isReckless ? "boolean" : "rare", type);
-            case "subclass" -> dice.pick(Hierarchy.EARLY_CLASSES); case "late" -> dice.pick(Hierarchy.LATE_CLASSES);
-                case "class" -> dice.oneIn(2) ? dice.pick(Hierarchy.EARLY_CLASSES):
-                dice.pickWord(OTHER_CLASSES);
-                default -> hole.contains(" ") ? dice.pickWord(hole): of(Type.spelled(hole));
-            };
+            case "subclass" -> dice.pick(Hierarchy.EARLY_CLASSES);
+            case "late" -> dice.pick(Hierarchy.LATE_CLASSES);
+            case "class" -> dice.oneIn(2) ? dice.pick(Hierarchy.EARLY_CLASSES) : dice.pickWord(OTHER_CLASSES);
+            default -> hole.contains(" ") ? dice.pickWord(hole) : of(Type.spelled(hole));
+        };
     }
+    // clang-format on
 
     private String index(boolean isReckless) {
         String counter = variable(Type.INT, variable -> variable.access() == Scope.Access.COUNTER);
@@ -78,7 +79,7 @@ record Expressions(Dice dice, Scope scope, int depth) {
         if (dice.oneIn(3))
             return String.valueOf(dice.between(0, 2));
         return "(" + (counter != null && dice.oneIn(2) ? counter : of(Type.INT)) +
-            dice.pick(List.of(" & 7)", " & indexMask)"));
+            dice.pickOf(" & 7)", " & indexMask)");
     }
 
     private Expressions deeper() { return new Expressions(dice, scope, depth - 1); }
@@ -138,24 +139,18 @@ record Expressions(Dice dice, Scope scope, int depth) {
             return null;
         Method method = dice.pick(found);
         scope.spend(method.cost());
-        String callee = switch (method.kind()) {
-        case VIRTUAL -> of(Type.NODE) + "." + method.name();
-            case INTERFACE -> "((Shape)" + of(Type.NODE) + ")." + method.name();
-            default
-            -> dice.isFondOf("method handles") && dice.oneIn(2) ? "(" + method.result() + ")" + method.handleHolder() +
-                                                                      ".HANDLE." + dice.pickWord("invokeExact invoke")
-                                                                :
-            method.name();
-        };
         Expressions maker = method.parameters().size() > 3 ? new Expressions(dice, scope, 0) : this;
-        return callee + arguments(method, "(" + of(Type.INT) + " & " + Method.DEEPEST_RECURSION + ")", maker::of);
+        return callee(method) + method.arguments(of(Type.INT) + " & " + Method.DEEPEST_RECURSION, maker::of);
     }
 
-    static String arguments(Method method, String recursionDepth, Function<Type, String> maker) {
-        return method.parameters()
-            .stream()
-            .map(parameter
-                 -> parameter.access() == Scope.Access.COUNTER ? recursionDepth : maker.apply(parameter.type()))
-            .collect(Collectors.joining(", ", "(", ")"));
+    private String callee(Method method) {
+        if (method.kind() == Method.Kind.VIRTUAL)
+            return of(Type.NODE) + "." + method.name();
+        if (method.kind() == Method.Kind.INTERFACE)
+            return "((Shape)" + of(Type.NODE) + ")." + method.name();
+        if (dice.isFondOf("method handles") && dice.oneIn(2))
+            return "(" + method.result() + ")" + method.handleHolder() +
+                dice.pickOf(".HANDLE.invokeExact", ".HANDLE.invoke");
+        return method.name();
     }
 }

@@ -12,6 +12,7 @@ final class Forms {
 
     private Forms() {}
 
+    // clang-format off
     static List<Form> expressionsOf(Type type) {
         return switch (type) {
             case BYTE, SHORT, CHAR -> sections("any", "number", "integral");
@@ -27,6 +28,7 @@ final class Forms {
             default -> sections("any", "array", "primitive array");
         };
     }
+    // clang-format on
 
     /** These hold no other statements. */
     static List<Form> statementsAbout(Type type) {

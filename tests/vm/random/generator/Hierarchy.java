@@ -46,8 +46,7 @@ final class Hierarchy {
     }
 
     private long addBody(String holder, Method method) {
-        Methods.Body body =
-            methods.body(method, dice.oneIn(4) ? Methods.Size.SMALL : Methods.Size.TINY, "((Node)this)");
+        Methods.Body body = methods.body(method, dice.oneIn(4) ? Methods.Size.SMALL : Methods.Size.TINY);
         String modifiers = holder.equals("Shape") ? "default " : dice.oneIn(6) ? "public synchronized " : "public ";
         members.merge(holder, modifiers + body.text(), String::concat);
         return body.cost();

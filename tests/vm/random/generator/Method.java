@@ -1,4 +1,5 @@
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -11,7 +12,7 @@ record Method(String name, Kind kind, Type result, List<Scope.Variable> paramete
 
     static final int DEEPEST_RECURSION = 3;
 
-    boolean isStatic() { return kind == Kind.STATIC || kind == Kind.RECURSIVE; }
+    boolean hasReceiver() { return kind == Kind.VIRTUAL || kind == Kind.INTERFACE; }
     Method costing(long steps) { return new Method(name, kind, result, parameters, steps); }
     String handleHolder() { return "HandleOf_" + name; }
 
@@ -19,5 +20,11 @@ record Method(String name, Kind kind, Type result, List<Scope.Variable> paramete
         return parameters.stream()
             .map(parameter -> parameter.type() + " " + parameter.name())
             .collect(Collectors.joining(", ", result + " " + name + "(", ") throws Throwable"));
+    }
+
+    String arguments(String recursionDepth, Function<Type, String> maker) {
+        return parameters.stream()
+            .map(each -> each.access() == Scope.Access.COUNTER ? recursionDepth : maker.apply(each.type()))
+            .collect(Collectors.joining(", ", "(", ")"));
     }
 }

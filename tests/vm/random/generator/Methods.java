@@ -1,20 +1,23 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Makes signatures and bodies, and remembers the finished methods so that later ones can call them. */
 final class Methods {
     /** From small enough to inline, to long enough for a loop to be entered in compiled code. */
     enum Size {
-        TINY(0, 1, 100),
-        SMALL(2, 3, 400),
-        LARGE(14, 9, 4000),
-        LONG_RUNNING(8, 3, 200_000);
+        TINY(0, 1, 0, 100),
+        SMALL(2, 3, 2, 400),
+        CROWDED(30, 8, 2, 4000),
+        LARGE(10, 10, 3, 4000),
+        LONG_RUNNING(10, 3, 3, 200_000);
 
-        final int mostLocals, mostStatements, steps;
+        final int mostLocals, mostStatements, levels, steps;
 
-        Size(int mostLocals, int mostStatements, int steps) {
+        Size(int mostLocals, int mostStatements, int levels, int steps) {
             this.mostLocals = mostLocals;
             this.mostStatements = mostStatements;
+            this.levels = levels;
             this.steps = steps;
         }
     }
@@ -37,25 +40,24 @@ final class Methods {
         return new Method(name, kind, Type.any(dice), parameters, 0);
     }
 
-    /** The receiver is an expression for `this` as a Node, or null in a static method. */
-    Body body(Method method, Size size, String receiver) {
+    Body body(Method method, Size size) {
         Scope scope = new Scope(size.steps);
         scope.variables.addAll(method.parameters());
-        if (receiver != null)
-            scope.variables.add(new Scope.Variable(receiver, Type.NODE, Scope.Access.FINAL));
+        if (method.hasReceiver())
+            scope.variables.add(new Scope.Variable("((Node)this)", Type.NODE, Scope.Access.FINAL));
         scope.callees.addAll(finished);
         scope.jumps.add("return {" + method.result() + "}");
-        scope.nesting = size == Size.TINY ? 3 : size == Size.SMALL ? 1 : 0;
+        scope.nesting = Scope.DEEPEST_NESTING - size.levels;
 
         Statements statements = new Statements(dice, scope);
         String text = dice.repeat(size.mostLocals / 4, size.mostLocals, "", statements::declaration);
         if (size == Size.LONG_RUNNING)
-            text += java.util.Objects.requireNonNullElse(statements.countedLoop(), "") + "\n";
+            text += Objects.requireNonNullElse(new Loops(dice, scope).counted(), "") + "\n";
         text += statements.sequence(size.mostStatements / 2, size.mostStatements);
         boolean recurs = method.kind() == Method.Kind.RECURSIVE;
         if (recurs)
             text += "if (depth > 0) mix(" + method.name() +
-                    Expressions.arguments(method, "depth - 1", statements.expressions()::of) + ");\n";
+                    method.arguments("depth - 1", statements.expressions()::of) + ");\n";
         if (size != Size.TINY)
             text += statements.uses();
         text += "return " + statements.expressions().of(method.result()) + ";\n";

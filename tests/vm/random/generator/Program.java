@@ -4,7 +4,8 @@ import java.util.stream.Collectors;
 
 /** One seed's program: static fields, classes, methods m0, m1 and so on, and what ProgramSupport needs to run them. */
 final class Program {
-    private static final int STATIC_METHODS = 10, STEPS_PER_CHECKSUM = 400_000, FEWEST_ROUNDS = 2, MOST_ROUNDS = 300;
+    private static final int METHODS_PER_SIZE = 2, VIRTUAL_METHODS = 4;
+    private static final int STEPS_PER_CHECKSUM = 400_000, FEWEST_ROUNDS = 2, MOST_ROUNDS = 300;
 
     final String name;
     private final Dice dice;
@@ -20,20 +21,18 @@ final class Program {
         values = new Values(dice);
         methods = new Methods(dice);
         hierarchy = new Hierarchy(dice, methods);
-        for (int i = 0; i < STATIC_METHODS; i++) {
-            if (i < 4)
-                hierarchy.addMethod("virtual" + i);
-            addStatic(i < 2   ? Methods.Size.TINY
-                      : i < 4 ? Methods.Size.SMALL
-                      : i < 8 ? Methods.Size.LARGE
-                              : Methods.Size.LONG_RUNNING);
-        }
+        for (Methods.Size size : Methods.Size.values())
+            for (int i = 0; i < METHODS_PER_SIZE; i++) {
+                if (statics.size() < VIRTUAL_METHODS)
+                    hierarchy.addMethod("virtual" + statics.size());
+                addStatic(size);
+            }
     }
 
     private void addStatic(Methods.Size size) {
         boolean recurs = size != Methods.Size.LONG_RUNNING && dice.oneIn(6);
         Method method = methods.signature("m" + statics.size(), recurs ? Method.Kind.RECURSIVE : Method.Kind.STATIC);
-        Methods.Body body = methods.body(method, size, null);
+        Methods.Body body = methods.body(method, size);
         definitions.append(dice.oneIn(8) ? "static synchronized " : "static ").append(body.text());
         statics.add(method.costing(body.cost()));
         methods.finished.add(method.costing(body.cost()));
@@ -64,9 +63,9 @@ final class Program {
     }
 
     private String callFromDriver(Method method) {
-        String arguments = Expressions.arguments(
-            method, "below(" + (Method.DEEPEST_RECURSION + 1) + ")",
-            type -> type.isReference() ? "orNull(" + values.input(type) + ")" : values.input(type));
+        String arguments =
+            method.arguments("below(" + (Method.DEEPEST_RECURSION + 1) + ")",
+                             type -> type.isReference() ? "orNull(" + values.input(type) + ")" : values.input(type));
         return "case " + statics.indexOf(method) + " -> mix(" + method.name() + arguments + ");";
     }
 

@@ -13,6 +13,8 @@ final class Scope {
         int names;
     }
 
+    static final int DEEPEST_NESTING = 3;
+
     private final Account account;
     final List<Variable> variables = new ArrayList<>();
     final List<Method> callees = new ArrayList<>();

@@ -16,14 +16,15 @@ final class Values {
 
     Values(Dice dice) { this.dice = dice; }
 
+    // clang-format off
     /** For a type that has no constants, a new object. */
     String constant(Type type) {
         return switch (type) {
             case BOOLEAN -> dice.pickWord("true false");
             case INT -> "(" + integer() + ")";
             case BYTE, SHORT, CHAR -> cast(type, integer());
-            case LONG -> cast(type, dice.oneIn(2) ? integer() : dice.oneIn(3) ? dice.bits() + "L" : dice.pickWord(LONG_EDGES));
-            case FLOAT, DOUBLE -> cast(type, dice.oneIn(2) ? dice.pickWord(FLOATING_EDGES) : dice.between(-99, 99) + ".25");
+            case LONG -> cast(type, dice.oneIn(2) ? integer() : wideInteger());
+            case FLOAT, DOUBLE -> cast(type, floating());
             case STRING -> dice.pickWord(STRINGS);
             case NODE, OBJECT -> cast(type, "new Left(" + integer() + ")");
             case NODES, OBJECTS -> "filled(new " + type.element + "[LENGTH], " + constant(type.element) + ")";
@@ -44,10 +45,18 @@ final class Values {
             default -> "(below(2) == 0 ? " + type.staticField() + " : " + constant(type) + ")";
         };
     }
+    // clang-format on
 
-    private String integer() {
-        return dice.oneIn(2) ? dice.pickWord(INT_EDGES) :
-                String.valueOf((int)dice.bits() >> dice.between(0, 30));
+    private String wideInteger() { return dice.oneIn(3) ? dice.bits() + "L" :
+                dice.pickWord(LONG_EDGES);
+            }
+            private String floating() {
+                return dice.oneIn(2) ? dice.pickWord(FLOATING_EDGES) : dice.between(-99, 99) + ".25";
+            }
+
+            private String integer() {
+                return dice.oneIn(2) ? dice.pickWord(INT_EDGES)
+                                     : String.valueOf((int)dice.bits() >> dice.between(0, 30));
             }
 
             private static String cast(Type type, String text) { return "((" + type + ")(" + text + "))"; }
