@@ -46,8 +46,11 @@ record Statements(Dice dice, Scope scope) {
             choices.add(new Dice.Choice("counted loop", 8, new Loops(dice, scope)::counted));
             choices.add(new Dice.Choice("array loop", 3, new Loops(dice, scope)::overArray));
             choices.add(new Dice.Choice("switch", 3, this::switchStatement));
+        }
+        // Inside a switch expression, these make javac 17 crash, or write code that does not verify.
+        if (scope.nesting < Scope.DEEPEST_NESTING && !scope.isInExpression) {
             choices.add(new Dice.Choice("try", 6, this::tryStatement));
-            choices.add(new Dice.Choice("synchronized", 2, this::locked));
+            choices.add(new Dice.Choice("synchronized", 2, () -> fill("synchronized ({Node}) ") + block()));
         }
         String text = dice.choose(choices);
         return (text != null ? text : expressions().fill("{place} = {T};", type)) + "\n";
@@ -143,10 +146,7 @@ record Statements(Dice dice, Scope scope) {
     /** For places that multiply code: a switch has many arms, and javac copies a finally block to every way out. */
     private String smallBlock() { return "{\n" + new Statements(dice, scope.inner().inner()).sequence(0, 1) + "}"; }
 
-    // ---- Locks and exceptions ----
-
-    /** Inside a switch expression, javac 17 makes code of this that does not verify. */
-    private String locked() { return scope.isInExpression ? null : fill("synchronized ({Node}) ") + block(); }
+    // ---- Exceptions ----
 
     private String tryStatement() {
         Scope body = scope.inner();
