@@ -123,10 +123,10 @@ ALWAYS_INLINE Word is_young(Stage *s, Word address) {
 }
 
 ALWAYS_INLINE void filter(Stage *s, Encoding encoding, Word holder, Word slot, Word old_value, Word new_value) {
-    RARELY(s, word_is(s, is_young(s, slot), known(s, false)))
-        WHEN(s, is_young(s, new_value))
-            word_store(s, sizeof(Card), staged_table_entry(s, cards.cards.base, CARD_SHIFT, slot),
-                       known(s, CARD_DIRTY));
+    Word card = staged_table_entry(s, cards.cards.base, CARD_SHIFT, slot);
+    WHEN(s, is_young(s, new_value))
+        RARELY(s, word_is(s, is_young(s, slot), known(s, false)))
+            word_store(s, sizeof(Card), card, known(s, CARD_DIRTY));
 }
 
 PLAIN_STORE_BARRIER(plain_filter, filter)

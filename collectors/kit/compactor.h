@@ -12,10 +12,10 @@ typedef struct CompactedSpace {
     Range used;           /* starts on a multiple of SPACE_ALIGNMENT */
     char *end;            /* how far it may be filled */
     ObjectStarts *starts; /* optional: learns of each object that ends up in the space */
-    bool is_pinned;       /* all of `used` is live, and stays where it is: a humongous object, say */
     /* Optional, and then for every space: its objects slide to this address, which is not above its start, and it gets
      * no others. So whole regions can close up. */
     char *home;
+    bool is_pinned; /* all of `used` is live, and stays where it is: a humongous object, say */
     /* No object goes from this space or a later one to an earlier one. Each group is planned by one worker, which must
      * read the objects where a space fills up: a heap of many small regions should make a group for each worker. */
     bool starts_group;

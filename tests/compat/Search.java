@@ -13,17 +13,19 @@ public class Search {
     public static void main(String[] arguments) throws Exception {
         Path folder = Path.of("index");
         try (Directory directory = new MMapDirectory(folder);
-                var sources = Files.list(Path.of(arguments[1], "java.base/java/util"))) {
+             var sources = Files.list(Path.of(arguments[1], "java.base/java/util"))) {
             try (IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig().setMaxBufferedDocs(10))) {
                 for (Path source : sources.sorted().toList())
-                    writer.addDocument(List.of(new StringField("name", source.getFileName().toString(), Field.Store.YES),
-                            new TextField("text", Files.readString(source), Field.Store.NO)));
+                    writer.addDocument(
+                        List.of(new StringField("name", source.getFileName().toString(), Field.Store.YES),
+                                new TextField("text", Files.readString(source), Field.Store.NO)));
             }
             try (DirectoryReader reader = DirectoryReader.open(directory)) {
                 IndexSearcher searcher = new IndexSearcher(reader);
                 for (String text : List.of("garbage", "\"hash table\" -tree", "calender~1 AND leap*")) {
                     Set<String> hits = new TreeSet<>();
-                    for (ScoreDoc hit : searcher.search(new QueryParser("text", new StandardAnalyzer()).parse(text), 999).scoreDocs)
+                    for (ScoreDoc hit :
+                         searcher.search(new QueryParser("text", new StandardAnalyzer()).parse(text), 999).scoreDocs)
                         hits.add(searcher.doc(hit.doc).get("name") + " " + hit.score);
                     System.out.println(text + ": " + hits);
                 }
@@ -31,7 +33,9 @@ public class Search {
             for (String file : directory.listAll())
                 directory.deleteFile(file); // each has a random id
         }
-        System.out.println(RamUsageEstimator.COMPRESSED_REFS_ENABLED + " " + RamUsageEstimator.NUM_BYTES_OBJECT_ALIGNMENT
-                + " " + RamUsageEstimator.shallowSizeOfInstance(HashMap.class));
+        // Lucene asks the VM how wide its references are, which depends on the collector.
+        long mapBytes = RamUsageEstimator.COMPRESSED_REFS_ENABLED ? 48 : 64;
+        System.out.println(RamUsageEstimator.NUM_BYTES_OBJECT_ALIGNMENT + " " +
+                           (RamUsageEstimator.shallowSizeOfInstance(HashMap.class) == mapBytes));
     }
 }

@@ -6,6 +6,7 @@
 #include "vm/base/embedder.h"
 #include "vm/base/fault_stack.h"
 #include "vm/boot/c_stack.h"
+#include "vm/code/code_cache.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/pause.h"
 #include "vm/interpreter/frames.h"
@@ -115,6 +116,7 @@ static void print_c_stack(const Crash *crash) {
 typedef struct Words {
     uintptr_t items[128];
     size_t count;
+    uintptr_t pc, *stack;
 } Words;
 
 static Words words_at(const ucontext_t *context) {
@@ -124,6 +126,8 @@ static Words words_at(const ucontext_t *context) {
     memcpy(words.items + REG_RSP, (void *)context->uc_mcontext.gregs[REG_RSP],
            sizeof words.items - REG_RSP * sizeof(uintptr_t));
     words.count = COUNT_OF(words.items);
+    words.pc = context->uc_mcontext.gregs[REG_RIP];
+    words.stack = (uintptr_t *)context->uc_mcontext.gregs[REG_RSP];
 #endif
     return words;
 }
@@ -157,6 +161,21 @@ static Frame *find_interpreted_frame(const Thread *thread, const ucontext_t *con
     return NULL;
 }
 
+/* Compiled code leaves no record either, when it faults or calls a barrier. Its frame is the one that the fault is in,
+ * or else that of the first address in the code cache on the C stack. Which of its inlined methods ran is not known. */
+static void leave_compiled_frame(FILE *out, Thread *thread, const ucontext_t *context) {
+    Words words = words_at(context);
+    if (!words.stack)
+        return;
+    MachineFrame frame = {words.stack - 1, code_cache_find(words.pc + 1)};
+    while (!frame.code && ++frame.top < (uintptr_t *)thread->compiled_run)
+        frame.code = code_cache_find(*frame.top);
+    if (!frame.code)
+        return;
+    fprintf(out, "\tat %s.%s(compiled code)\n", class_name(frame.code->method->holder), frame.code->method->name->text);
+    thread->compiled_top = machine_frame_caller_top(&frame);
+}
+
 /* A collector's worker has no Java stack, but the mutator that asked for the pause has. */
 static Thread *thread_to_show(void) {
     if (current_thread || !is_in_pause())
@@ -176,6 +195,8 @@ static void print_java_stack(const Crash *crash) {
     bool may_be_stale = thread->state == THREAD_RUNNING && !is_in_pause();
     Frame *innermost = may_be_stale ? find_interpreted_frame(thread, crash->context) : NULL;
     thread->frame = innermost ? innermost : thread->frame;
+    if (may_be_stale && thread->frame && thread->frame->pc == &in_compiled_code)
+        leave_compiled_frame(crash->out, thread, crash->context);
     size_t depth = 0;
     FOR_EACH_FRAME(frame, thread) {
         if (depth++ == MOST_JAVA_FRAMES) {

@@ -81,6 +81,7 @@ typedef enum __attribute__((packed)) CodeState {
 } CodeState;
 
 typedef struct Compiled {
+    Method *method;
     uint8_t *start; /* in the code cache */
     uint32_t bytes, frame_words;
     CodeSite *sites; /* by offset */

@@ -104,6 +104,8 @@ static unsigned take_register(Allocator *a, const Node *value, RegisterSet among
             chosen = (int)reg;
         }
     }
+    if (chosen == NO_REGISTER)
+        fatal("a node needs more registers than there are");
     store(a, chosen);
     release(a, chosen);
     return chosen;

@@ -49,14 +49,15 @@ static bool is_plain(const Outline *outline) {
     return true;
 }
 
-static bool is_too_deep(const Builder *b, const Method *callee) {
+static bool is_too_deep(const Activation *top, const Method *callee) {
     size_t depth = 0, recursions = 0;
-    for (const Activation *activation = b->top; activation; activation = activation->caller) {
+    if (top->depth >= MOST_DEPTH_WITH_HANDLES || top->frame_bytes + callee->frame_bytes > MOST_REBUILT_BYTES)
+        return true;
+    for (const Activation *activation = top; activation; activation = activation->caller) {
         depth += !activation->method->is_lambda_form;
         recursions += activation->method == callee && !callee->is_lambda_form;
     }
-    return depth > MOST_DEPTH || recursions > MOST_RECURSIONS || b->top->depth >= MOST_DEPTH_WITH_HANDLES ||
-           b->top->frame_bytes + callee->frame_bytes > MOST_REBUILT_BYTES;
+    return depth > MOST_DEPTH || recursions > MOST_RECURSIONS;
 }
 
 static bool has_large_code(const Profile *profile) {
@@ -71,7 +72,7 @@ bool should_inline(Builder *b, Method *callee) {
     const Graph *g = b->g;
     bool is_quick = b->c->tier == TIER_QUICK;
     if (callee->flags & (ACC_NATIVE | ACC_ABSTRACT) || !callee->code || g->node_count > MOST_NODES ||
-        (callee->builtin && callee->builtin->role != SHORTCUT_SPARES_CALLS) || is_too_deep(b, callee) ||
+        (callee->builtin && callee->builtin->role != SHORTCUT_SPARES_CALLS) || is_too_deep(b->top, callee) ||
         (is_quick && callee->code->instruction_count > TRIVIAL_SIZE) || !settings_allow_inlining(callee) ||
         !profile_of(callee))
         return false;

@@ -56,7 +56,7 @@ static inline ConstantIndex constant_index_of(const Code *code, uint32_t instruc
 }
 
 /* The register code does not tell a float from an int. Not for a move or a constant. */
-Type instruction_result_type(const Method *method, uint32_t instruction);
+Type instruction_result_type(const Method *method, uint32_t index);
 
 /* How many registers it fills, from `a` up, and where each comes from. */
 static inline size_t move_count(Opcode opcode) {

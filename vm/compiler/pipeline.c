@@ -44,7 +44,7 @@ void compile(Thread *thread, Gate *gate) {
                      .has_probes = gate->wanted < settings.last_tier,
                      .speculates = gate->wanted == TIER_FULL,
                      .code = native_allocate(MEMORY_METADATA, sizeof *c.code)};
-    *c.code = (Compiled){.arena.purpose = MEMORY_METADATA, .id = ++last_id, .tier = c.tier};
+    *c.code = (Compiled){.method = c.method, .arena.purpose = MEMORY_METADATA, .id = ++last_id, .tier = c.tier};
     uint64_t start_ns = uptime_ns();
     if (last_id > options.LastCompilation.number)
         c.failure = "it comes after LastCompilation";

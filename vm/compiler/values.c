@@ -128,7 +128,7 @@ static bool commutes(NodeOperation operation) {
 static Node *simplify(Graph *g, Node *node) {
     if (node->operation >= NODE_CONVERT && node->operation <= NODE_BITS)
         return simplify_conversion(g, node);
-    if (node->operation > NODE_SHIFT_RIGHT_UNSIGNED || kind_is_floating(node->kind))
+    if (node->operation > NODE_SHIFT_RIGHT_UNSIGNED || node->input_count != 2 || kind_is_floating(node->kind))
         return NULL;
     Node *left = node->inputs[0], *right = node->inputs[1];
     if (commutes(node->operation) && node_is_constant(left)) {

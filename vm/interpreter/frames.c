@@ -11,6 +11,7 @@ static bool is_compiled(const JavaFrame *frame) { return frame->record->pc == &i
 static void settle(JavaFrame *frame) {
     for (; frame->record && frame->record < frames_end(frame->thread); frame->record++) {
         frame->method = frame->record->method;
+        frame->machine.site = NULL;
         if (frame->method && (!is_compiled(frame) || machine_frame_find(&frame->machine)))
             return;
         if (frame->method) {
@@ -43,9 +44,9 @@ static void next_on_stack(JavaFrame *frame) {
 
 /* The code that stands in for a native method has no scope, and does not show. */
 static void enter_innermost_scope(JavaFrame *frame) {
-    while (frame->method && is_compiled(frame) && !frame->machine.site->scope)
+    while (frame->machine.site && !frame->machine.site->scope)
         next_on_stack(frame);
-    frame->scope = frame->method && is_compiled(frame) ? frame->machine.site->scope : NULL;
+    frame->scope = frame->machine.site ? frame->machine.site->scope : NULL;
     if (frame->scope)
         frame->method = frame->scope->method;
 }

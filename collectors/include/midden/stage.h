@@ -25,11 +25,12 @@ typedef struct Variable {
 } Variable;
 
 /* X(name, NAME, C's operator). A comparison gives 1 or 0. */
-#define WORD_OPERATIONS(X)                                                                            \
-    X(add, ADD, +)                                                                                    \
-    X(subtract, SUBTRACT, -)                                                                          \
-    X(multiply, MULTIPLY, *) X(and, AND, &) X(or, OR, |) X(xor, XOR, ^) X(shift_left, SHIFT_LEFT, <<) \
-        X(shift_right, SHIFT_RIGHT, >>) X(is, IS, ==) X(is_not, IS_NOT, !=) X(is_above, IS_ABOVE, >)
+/* clang-format off */
+#define WORD_OPERATIONS(X) \
+    X(add, ADD, +) X(subtract, SUBTRACT, -) X(multiply, MULTIPLY, *) X(and, AND, &) X(or, OR, |) X(xor, XOR, ^) \
+    X(shift_left, SHIFT_LEFT, <<) X(shift_right, SHIFT_RIGHT, >>) \
+    X(is, IS, ==) X(is_not, IS_NOT, !=) X(is_above, IS_ABOVE, >)
+/* clang-format on */
 
 #define ENUMERATE_WORD_OPERATION(name, NAME, symbol) WORD_##NAME,
 typedef enum WordOperation { WORD_OPERATIONS(ENUMERATE_WORD_OPERATION) } WordOperation;
