@@ -176,8 +176,7 @@ abstract class ProgramSupport {
             thrown.printStackTrace(System.out);
         mix(thrown.getMessage());
         StackTraceElement[] trace = thrown.getStackTrace();
-        int top = trace[0].isNativeMethod() ? 1 : 0; // an intrinsic has no frame
-        for (int i = top; i < top + LINES_PER_TRACE; i++)
+        for (int i = 0; i < LINES_PER_TRACE; i++)
             mix(trace[i].getMethodName().hashCode() + trace[i].getLineNumber());
     }
 
