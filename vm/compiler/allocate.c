@@ -4,6 +4,8 @@
 #include "vm/compiler/settings.h"
 
 #define MOST_FRAME_WORDS 2000
+/* Liveness has a bit for each value in each block. */
+#define MOST_LIVENESS_BITS (512 * MIB)
 /* A loop that calls on this share of its rounds gains nothing from having values in registers at its head. */
 #define OFTEN 0.3f
 #define FAR (1u << 24)
@@ -372,6 +374,10 @@ static void allocate_block(Allocator *a, Block *block) {
 
 void allocate_registers(Compilation *c) {
     Graph *g = &c->graph;
+    if (g->blocks.count * g->node_count > MOST_LIVENESS_BITS) {
+        c->failure = "it is too large";
+        return;
+    }
     Allocator a = {c,
                    g,
                    liveness_of(g),

@@ -4,8 +4,8 @@
 #include "vm/compiler/x86_64/target.h"
 #include "vm/interpreter/builtins.h"
 
-#define MOST_INSTRUCTIONS 8000
 #define MOST_NODES 60000
+#define HAS_NO_OUTLINE "it is too long or too deeply nested, or has a loop with two entries"
 
 /* A span must have run this often for a way out of it that was never taken to be left out. */
 #define LEAST_TELLING_COUNT 20
@@ -17,7 +17,7 @@ const Outline *builder_outline(Builder *b, const Method *method) {
     FOR_EACH(known, &c->outlines)
         if ((*known)->method == method)
             return *known;
-    Outline *outline = method->code->instruction_count <= MOST_INSTRUCTIONS ? outline_make(&c->arena, method, 0) : NULL;
+    Outline *outline = outline_make(&c->arena, method, 0);
     if (outline)
         LIST_PUSH(&c->arena, &c->outlines, outline);
     return outline;
@@ -327,7 +327,7 @@ static void build_for_calls(Builder *b) {
         graph_append(b->g, (Node){NODE_ENTRY_POLL, .state = state_before(b)});
         build_spans(b);
     } else {
-        b->c->failure = "it is too long, or has a loop with two entries";
+        b->c->failure = HAS_NO_OUTLINE;
     }
     build_return(b, join_result(b, &done, method->result));
 }
@@ -337,10 +337,9 @@ static void build_for_loop(Builder *b) {
     Graph *g = b->g;
     Method *method = b->c->method;
     uint32_t entry = b->c->gate->instruction;
-    const Outline *outline =
-        method->code->instruction_count <= MOST_INSTRUCTIONS ? outline_make(g->arena, method, entry) : NULL;
+    const Outline *outline = outline_make(g->arena, method, entry);
     if (!outline) {
-        b->c->failure = "it is too long, or has a loop with two entries";
+        b->c->failure = HAS_NO_OUTLINE;
         return;
     }
     Activation root;

@@ -3,6 +3,11 @@
 
 #include "vm/classfile/bytecode.h"
 
+/* Time and memory grow with products of these. */
+#define MOST_INSTRUCTIONS 8000
+#define MOST_CATCHES 500
+#define MOST_LOOP_DEPTH 32
+
 /* ---- What each instruction reads and writes ---- */
 
 typedef enum Uses { READS_A = 1, READS_B = 2, READS_C = 4, WRITES_A = 8 } Uses;
@@ -277,8 +282,11 @@ static bool find_loops(Arena *arena, Outline *outline, Span *entry) {
             has_loops = true;
         }
     }
-    FOR_EACH(span, &outline->spans)
+    FOR_EACH(span, &outline->spans) {
         (*span)->depth = ((*span)->loop ? (*span)->loop->depth : 0) + ((*span)->assigned != NULL);
+        if ((*span)->depth > MOST_LOOP_DEPTH)
+            return false;
+    }
     if (has_loops)
         sort_spans(arena, outline, entry);
     return true;
@@ -362,6 +370,8 @@ static void find_live_registers(Outline *outline) {
 
 Outline *outline_make(Arena *arena, const Method *method, uint32_t entry) {
     const Code *code = method->code;
+    if (code->instruction_count > MOST_INSTRUCTIONS || code->catch_count > MOST_CATCHES)
+        return NULL;
     Outline *outline = ARENA_COPY(arena, Outline, .method = method, .entry = entry);
     outline->register_count = (method->frame_bytes - FRAME_RECORD_BYTES) / sizeof(Value);
     outline->words = words_for(outline->register_count);

@@ -31,7 +31,7 @@ typedef struct Outline {
 } Outline;
 
 /* Starts at the instruction `entry`. If that is in loops, the rest of their present rounds is a copy outside them.
- * NULL if a loop has two entries, which no Java source can give. */
+ * NULL if the method is past a limit of size, or a loop has two entries, which no Java source can give. */
 Outline *outline_make(Arena *arena, const Method *method, uint32_t entry);
 
 static inline const BitWord *outline_live_before(const Outline *outline, uint32_t instruction) {
