@@ -34,7 +34,7 @@ static void count_object(ObjectVisitor *visitor, Object *object) {
     Histogram *histogram = CONTAINER_OF(visitor, Histogram, visitor);
     Row key = {.cls = class_of(object)}, **entry = tsearch(&key, &histogram->rows_by_class, compare_classes);
     if (!entry)
-        fatal("out of native memory for a class histogram");
+        exit_with_error("out of native memory for a class histogram");
     if (*entry == &key) {
         *entry = native_allocate(MEMORY_RUNTIME, sizeof key);
         **entry = key;

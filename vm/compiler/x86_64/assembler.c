@@ -28,8 +28,7 @@ Operand memory_operand(int base, int index, unsigned shift, int64_t offset, unsi
 static void encode(Assembler *as, const ZydisEncoderRequest *request) {
     ZyanUSize length = ZYDIS_MAX_INSTRUCTION_LENGTH;
     uint8_t *place = VECTOR_EXTEND(&as->bytes, length);
-    if (ZYAN_FAILED(ZydisEncoderEncodeInstruction(request, place, &length)))
-        fatal("Zydis cannot encode this %s", ZydisMnemonicGetString(request->mnemonic));
+    as->has_failed |= ZYAN_FAILED(ZydisEncoderEncodeInstruction(request, place, &length));
     as->bytes.count -= ZYDIS_MAX_INSTRUCTION_LENGTH - length;
 }
 

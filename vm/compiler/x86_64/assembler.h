@@ -25,6 +25,7 @@ typedef struct Assembler {
     Arena *arena;
     VECTOR(uint8_t) bytes; /* not in the arena */
     VECTOR(Fixup) fixups;
+    bool has_failed; /* it was asked for an instruction that the processor does not have */
 } Assembler;
 
 /* `reg` is one of target.h's. `bytes` says which part of an integer register, and does not matter for the others. */

@@ -223,7 +223,10 @@ static void finish(CodeEmitter *e) {
         code->sites[code->site_count++] = **site;
     code->constants = arena_copy(&code->arena, e->c->constants.items, e->c->constants.count * sizeof(uint64_t));
     code->bytes = assembler_offset(&e->as);
-    code->start = code_cache_allocate(code->bytes, code);
+    if (e->as.has_failed)
+        e->c->failure = "an instruction cannot be encoded";
+    else
+        code->start = code_cache_allocate(code->bytes, code);
     assembler_finish(&e->as, code->start);
 }
 
