@@ -105,10 +105,10 @@ static void start_interpreter(void) {
         .throw_stack_overflow = throw_stack_overflow,
     };
     compiler_connect();
-    const BuiltinClass *const builtins[] = {object_builtins,    array_copy_builtins,    reference_builtins,
-                                            unsafe_builtins,    method_handle_builtins, perf_builtins,
-                                            incubator_builtins, intrinsic_builtins,     unsafe_shortcuts,
-                                            number_shortcuts,   maths_shortcuts,        children_builtins()};
+    const BuiltinClass *const builtins[] = {
+        object_builtins, array_copy_builtins, reference_builtins, unsafe_builtins,  method_handle_builtins,
+        perf_builtins,   incubator_builtins,  intrinsic_builtins, unsafe_shortcuts, number_shortcuts,
+        maths_shortcuts, class_shortcuts,     children_builtins()};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         builtins_register(builtins[i]);
     /* The cache model would miss what these read and write. */

@@ -1,5 +1,4 @@
-/* code_cache.h: the executable memory that machine code lies in. It is all within reach of a 32-bit jump. Thread-safe.
- */
+/* code_cache.h: the executable memory that machine code lies in. A 32-bit jump reaches all of it. Thread-safe. */
 #pragma once
 
 #include "vm/code/compiled.h"

@@ -37,10 +37,11 @@ void machine_frame_visit_roots(const MachineFrame *frame, RootBatch *batch) {
 }
 
 Value machine_frame_value(const MachineFrame *frame, Location location) {
-    if (location.kind == IS_ROOT)
-        return object_value(root_load((Root *)frame->code->constants[location.index]));
-    return long_value(
-        (int64_t)(location.kind == IS_NUMBER ? frame->code->constants[location.index] : *address_of(frame, location)));
+    switch (location.kind) {
+    case IS_ROOT: return object_value(root_load((Root *)frame->code->constants[location.index]));
+    case IS_NUMBER: return long_value((int64_t)frame->code->constants[location.index]);
+    default: return long_value((int64_t)*address_of(frame, location));
+    }
 }
 
 Value scope_register(const MachineFrame *frame, const Scope *scope, uint16_t reg) {

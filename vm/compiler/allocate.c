@@ -88,9 +88,9 @@ static int preferred_register(const Allocator *a, const Node *value) {
 static int free_register(const Allocator *a, const Node *value, RegisterSet among) {
     RegisterSet free = a->usable[register_class_of(value)] & among & ~a->now.occupied;
     int preferred = preferred_register(a, value);
-    return preferred != NO_REGISTER && free & only(preferred) ? preferred
-           : free                                             ? 31 - __builtin_clz(free)
-                                                              : NO_REGISTER;
+    if (preferred != NO_REGISTER && free & only(preferred))
+        return preferred;
+    return free ? 31 - __builtin_clz(free) : NO_REGISTER;
 }
 
 /* Evicts the value that is needed last, if it must. */

@@ -30,6 +30,12 @@ static void count(Builder *b, uint32_t *counter) {
         graph_append(b->g, (Node){NODE_INCREMENT, .number = (intptr_t)counter});
 }
 
+/* Now and then this one also asks the policy whether it is time for full code. */
+static void count_and_review(Builder *b, uint32_t *counter) {
+    if (builder_has_probes(b))
+        graph_append(b->g, (Node){NODE_COUNT, .number = (intptr_t)counter, .state = state_before(b)});
+}
+
 /* ---- Loops ---- */
 
 static void begin_loop(Builder *b, Join *join, const Span *span) {
@@ -75,12 +81,12 @@ static void flow_to(Builder *b, const Span *target) {
 
 static Test branch_test(Builder *b, Opcode opcode) {
     if (opcode >= OP_if_null)
-        return (Test){IS_EQUAL + (opcode - OP_if_null), VALUE(a), graph_null(b->g), false};
+        return (Test){IS_EQUAL + (opcode - OP_if_null), VALUE(a), graph_null(b->g)};
     if (opcode >= OP_if_same)
-        return (Test){IS_EQUAL + (opcode - OP_if_same), VALUE(a), VALUE(b), false};
+        return (Test){IS_EQUAL + (opcode - OP_if_same), VALUE(a), VALUE(b)};
     bool has_constant = (opcode - OP_if_eq) % 2;
     return (Test){(opcode - OP_if_eq) / 2, VALUE(a),
-                  has_constant ? graph_int(b->g, (int16_t)builder_pc(b)->b) : VALUE(b), false};
+                  has_constant ? graph_int(b->g, (int16_t)builder_pc(b)->b) : VALUE(b)};
 }
 
 static bool may_leave_out_untaken(const Builder *b) {
@@ -126,13 +132,13 @@ static void search_cases(Builder *b, size_t first, size_t end) {
     float total = cases_weight(b, first, end) + cases_weight(b, 0, 1);
     if (end - first > MOST_COMPARED_CASES) {
         size_t middle = (first + end) / 2;
-        Test is_low = {IS_LESS, VALUE(a), graph_int(b->g, case_key(b, middle)), false};
+        Test is_low = {IS_LESS, VALUE(a), graph_int(b->g, case_key(b, middle))};
         Path high = build_fork(b, is_low, (cases_weight(b, first, middle) + cases_weight(b, 0, 1) / 2) / total);
         search_cases(b, first, middle);
         build_resume(b, &high);
         search_cases(b, middle, end);
     } else if (first < end) {
-        Test is_first = {IS_EQUAL, VALUE(a), graph_int(b->g, case_key(b, first)), false};
+        Test is_first = {IS_EQUAL, VALUE(a), graph_int(b->g, case_key(b, first))};
         Path rest = build_fork(b, is_first, cases_weight(b, first, first + 1) / total);
         take_case(b, first);
         build_resume(b, &rest);
@@ -148,7 +154,7 @@ static void build_table_switch(Builder *b, size_t case_count) {
     Span *const *targets = b->top->span->successors.items;
     Node *index = graph_binary(g, NODE_SUBTRACT, VALUE(a), graph_int(g, case_key(b, 1)));
     float total = cases_weight(b, 1, 1 + case_count);
-    Path outside = build_fork(b, (Test){IS_BELOW, index, graph_int(g, (int64_t)case_count), false},
+    Path outside = build_fork(b, (Test){IS_BELOW, index, graph_int(g, (int64_t)case_count)},
                               total / (total + cases_weight(b, 0, 1)));
     uint32_t *table = ARENA_NEW(g->arena, uint32_t, 1 + case_count),
              *successor_of = ARENA_NEW(g->arena, uint32_t, b->top->outline->spans.count);
@@ -195,20 +201,13 @@ static void build_instruction(Builder *b, Opcode opcode) {
     case OP_jump: break;
     case OP_link: build_instruction(b, build_unlinked(b)); break;
     case OP_return: build_return(b, VALUE(b)); break;
-    case OP_return_boolean:
-        build_return(b, node_is_constant(VALUE(b)) ? graph_int(g, VALUE(b)->number & 1)
-                                                   : graph_binary(g, NODE_AND, VALUE(b), graph_int(g, 1)));
-        break;
+    case OP_return_boolean: build_return(b, graph_low_bit(g, VALUE(b))); break;
     case OP_return_void: build_return(b, NULL); break;
     case OP_throw:
         build_null_check(b, VALUE(b));
         build_throw(b, (Leaf)throw_object, VALUE(b), NULL);
         break;
-    case OP_count_down:
-        if (builder_has_probes(b))
-            graph_append(
-                g, (Node){NODE_COUNT, .number = (intptr_t)&builder_observation(b)->count, .state = state_before(b)});
-        break;
+    case OP_count_down: count_and_review(b, &builder_observation(b)->count); break;
     case OP_tick: graph_append(g, (Node){NODE_TICK, .number = builder_pc(b)->number}); break;
     default:
         if (!build_arithmetic(b, opcode) && !build_object_operation(b, opcode) && !build_call_operation(b, opcode))
@@ -286,27 +285,27 @@ Node *build_inlined(Builder *b, Method *method, Node *const *arguments) {
     return join_result(b, &callee.returns, method->result);
 }
 
+static Node *build_parameter(Graph *g, size_t slot, Type type) {
+    if (slot >= TARGET_ARGUMENT_COUNT)
+        return graph_load_anew(g, TYPE_LONG, g->thread, offsetof(Thread, arguments) + slot * sizeof(Value));
+    Kind kind = type == TYPE_REFERENCE ? KIND_REFERENCE : KIND_LONG;
+    return graph_append(g, (Node){NODE_PARAMETER, kind, .number = (int64_t)slot});
+}
+
 /* The ones in registers come first, and all are taken before anything can overwrite them. */
 static Node **build_parameters(Builder *b, const Method *method) {
     Graph *g = b->g;
     Type types[MOST_ARGUMENT_SLOTS + 1];
     size_t count = descriptor_slot_types(method->descriptor->text, !method_is_static(method), types);
     Node **values = ARENA_NEW(g->arena, Node *, count + 1);
-    for (size_t slot = 0; slot < count; slot++) {
-        if (types[slot] == TYPE_VOID)
-            continue;
-        values[slot] =
-            slot < TARGET_ARGUMENT_COUNT
-                ? graph_append(g, (Node){NODE_PARAMETER, types[slot] == TYPE_REFERENCE ? KIND_REFERENCE : KIND_LONG,
-                                         .number = (int64_t)slot})
-                : graph_load_anew(g, TYPE_LONG, g->thread, offsetof(Thread, arguments) + slot * sizeof(Value));
-    }
+    for (size_t slot = 0; slot < count; slot++)
+        values[slot] = types[slot] == TYPE_VOID ? NULL : build_parameter(g, slot, types[slot]);
     for (size_t slot = 0; slot < count; slot++)
         values[slot] = values[slot] ? build_from_word(b, values[slot], types[slot]) : NULL;
     if (!method_is_static(method)) {
         values[0]->is_never_null = true;
-        graph_assume_type(g, values[0],
-                          (KnownType){class_is_interface(method->holder) ? KNOWN(Object) : method->holder, false});
+        if (!class_is_interface(method->holder))
+            graph_assume_type(g, values[0], (KnownType){method->holder, false});
     }
     return values;
 }

@@ -27,6 +27,10 @@ static Answer double_remainder(const Value *arguments) {
     return (Answer){evaluate(OP_rem_double, 0, arguments[0], arguments[1]), true};
 }
 
+static Node *build_comparison(Graph *g, Node *left, Node *right, int result_for_nan) {
+    return graph_value(g, (Node){NODE_COMPARE, KIND_INT, INPUTS(left, right), .number = result_for_nan});
+}
+
 /* By the order of opcodes.h. */
 static Node *build_operation(Builder *b, Opcode opcode, Type type, Node *left, Node *right) {
     Graph *g = b->g;
@@ -34,13 +38,11 @@ static Node *build_operation(Builder *b, Opcode opcode, Type type, Node *left, N
     switch ((unsigned)opcode) {
     case OP_add_int ... OP_ushr_long_const: return graph_binary(g, NODE_ADD + (opcode - OP_add_int) / 4, left, right);
     case OP_add_float ... OP_div_double: return graph_binary(g, NODE_ADD + (opcode - OP_add_float) / 2, left, right);
-    case OP_rem_float ... OP_rem_double:
-        return build_shortcut(b, opcode == OP_rem_float ? (Leaf)float_remainder : (Leaf)double_remainder,
-                              (Node *[]){left, right}, 2, type);
+    case OP_rem_float: return build_shortcut(b, (Leaf)float_remainder, (Node *[]){left, right}, 2, type);
+    case OP_rem_double: return build_shortcut(b, (Leaf)double_remainder, (Node *[]){left, right}, 2, type);
     case OP_neg_float ... OP_neg_long: return graph_unary(g, NODE_NEGATE, left->kind, left);
-    case OP_compare_long ... OP_compare_high_double: /* `number` is what NaN gives */
-        return graph_value(
-            g, (Node){NODE_COMPARE, KIND_INT, INPUTS(left, right), .number = opcode >= OP_compare_high_float ? 1 : -1});
+    case OP_compare_long ... OP_compare_low_double: return build_comparison(g, left, right, -1);
+    case OP_compare_high_float ... OP_compare_high_double: return build_comparison(g, left, right, 1);
     case OP_to_byte ... OP_to_short:
         return graph_value(g, (Node){NODE_NARROW, KIND_INT, INPUTS(left), .type = narrow_types[opcode - OP_to_byte]});
     default: return graph_unary(g, NODE_CONVERT, kind_of_type(type), left);
@@ -56,16 +58,16 @@ static Node *build_computation(Builder *b, Opcode opcode) {
     Node *right = opcode_is_unary(opcode)       ? g->nothing
                   : opcode_has_constant(opcode) ? graph_constant(g, left->kind, number)
                                                 : VALUE(c);
-    Type type = opcode >= OP_to_byte && opcode <= OP_to_short ? TYPE_INT
-                                                              : instruction_result_type(b->top->method, b->top->index);
+    bool narrows = opcode >= OP_to_byte && opcode <= OP_to_short;
+    Type type = narrows ? TYPE_INT : instruction_result_type(b->top->method, b->top->index);
     if (divides_integers(opcode))
         build_check(b, test_is_true(g, right), TRAP_RANGE, (Leaf)throw_divide_by_zero, NULL, NULL);
     if (!graph_is_reachable(g))
         return NULL;
-    if (node_is_constant(left) && node_is_constant(right))
-        return graph_constant(g, kind_of_type(type),
-                              evaluate(opcode, number, long_value(left->number), long_value(right->number)).j);
-    return build_operation(b, opcode, type, left, right);
+    if (!node_is_constant(left) || !node_is_constant(right))
+        return build_operation(b, opcode, type, left, right);
+    Value result = evaluate(opcode, number, long_value(left->number), long_value(right->number));
+    return graph_constant(g, kind_of_type(type), result.j);
 }
 
 bool build_arithmetic(Builder *b, Opcode opcode) {

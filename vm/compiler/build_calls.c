@@ -67,9 +67,7 @@ static Node *try_shortcut(Builder *b, const Method *method, Node **arguments) {
 }
 
 void build_builtin(Builder *b, Method *method, Node **arguments, Join *done) {
-    const Builtin *builtin = method->holder->loader == &boot_loader && (method->builtin || method_bind_builtin(method))
-                                 ? method->builtin
-                                 : NULL;
+    const Builtin *builtin = method->builtin || method_bind_builtin(method) ? method->builtin : NULL;
     Intrinsic *intrinsic = intrinsic_for(method);
     Join declined = {0}, *outer = b->declined;
     b->declined = &declined;
@@ -83,6 +81,12 @@ void build_builtin(Builder *b, Method *method, Node **arguments, Join *done) {
     join_result(b, &declined, TYPE_VOID);
 }
 
+static Node *build_body_or_call(Builder *b, Method *method, Node **arguments) {
+    if (should_inline(b, method))
+        return build_inlined(b, method, arguments);
+    return build_call(b, graph_metadata(b->g, method), method, arguments, false);
+}
+
 static Node *build_handle_intrinsic(Builder *b, Method *intrinsic, Node **arguments);
 
 Node *build_invocation(Builder *b, Method *method, Node **arguments) {
@@ -92,10 +96,7 @@ Node *build_invocation(Builder *b, Method *method, Node **arguments) {
     Join done = {0};
     build_builtin(b, method, arguments, &done);
     if (graph_is_reachable(b->g))
-        join_add_result(b, &done,
-                        should_inline(b, method)
-                            ? build_inlined(b, method, arguments)
-                            : build_call(b, graph_metadata(b->g, method), method, arguments, false));
+        join_add_result(b, &done, build_body_or_call(b, method, arguments));
     return join_result(b, &done, method->result);
 }
 
@@ -123,14 +124,17 @@ static Method *selected_by_hierarchy(Builder *b, const Class *cls, const Method 
     return method;
 }
 
+static Node *build_selection(Builder *b, const Method *resolved, Node *cls) {
+    if (!class_is_interface(resolved->holder)) {
+        size_t entry = offsetof(Class, vtable) + resolved->dispatch_index * sizeof(Method *);
+        return graph_load_constant(b->g, TYPE_INT, cls, entry);
+    }
+    Node search = {NODE_SELECT_METHOD, KIND_LONG, INPUTS(cls), .number = (intptr_t)resolved, .state = state_before(b)};
+    return graph_append(b->g, search);
+}
+
 static Node *build_selecting_call(Builder *b, Method *resolved, Node **arguments) {
-    Graph *g = b->g;
-    Node *cls = graph_class_of(g, arguments[0]);
-    Node *target = class_is_interface(resolved->holder)
-                       ? graph_append(g, (Node){NODE_SELECT_METHOD, KIND_LONG, INPUTS(cls),
-                                                .number = (intptr_t)resolved, .state = state_before(b)})
-                       : graph_load_constant(g, TYPE_INT, cls,
-                                             offsetof(Class, vtable) + resolved->dispatch_index * sizeof(Method *));
+    Node *target = build_selection(b, resolved, graph_class_of(b->g, arguments[0]));
     return build_call(b, target, resolved, arguments, false);
 }
 
@@ -150,7 +154,7 @@ static Node *build_observed_calls(Builder *b, Method *resolved, Node **arguments
         Method *method = cls ? selected_in(cls, resolved) : NULL;
         if (!method)
             continue;
-        Test is_it = {IS_EQUAL, graph_class_of(g, arguments[0]), graph_metadata(g, cls), false};
+        Test is_it = {IS_EQUAL, graph_class_of(g, arguments[0]), graph_metadata(g, cls)};
         if (!has_others && counts[which] >= left)
             build_guard(b, is_it, TRAP_RECEIVER);
         Path other = build_fork(b, is_it, counts[which] / (left + 0.5f));
@@ -184,27 +188,31 @@ static Node *member_method(Builder *b, Node *member_name) {
     return graph_load(b->g, TYPE_LONG, (Address){member_name, .offset = OFFSET(MemberName, metadata)});
 }
 
-/* The types are erased, so a target may return a byte where its caller expects an int, or a value for nothing. */
-static Node *build_handle_intrinsic(Builder *b, Method *intrinsic, Node **arguments) {
-    Graph *g = b->g;
-    if (intrinsic->name == SYMBOL("invokeBasic")) {
-        Method *target = constant_handle_method(b->c, arguments[0]);
-        if (target)
-            return build_invocation(b, target, arguments);
-        Node *form = graph_load_anew(g, TYPE_REFERENCE, arguments[0], OFFSET(MethodHandle, form));
-        return build_call(b, member_method(b, graph_load_anew(g, TYPE_REFERENCE, form, OFFSET(LambdaForm, vmentry))),
-                          intrinsic, arguments, false);
-    }
+static Node *build_invoke_basic(Builder *b, Method *intrinsic, Node **arguments) {
+    Method *target = constant_handle_method(b->c, arguments[0]);
+    if (target)
+        return build_invocation(b, target, arguments);
+    Node *form = graph_load_anew(b->g, TYPE_REFERENCE, arguments[0], OFFSET(MethodHandle, form));
+    Node *entry = graph_load_anew(b->g, TYPE_REFERENCE, form, OFFSET(LambdaForm, vmentry));
+    return build_call(b, member_method(b, entry), intrinsic, arguments, false);
+}
+
+static Node *build_link_to(Builder *b, Method *intrinsic, Node **arguments) {
     Node *member_name = arguments[intrinsic->argument_slots - 1];
     Method *target = intrinsic->name == SYMBOL("linkToNative") ? NULL : constant_member_method(b->c, member_name);
-    bool is_static = intrinsic->name == SYMBOL("linkToStatic"),
-         is_direct = is_static || intrinsic->name == SYMBOL("linkToSpecial");
+    bool is_static = intrinsic->name == SYMBOL("linkToStatic");
+    bool is_direct = is_static || intrinsic->name == SYMBOL("linkToSpecial");
     if (!is_static && (target || is_direct))
         build_null_check(b, arguments[0]);
     if (target)
         return is_direct ? build_invocation(b, target, arguments) : build_dispatch(b, target, arguments, false);
-    return build_call(b, is_direct ? member_method(b, member_name) : graph_metadata(g, intrinsic), intrinsic, arguments,
-                      false);
+    Node *callee = is_direct ? member_method(b, member_name) : graph_metadata(b->g, intrinsic);
+    return build_call(b, callee, intrinsic, arguments, false);
+}
+
+/* The types are erased, so a target may return a byte where its caller expects an int, or a value for nothing. */
+static Node *build_handle_intrinsic(Builder *b, Method *intrinsic, Node **arguments) {
+    return (intrinsic->name == SYMBOL("invokeBasic") ? build_invoke_basic : build_link_to)(b, intrinsic, arguments);
 }
 
 static Node *build_call_site(Builder *b) {

@@ -13,12 +13,11 @@ static Type result_type(const Builder *b) { return instruction_result_type(b->to
 
 /* The type of a store that the register code knows only by its width. */
 static Type stored_type(Type narrow_type, const Node *value) {
-    return value->kind == KIND_INT ? narrow_type : (Type) "VIJLFD"[value->kind];
-}
-
-static Node *low_bit(Graph *g, Node *value) {
-    return node_is_constant(value) ? graph_int(g, value->number & 1)
-                                   : graph_binary(g, NODE_AND, value, graph_int(g, 1));
+    static const Type wide_types[] = {[KIND_LONG] = TYPE_LONG,
+                                      [KIND_REFERENCE] = TYPE_REFERENCE,
+                                      [KIND_FLOAT] = TYPE_FLOAT,
+                                      [KIND_DOUBLE] = TYPE_DOUBLE};
+    return value->kind == KIND_INT ? narrow_type : wide_types[value->kind];
 }
 
 /* ---- Fields ---- */
@@ -58,7 +57,7 @@ static void build_get(Builder *b, bool is_volatile) {
 
 static void build_put(Builder *b, Type narrow_type, bool is_volatile) {
     Graph *g = b->g;
-    Node *holder = VALUE(b), *value = narrow_type == TYPE_BOOLEAN ? low_bit(g, VALUE(a)) : VALUE(a);
+    Node *holder = VALUE(b), *value = narrow_type == TYPE_BOOLEAN ? graph_low_bit(g, VALUE(a)) : VALUE(a);
     build_null_check(b, holder);
     graph_store(g, stored_type(narrow_type, value), (Address){holder, .offset = builder_pc(b)->address}, value);
     if (!is_volatile)
@@ -83,7 +82,7 @@ static Node *build_length(Builder *b, Node *array) {
 
 static Address checked_element(Builder *b, Type type) {
     Node *array = VALUE(b), *index = VALUE(c), *length = build_length(b, array);
-    build_check(b, (Test){IS_BELOW, index, length, false}, TRAP_RANGE, (Leaf)throw_out_of_bounds, index, length);
+    build_check(b, (Test){IS_BELOW, index, length}, TRAP_RANGE, (Leaf)throw_out_of_bounds, index, length);
     return (Address){array, index, type == TYPE_REFERENCE ? encoding_shift(access_mode.encoding) : type_shift(type),
                      builder_pc(b)->d};
 }
@@ -116,13 +115,8 @@ static Node *byte_to_store(Builder *b, Node *array, Node *value) {
     Graph *g = b->g;
     if (node_is(value, 0) || node_is(value, 1))
         return value;
-    Test is_boolean = {IS_EQUAL, graph_class_of(g, array),
-                       graph_metadata(g, primitive_class(TYPE_BOOLEAN)->array_class), false};
-    Verdict verdict = graph_decide(g, &is_boolean);
-    if (verdict != MAY_HOLD)
-        return verdict == ALWAYS_HOLDS ? low_bit(g, value) : value;
-    return graph_value(g, (Node){NODE_CHOOSE, KIND_INT, TESTING(is_boolean),
-                                 INPUTS(is_boolean.left, is_boolean.right, low_bit(g, value), value)});
+    Node *booleans = graph_metadata(g, primitive_class(TYPE_BOOLEAN)->array_class);
+    return graph_choose(g, (Test){IS_EQUAL, graph_class_of(g, array), booleans}, graph_low_bit(g, value), value);
 }
 
 static void build_store(Builder *b, Type narrow_type) {
@@ -152,7 +146,7 @@ void build_class_guess(Builder *b, Node *object) {
     const Observation *seen = builder_observation(b);
     Class *usual = seen->second_count || seen->other_count ? NULL : constant_observed_class(b->c, seen, 0);
     if (usual)
-        build_guard(b, (Test){IS_EQUAL, graph_class_of(g, object), graph_metadata(g, usual), false}, TRAP_RECEIVER);
+        build_guard(b, (Test){IS_EQUAL, graph_class_of(g, object), graph_metadata(g, usual)}, TRAP_RECEIVER);
 }
 
 /* Knowing the very class costs less than the test does, and settles later tests and calls too. */
@@ -173,8 +167,8 @@ static Test build_type_test(Builder *b, bool null_passes) {
 /* ---- Allocation ---- */
 
 static Node *build_allocation(Builder *b, NodeOperation operation, Node *cls, Node *length) {
-    Node *object = graph_append(
-        b->g, (Node){operation, KIND_REFERENCE, INPUTS(cls, length), .state = state_before(b), .is_never_null = true});
+    Node pattern = {operation, KIND_REFERENCE, INPUTS(cls, length), .state = state_before(b), .is_never_null = true};
+    Node *object = graph_append(b->g, pattern);
     if (node_is_constant(cls))
         graph_assume_type(b->g, object, (KnownType){(Class *)cls->number, true});
     return object;

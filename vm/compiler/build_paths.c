@@ -147,8 +147,7 @@ void build_guard(Builder *b, Test test, Trap trap) {
         build_exit(b, trap);
     if (verdict != MAY_HOLD)
         return;
-    graph_append(
-        b->g, (Node){NODE_GUARD, TESTING(test), INPUTS(test.left, test.right), .trap = trap, .state = state_before(b)});
+    graph_append(b->g, (Node){GUARD_OF(test), .trap = trap, .state = state_before(b)});
     graph_assume(b->g, test);
 }
 
@@ -178,8 +177,7 @@ static void build_landing(Builder *b, Block *ended, const Activation *activation
     Graph *g = b->g;
     graph_begin(g, graph_add_successor(g, ended, UNLIKELY_PROBABILITY));
     g->current->landing = (Landing){catch, activation->depth, 0};
-    Node *exception = graph_unary(g, NODE_BITS, KIND_REFERENCE,
-                                  graph_load_anew(g, TYPE_LONG, g->thread, offsetof(Thread, exception)));
+    Node *exception = graph_load_thread_root(g, offsetof(Thread, exception));
     exception->is_never_null = true;
     graph_store_anew(g, TYPE_LONG, g->thread, offsetof(Thread, exception), graph_long(g, 0));
     Join *join = &activation->joins[handler->position];

@@ -20,9 +20,9 @@ static Opcode use_during_initialization(Builder *b, Class *cls, Opcode opcode) {
         return opcode;
     Node *address = graph_metadata(g, cls);
     Node *state = graph_load_anew(g, TYPE_BYTE, address, offsetof(Class, state));
-    build_guard(b, (Test){IS_EQUAL, state, graph_int(g, CLASS_INITIALIZING), false}, TRAP_UNLINKED);
+    build_guard(b, (Test){IS_EQUAL, state, graph_int(g, CLASS_INITIALIZING)}, TRAP_UNLINKED);
     Node *initializer = graph_load_anew(g, TYPE_LONG, address, offsetof(Class, initializer));
-    build_guard(b, (Test){IS_EQUAL, initializer, g->thread, false}, TRAP_UNLINKED);
+    build_guard(b, (Test){IS_EQUAL, initializer, g->thread}, TRAP_UNLINKED);
     return opcode;
 }
 

@@ -1,6 +1,5 @@
 /* builder.h: turns register code into a graph, by running through it with a node in place of each register's value.
- * Methods are inlined, and tests are decided, on the way. What the profile has never seen is left to the interpreter.
- */
+ * Methods are inlined, and tests are decided, on the way. What has never run is left to the interpreter. */
 #pragma once
 
 #include "vm/compiler/compilation.h"
@@ -70,8 +69,7 @@ void build_return(Builder *b, Node *result);
 
 /* Leaves the current block for the join, with a copy of these values. */
 void join_add(Builder *b, Join *join, Node *const *values, size_t count);
-/* Goes on from all its paths, and returns their merged values; those that are not in `live`, if it is given, are NULL.
- */
+/* Goes on from all its paths, and returns their merged values. If `live` is given, the others are NULL. */
 Node **join_resume(Builder *b, Join *join, size_t count, const BitWord *live);
 /* The same two, for one value, which is NULL if there is none. */
 void join_add_result(Builder *b, Join *join, Node *result);

@@ -48,8 +48,7 @@ void emit_code(Compilation *c);
 
 /* ---- constants.c: what the compiler reads from the heap ---- */
 
-/* Notes that the code depends on the class, and keeps that loaded meanwhile. Requires that something else does so now.
- */
+/* Notes that the code depends on the class, and keeps it loaded. Requires that something else does so now. */
 void constant_name_class(Compilation *c, Class *cls);
 /* One of those that an instruction has seen, which is then named. NULL if there is none, or it has died. */
 Class *constant_observed_class(Compilation *c, const Observation *observation, size_t index);

@@ -17,6 +17,5 @@ uint64_t compiler_total_ns(void);
 /* After metaspaces_unlink_dead, on the same thread. */
 void compiler_forget_dead_classes(void);
 
-/* For the handler of SIGBUS. If compiled code has touched a page that a file no longer has, lets the interpreter throw.
- */
+/* For the handler of SIGBUS. If compiled code has touched a truncated file's page, lets the interpreter throw. */
 bool compiler_recover_from_fault(void *signal_context);

@@ -55,8 +55,8 @@ Node *graph_length_of(Graph *g, Node *array) {
 Node *graph_mirrored_class(Graph *g, const Node *mirror) {
     if (mirror->operation == NODE_MIRROR_OF)
         return mirror->inputs[0];
-    return node_object(mirror) && node_object(mirror)->mirrored ? graph_metadata(g, node_object(mirror)->mirrored)
-                                                                : NULL;
+    const KnownObject *known = node_object(mirror);
+    return known && known->mirrored ? graph_metadata(g, known->mirrored) : NULL;
 }
 
 static Verdict decide_instance(const Graph *g, const Node *object, const Class *cls) {
@@ -79,13 +79,14 @@ Test graph_instance_test(Graph *g, Node *object, Node *cls, bool null_passes) {
     if (verdict != MAY_HOLD)
         return null_passes ? test_negated(test_is_not_null(g, object)) : test_is_not_null(g, object);
     if (known && is_not_null && has_no_subtypes(known))
-        return (Test){IS_EQUAL, graph_class_of(g, object), cls, false};
+        return (Test){IS_EQUAL, graph_class_of(g, object), cls};
     if (known && is_not_null && known->display_index < DISPLAY_SIZE) {
         size_t place = offsetof(Class, display) + known->display_index * sizeof(Class *);
-        return (Test){IS_EQUAL, graph_load_constant(g, TYPE_INT, graph_class_of(g, object), place), cls, false};
+        return (Test){IS_EQUAL, graph_load_constant(g, TYPE_INT, graph_class_of(g, object), place), cls};
     }
-    return test_is_true(g, graph_value(g, (Node){NODE_IS_INSTANCE, KIND_INT, INPUTS(object, cls), .number = null_passes,
-                                                 .is_never_null = is_not_null}));
+    Node search = {NODE_IS_INSTANCE, KIND_INT, INPUTS(object, cls), .number = null_passes,
+                   .is_never_null = is_not_null};
+    return test_is_true(g, graph_value(g, search));
 }
 
 /* Recognises the tests that the function above makes. */
@@ -109,9 +110,14 @@ static void assume_about_type(Graph *g, Test test) {
 /* ---- Tests ---- */
 
 static bool holds_of(Comparison comparison, int64_t left, int64_t right) {
-    const bool outcomes[] = {left == right, left<right, left> right,
-                             (uint64_t)left<(uint64_t)right, (uint64_t)left>(uint64_t) right};
-    return outcomes[comparison / 2] != comparison % 2;
+    bool is_negated = comparison % 2;
+    switch (comparison - is_negated) {
+    case IS_EQUAL: return (left == right) != is_negated;
+    case IS_LESS: return (left < right) != is_negated;
+    case IS_GREATER: return (left > right) != is_negated;
+    case IS_BELOW: return ((uint64_t)left < (uint64_t)right) != is_negated;
+    default: return ((uint64_t)left > (uint64_t)right) != is_negated;
+    }
 }
 
 static Test mirrored(Test test) {
@@ -125,21 +131,22 @@ static Test simplest(Graph *g, Test test) {
     if (node_is_constant(test.left) && !node_is_constant(test.right))
         test = mirrored(test);
     const Node *left = test.left;
-    if (left->operation == NODE_COMPARE && node_is(test.right, 0) && test.comparison < IS_BELOW)
-        return simplest(
-            g, (Test){test.comparison, left->inputs[0], left->inputs[1], holds_of(test.comparison, left->number, 0)});
+    if (left->operation == NODE_COMPARE && node_is(test.right, 0) && test.comparison < IS_BELOW) {
+        bool holds_for_nan = holds_of(test.comparison, left->number, 0);
+        return simplest(g, (Test){test.comparison, left->inputs[0], left->inputs[1], holds_for_nan});
+    }
     if (left->operation == NODE_TEST && node_is(test.right, 0) && test.comparison <= IS_UNEQUAL)
         return simplest(g, test.comparison == IS_UNEQUAL ? node_test(left) : test_negated(node_test(left)));
     Node *left_class = graph_mirrored_class(g, left), *right_class = graph_mirrored_class(g, test.right);
     if (left_class && right_class)
-        return simplest(g, (Test){test.comparison, left_class, right_class, false});
+        return simplest(g, (Test){test.comparison, left_class, right_class});
     test.holds_for_nan &= kind_is_floating(left->kind);
     return test;
 }
 
 static bool is_assumed(const Graph *g, Test test) {
     test.holds_for_nan &= kind_is_floating(test.left->kind);
-    return graph_find_equal(g, &(Node){NODE_GUARD, TESTING(test), INPUTS(test.left, test.right)});
+    return graph_find_equal(g, &(Node){GUARD_OF(test)});
 }
 
 static bool is_implied(const Graph *g, Test test) {
@@ -160,8 +167,7 @@ Verdict graph_decide(Graph *g, Test *test) {
 
 void graph_assume(Graph *g, Test test) {
     test = simplest(g, test);
-    graph_remember(
-        g, graph_node(g, &(Node){NODE_GUARD, TESTING(test), INPUTS(test.left, test.right), .block = g->current}));
+    graph_remember(g, graph_node(g, &(Node){GUARD_OF(test), .block = g->current}));
     assume_about_type(g, test);
 }
 
@@ -172,4 +178,12 @@ Node *graph_test_value(Graph *g, Test test) {
     if (test.left->operation == NODE_IS_INSTANCE && test.comparison == IS_UNEQUAL && node_is(test.right, 0))
         return test.left;
     return graph_value(g, (Node){NODE_TEST, KIND_INT, TESTING(test), INPUTS(test.left, test.right)});
+}
+
+Node *graph_choose(Graph *g, Test test, Node *if_it_holds, Node *otherwise) {
+    Verdict verdict = graph_decide(g, &test);
+    if (verdict != MAY_HOLD)
+        return verdict == ALWAYS_HOLDS ? if_it_holds : otherwise;
+    Node choice = {NODE_CHOOSE, otherwise->kind, TESTING(test), INPUTS(test.left, test.right, if_it_holds, otherwise)};
+    return graph_value(g, choice);
 }

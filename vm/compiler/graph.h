@@ -220,6 +220,8 @@ static inline Test node_test(const Node *node) {
 }
 #define TESTING(test) .comparison = (test).comparison, .holds_for_nan = (test).holds_for_nan
 
+#define GUARD_OF(test) NODE_GUARD, TESTING(test), INPUTS((test).left, (test).right)
+
 static inline Node *node_resolved(Node *node) {
     while (node->replacement)
         node = node->replacement;
@@ -237,8 +239,11 @@ static inline Node *graph_metadata(Graph *g, const void *address) { return graph
 
 Node *graph_value(Graph *g, Node pattern);
 Node *graph_unary(Graph *g, NodeOperation operation, Kind kind, Node *input);
-/* It has the kind of `left`. */
+Node *graph_combine(Graph *g, NodeOperation operation, Kind kind, Node *left, Node *right);
+/* The same, with the kind of `left`. */
 Node *graph_binary(Graph *g, NodeOperation operation, Node *left, Node *right);
+
+Node *graph_low_bit(Graph *g, Node *value);
 
 /* For the other files that add to the table. */
 Node *graph_find_equal(const Graph *g, const Node *pattern);
@@ -263,6 +268,10 @@ Node *graph_load_constant(Graph *g, Type type, Node *base, size_t offset);
 Node *graph_load_anew(Graph *g, Type type, Node *base, size_t offset);
 void graph_store_anew(Graph *g, Type type, Node *base, size_t offset, Node *value);
 
+/* A root in the Thread, such as its pending exception; and one of the `arguments` there. */
+Node *graph_load_thread_root(Graph *g, size_t offset);
+void graph_pass_argument(Graph *g, size_t slot, Node *value);
+
 /* After anything that may change any of the heap, or that orders accesses to it. */
 void graph_forget_memory(Graph *g);
 /* Keeps only what another path's memory agrees with. */
@@ -278,14 +287,16 @@ void graph_assume(Graph *g, Test test);
 void graph_assume_type(Graph *g, Node *object, KnownType type);
 
 KnownType graph_type_of(const Graph *g, const Node *object);
-static inline Test test_is_not_null(Graph *g, Node *object) { return (Test){IS_UNEQUAL, object, graph_null(g), false}; }
+static inline Test test_is_not_null(Graph *g, Node *object) { return (Test){IS_UNEQUAL, object, graph_null(g)}; }
 static inline Test test_is_true(Graph *g, Node *flag) {
-    return (Test){IS_UNEQUAL, flag, graph_constant(g, flag->kind, 0), false};
+    return (Test){IS_UNEQUAL, flag, graph_constant(g, flag->kind, 0)};
 }
 bool graph_is_not_null(Graph *g, Node *object);
 
 /* 1 or 0. */
 Node *graph_test_value(Graph *g, Test test);
+/* One of two integers, without a branch. */
+Node *graph_choose(Graph *g, Test test, Node *if_it_holds, Node *otherwise);
 
 /* These two require an object that is not null. A Class is its address, as an int. */
 Node *graph_class_of(Graph *g, Node *object);

@@ -66,9 +66,9 @@ static void keep_sampling(Task *task) {
 
 static int compare_heat(const void *a, const void *b) {
     const HotMethod *first = *(HotMethod *const *)a, *second = *(HotMethod *const *)b;
-    return first->samples == second->samples  ? strcmp(first->name->text, second->name->text)
-           : first->samples < second->samples ? 1
-                                              : -1;
+    if (first->samples != second->samples)
+        return first->samples < second->samples ? 1 : -1;
+    return strcmp(first->name->text, second->name->text);
 }
 
 static void print_hottest(const Totals *totals, const Measurements *last) {

@@ -1,5 +1,4 @@
-/* intrinsics.c: the JDK's methods that become a few nodes. What one leaves out, the method's own code or builtin does.
- */
+/* intrinsics.c: the JDK's methods that become a few nodes. The method's own code or builtin does the rare cases. */
 #include "vm/compiler/builder.h"
 
 #include "vm/interpreter/builtins.h"
@@ -26,12 +25,7 @@ BIT_COUNTER(trailing_zeros, NODE_TRAILING_ZEROS)
 INTRINSIC(same_bits) { return graph_unary(b->g, NODE_BITS, kind_of_type(method->result), arguments[0]); }
 
 static Node *extreme(Builder *b, Comparison comparison, Node *left, Node *right) {
-    Test test = {comparison, left, right, false};
-    Verdict verdict = graph_decide(b->g, &test);
-    if (verdict != MAY_HOLD)
-        return verdict == ALWAYS_HOLDS ? left : right;
-    return graph_value(b->g,
-                       (Node){NODE_CHOOSE, left->kind, TESTING(test), INPUTS(test.left, test.right, left, right)});
+    return graph_choose(b->g, (Test){comparison, left, right}, left, right);
 }
 
 INTRINSIC(least) { return extreme(b, IS_LESS, arguments[0], arguments[type_slots(method->result)]); }
@@ -41,8 +35,8 @@ INTRINSIC(greatest) { return extreme(b, IS_GREATER, arguments[0], arguments[type
 INTRINSIC(check_index) {
     if (!b->top)
         return NULL;
-    build_require(b, (Test){IS_AT_LEAST, arguments[1], graph_int(b->g, 0), false});
-    build_require(b, (Test){IS_BELOW, arguments[0], arguments[1], false});
+    build_require(b, (Test){IS_AT_LEAST, arguments[1], graph_int(b->g, 0)});
+    build_require(b, (Test){IS_BELOW, arguments[0], arguments[1]});
     return arguments[0];
 }
 
@@ -70,9 +64,8 @@ INTRINSIC(hash_code) {
     Join done = {0};
     join_add_result(b, &done, hash);
     build_resume(b, &has_none);
-    join_add_result(b, &done,
-                    graph_append(g, (Node){NODE_CALL_LEAF, KIND_INT, INPUTS(g->thread, arguments[0]),
-                                           .number = (intptr_t)identity_hash}));
+    Node first_hash = {NODE_CALL_LEAF, KIND_INT, INPUTS(g->thread, arguments[0]), .number = (intptr_t)identity_hash};
+    join_add_result(b, &done, graph_append(g, first_hash));
     build_resume(b, &is_null);
     join_add_result(b, &done, graph_int(g, 0));
     return join_result(b, &done, TYPE_INT);
@@ -109,12 +102,12 @@ static Node *clone_any(Builder *b, Node *cls, Node *original) {
     Graph *g = b->g;
     Join done = {0};
     Path is_instance =
-        build_fork(b, (Test){IS_AT_LEAST, shape_kind_of(g, cls), graph_int(g, SHAPE_REFERENCE_ARRAY), false}, 0.5f);
+        build_fork(b, (Test){IS_AT_LEAST, shape_kind_of(g, cls), graph_int(g, SHAPE_REFERENCE_ARRAY)}, 0.5f);
     join_add_result(b, &done, clone_array(b, cls, original));
     build_resume(b, &is_instance);
-    build_require(b, (Test){IS_EQUAL, shape_kind_of(g, cls), graph_int(g, SHAPE_INSTANCE), false});
-    build_require(
-        b, test_negated(test_is_true(g, graph_load_constant(g, TYPE_BYTE, cls, offsetof(Class, has_finalizer)))));
+    build_require(b, (Test){IS_EQUAL, shape_kind_of(g, cls), graph_int(g, SHAPE_INSTANCE)});
+    Node *has_finalizer = graph_load_constant(g, TYPE_BYTE, cls, offsetof(Class, has_finalizer));
+    build_require(b, test_negated(test_is_true(g, has_finalizer)));
     build_require(b, graph_instance_test(g, original, graph_metadata(g, KNOWN(Cloneable)), false));
     join_add_result(b, &done, copy_whole(b, build_new(b, cls), original));
     return join_result(b, &done, TYPE_REFERENCE);
@@ -136,14 +129,13 @@ INTRINSIC(clone_object) {
 }
 
 INTRINSIC(current_thread_object) {
-    Node *object = graph_unary(b->g, NODE_BITS, KIND_REFERENCE,
-                               graph_load_anew(b->g, TYPE_LONG, b->g->thread, offsetof(Thread, object)));
+    Node *object = graph_load_thread_root(b->g, offsetof(Thread, object));
     graph_assume_type(b->g, object, (KnownType){KNOWN(Thread), false});
     return object;
 }
 
 INTRINSIC(refers_to) {
-    return graph_test_value(b->g, (Test){IS_EQUAL, build_referent_load(b, arguments[0], false), arguments[1], false});
+    return graph_test_value(b->g, (Test){IS_EQUAL, build_referent_load(b, arguments[0], false), arguments[1]});
 }
 
 /* ---- Classes ---- */
@@ -171,7 +163,7 @@ static Node *class_has(Builder *b, Node *mirror, Type type, size_t offset, Compa
     const Class *known = known_class_in(b, mirror);
     Node *member = known ? graph_int(g, primitive_load((const char *)known + offset, type).i)
                          : graph_load_constant(g, type, class_in(b, mirror), offset);
-    return graph_test_value(g, (Test){comparison, member, graph_int(g, number), false});
+    return graph_test_value(g, (Test){comparison, member, graph_int(g, number)});
 }
 
 INTRINSIC(is_array) { return class_has(b, arguments[0], TYPE_INT, offsetof(Class, component), IS_UNEQUAL, 0); }
@@ -187,10 +179,10 @@ INTRINSIC(is_interface) {
     return graph_test_value(g, test_is_true(g, graph_binary(g, NODE_AND, flags, graph_int(g, ACC_INTERFACE))));
 }
 
+static const Class *class_argument(Value address) { return (const Class *)(uintptr_t)(uint32_t)address.i; }
+
 static Answer is_subtype(const Value *arguments) {
-    return (Answer){int_value(class_is_subtype((Class *)(uintptr_t)(uint32_t)arguments[0].i,
-                                               (Class *)(uintptr_t)(uint32_t)arguments[1].i)),
-                    true};
+    return (Answer){int_value(class_is_subtype(class_argument(arguments[0]), class_argument(arguments[1]))), true};
 }
 
 INTRINSIC(is_assignable_from) {
@@ -198,15 +190,15 @@ INTRINSIC(is_assignable_from) {
     if (super && cls)
         return graph_int(b->g, class_is_subtype(cls, super));
     build_require(b, test_is_not_null(b->g, arguments[1]));
-    return build_shortcut(b, (Leaf)is_subtype, (Node *[]){class_in(b, arguments[1]), class_in(b, arguments[0])}, 2,
-                          TYPE_INT);
+    Node *classes[] = {class_in(b, arguments[1]), class_in(b, arguments[0])};
+    return build_shortcut(b, (Leaf)is_subtype, classes, COUNT_OF(classes), TYPE_INT);
 }
 
 /* An array class that has been made lives as long as its component does. */
 INTRINSIC(new_array) {
     Graph *g = b->g;
     const Class *known = known_class_in(b, arguments[0]);
-    build_require(b, (Test){IS_AT_LEAST, arguments[1], graph_int(g, 0), false});
+    build_require(b, (Test){IS_AT_LEAST, arguments[1], graph_int(g, 0)});
     if (known && known->array_class)
         return build_new_array(b, graph_metadata(g, known->array_class), arguments[1]);
     build_require(b, test_is_not_null(g, arguments[0]));

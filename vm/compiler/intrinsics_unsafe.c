@@ -36,7 +36,7 @@ static void require_no_referent(Builder *b, Node **arguments) {
     if (is_elsewhere || (cls && !class_is_interface(cls) && cls != KNOWN(Object) && cls->shape.kind != SHAPE_REFERENCE))
         return;
     Node *kind = graph_load_constant(g, TYPE_BYTE, graph_class_of(g, arguments[BASE]), offsetof(Class, shape.kind));
-    build_require(b, (Test){IS_UNEQUAL, kind, graph_int(g, SHAPE_REFERENCE), false});
+    build_require(b, (Test){IS_UNEQUAL, kind, graph_int(g, SHAPE_REFERENCE)});
 }
 
 static Node *get(Builder *b, const Method *method, Node **arguments) {
@@ -65,8 +65,7 @@ static Node *exchange(Builder *b, const Method *method, Node **arguments) {
     Node *expected = arguments[OPERAND];
     Node *found = build_access(b, NODE_EXCHANGE, type, arguments, arguments[OPERAND + type_slots(type)], expected);
     graph_forget_memory(b->g);
-    return found && method->result == TYPE_BOOLEAN ? graph_test_value(b->g, (Test){IS_EQUAL, found, expected, false})
-                                                   : found;
+    return found && method->result == TYPE_BOOLEAN ? graph_test_value(b->g, (Test){IS_EQUAL, found, expected}) : found;
 }
 
 static Node *add(Builder *b, const Method *method, Node **arguments) {

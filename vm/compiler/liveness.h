@@ -1,5 +1,4 @@
-/* liveness.h: where each value of a lowered graph is needed. A position is a node's place in the order of the blocks.
- */
+/* liveness.h: where each value of a lowered graph is needed. Positions number the nodes, block by block. */
 #pragma once
 
 #include "vm/compiler/graph.h"

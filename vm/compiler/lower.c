@@ -1,6 +1,6 @@
 /* lower.c: expands barriers, allocations, locks, polls and probes into what the processor has, mostly by recording the
- * staged functions that the interpreter runs. No word that is made from a reference here outlasts its own node's code.
- */
+ * staged functions that the interpreter runs. A collector cannot see a word that is made from a reference here, so none
+ * outlasts its own node's code. */
 #include "vm/compiler/compilation.h"
 
 #include "vm/compiler/policy.h"
@@ -33,17 +33,16 @@ static Node *as_reference(const Lowering *l, Word word) {
 }
 
 static void pass_arguments(const Lowering *l, Node *const *arguments, size_t first, size_t count) {
-    for (size_t i = first; i < count; i++)
-        if (arguments[i] != l->g->nothing)
-            graph_store_anew(l->g, kind_is_floating(arguments[i]->kind) ? TYPE_DOUBLE : TYPE_LONG, l->g->thread,
-                             offsetof(Thread, arguments) + i * sizeof(Value), arguments[i]);
+    for (size_t slot = first; slot < count; slot++)
+        graph_pass_argument(l->g, slot, arguments[slot]);
 }
 
 /* The function takes the thread first. What it returns is not a root, so it must be the last that may move. */
 static Word call_runtime(const Lowering *l, const Node *node, Leaf function, Word first, Word second) {
-    pass_arguments(l, (Node *[]){node_of_word(first) ?: l->g->nothing, node_of_word(second) ?: l->g->nothing}, 0, 2);
-    return WORD_OF(
-        graph_append(l->g, (Node){NODE_CALL_RUNTIME, KIND_LONG, .number = (intptr_t)function, .state = node->state}));
+    graph_pass_argument(l->g, 0, node_of_word(first) ?: l->g->nothing);
+    graph_pass_argument(l->g, 1, node_of_word(second) ?: l->g->nothing);
+    Node call = {NODE_CALL_RUNTIME, KIND_LONG, .number = (intptr_t)function, .state = node->state};
+    return WORD_OF(graph_append(l->g, call));
 }
 #define NO_WORD ((Word){0})
 
@@ -55,8 +54,8 @@ static Word slot_of(const Lowering *l, const Node *access) {
     return word_add(s, word_add(s, input_word(l, access, ACCESS_BASE), offset), known(s, access->number));
 }
 
-static Node *lower_object(const Lowering *l, KnownObject *object) {
-    return as_reference(l, staged_class_root(l->s, access_mode, known(l->s, constant_root(l->c, object))));
+static Node *lower_root(const Lowering *l, Word root) {
+    return as_reference(l, staged_class_root(l->s, access_mode, root));
 }
 
 /* ---- Types and methods ---- */
@@ -134,6 +133,26 @@ static Word or_slowly(Lowering *l, Word fast, const Node *node, Leaf function, W
     return variable_get(l->s, result);
 }
 
+static Node *lower_selection(Lowering *l, const Node *node) {
+    Word cls = input_word(l, node, 0), selected = NO_WORD;
+    try_selection(l->s, cls, (const Method *)node->number, &selected);
+    return node_of_word(or_slowly(l, selected, node, (Leaf)select_method, cls, known(l->s, node->number)));
+}
+
+/* ---- Locks ---- */
+
+static void lower_lock(Lowering *l, const Node *node) {
+    Word object = input_word(l, node, 0), key = word_add(l->s, WORD_OF(l->g->stack_pointer), known(l->s, node->number));
+    monitor_try_enter(l->s, l->thread, object, key);
+    or_slowly(l, NO_WORD, node, (Leaf)lock_slowly, object, key);
+}
+
+static void lower_unlock(Lowering *l, const Node *node) {
+    Word object = input_word(l, node, 0);
+    monitor_try_exit(l->s, l->thread, object);
+    or_slowly(l, NO_WORD, node, (Leaf)unlock_slowly, object, NO_WORD);
+}
+
 /* ---- Allocation ---- */
 
 #define LOOK_UP_SHAPE(s, cls, member) \
@@ -155,10 +174,13 @@ static Node *lower_new_array(Lowering *l, const Node *node) {
 
 static void lower_poll(const Lowering *l, const Node *node) {
     Stage *s = l->s;
-    Word is_asked = settings.is_stressed ? known(s, true) : LOAD_MEMBER(s, l->thread, Thread, poll);
-    if (node->operation == NODE_ENTRY_POLL && !settings.is_stressed)
-        is_asked = word_is_above(s, word_add(s, is_asked, LOAD_MEMBER(s, l->thread, Thread, compiled_stack_limit)),
-                                 WORD_OF(l->g->stack_pointer));
+    Word is_asked = LOAD_MEMBER(s, l->thread, Thread, poll);
+    if (settings.is_stressed) {
+        is_asked = known(s, true);
+    } else if (node->operation == NODE_ENTRY_POLL) { /* one comparison tests the room on the stack too */
+        Word limit = word_add(s, is_asked, LOAD_MEMBER(s, l->thread, Thread, compiled_stack_limit));
+        is_asked = word_is_above(s, limit, WORD_OF(l->g->stack_pointer));
+    }
     RARELY(s, is_asked)
         call_runtime(l, node, (Leaf)poll_slowly, NO_WORD, NO_WORD);
 }
@@ -191,16 +213,13 @@ static void lower_tick(const Lowering *l, const Node *node) {
 /* ---- The pass ---- */
 
 static void add_random_failure(const Lowering *l, const Node *guard) {
-    Test passes = {IS_EQUAL, node_of_word(CALL_LEAF(l->s, guard_fails_at_random, l->thread)), graph_long(l->g, 0),
-                   false};
-    graph_append(l->g, (Node){NODE_GUARD, TESTING(passes), INPUTS(passes.left, passes.right), .trap = TRAP_NONE,
-                              .state = guard->state});
+    Test passes = {IS_EQUAL, node_of_word(CALL_LEAF(l->s, guard_fails_at_random, l->thread)), graph_long(l->g, 0)};
+    graph_append(l->g, (Node){GUARD_OF(passes), .trap = TRAP_NONE, .state = guard->state});
 }
 
 /* Returns what stands for its value, which is the node itself if that stays. */
 static Node *lower_node(Lowering *l, Node *node) {
     Stage *s = l->s;
-    Word key = known(s, 0), fast = NO_WORD;
     switch ((unsigned)node->operation) {
     case NODE_LOAD:
         if (node->type == TYPE_REFERENCE)
@@ -213,25 +232,13 @@ static Node *lower_node(Lowering *l, Node *node) {
                      input_word(l, node, ACCESS_VALUE));
         return NULL;
     case NODE_CLASS_OF: return node_of_word(LOAD_MEMBER(s, input_word(l, node, 0), Object, shape));
-    case NODE_MIRROR_OF:
-        return as_reference(l,
-                            staged_class_root(s, access_mode, LOAD_MEMBER(s, input_word(l, node, 0), Class, mirror)));
+    case NODE_MIRROR_OF: return lower_root(l, LOAD_MEMBER(s, input_word(l, node, 0), Class, mirror));
     case NODE_IS_INSTANCE: return graph_unary(l->g, NODE_BITS, KIND_INT, node_of_word(lower_is_instance(l, node)));
     case NODE_NEW: return lower_new(l, node);
     case NODE_NEW_ARRAY: return lower_new_array(l, node);
-    case NODE_LOCK:
-        key = word_add(s, WORD_OF(l->g->stack_pointer), known(s, node->number));
-        monitor_try_enter(s, l->thread, input_word(l, node, 0), key);
-        or_slowly(l, key, node, (Leaf)lock_slowly, input_word(l, node, 0), key);
-        return NULL;
-    case NODE_UNLOCK:
-        monitor_try_exit(s, l->thread, input_word(l, node, 0));
-        or_slowly(l, key, node, (Leaf)unlock_slowly, input_word(l, node, 0), NO_WORD);
-        return NULL;
-    case NODE_SELECT_METHOD:
-        try_selection(s, input_word(l, node, 0), (const Method *)node->number, &fast);
-        return node_of_word(
-            or_slowly(l, fast, node, (Leaf)select_method, input_word(l, node, 0), known(s, node->number)));
+    case NODE_LOCK: lower_lock(l, node); return NULL;
+    case NODE_UNLOCK: lower_unlock(l, node); return NULL;
+    case NODE_SELECT_METHOD: return lower_selection(l, node);
     case NODE_ENTRY_POLL:
     case NODE_POLL:
         if (node->operation == NODE_POLL || l->has_calls)
@@ -261,7 +268,7 @@ static Node *lower_node(Lowering *l, Node *node) {
 static void lower_use(const Lowering *l, Node **use) {
     *use = node_resolved(*use);
     if (node_object(*use))
-        *use = lower_object(l, node_object(*use));
+        *use = lower_root(l, known(l->s, constant_root(l->c, node_object(*use))));
 }
 
 /* The block's last piece takes over its edges. */

@@ -1,7 +1,9 @@
 /* memory.c: loads and stores. A load is left out if an earlier load or store has given its value, and no store that
- * might be to the same place has come between. Places fall into alias classes: elements by size, and fields by offset.
- */
+ * might be to the same place has come between. To tell which might, places fall into alias classes: an array's elements
+ * by their size, and fields by their offset. */
 #include "vm/compiler/graph.h"
+
+#include "vm/thread/thread.h"
 
 #define ELEMENT_CLASSES 5
 #define MOST_INDEX_SHIFT 3
@@ -85,6 +87,16 @@ Node *graph_load_anew(Graph *g, Type type, Node *base, size_t offset) {
 
 void graph_store_anew(Graph *g, Type type, Node *base, size_t offset, Node *value) {
     graph_append(g, graph_access(g, NODE_STORE, type, (Address){base, .offset = (int64_t)offset}, value, NULL));
+}
+
+Node *graph_load_thread_root(Graph *g, size_t offset) {
+    return graph_unary(g, NODE_BITS, KIND_REFERENCE, graph_load_anew(g, TYPE_LONG, g->thread, offset));
+}
+
+void graph_pass_argument(Graph *g, size_t slot, Node *value) {
+    Type type = kind_is_floating(value->kind) ? TYPE_DOUBLE : TYPE_LONG;
+    if (value != g->nothing)
+        graph_store_anew(g, type, g->thread, offsetof(Thread, arguments) + slot * sizeof(Value), value);
 }
 
 void graph_forget_memory(Graph *g) {

@@ -121,9 +121,9 @@ static void follow_types(const Outline *outline, const Span *span, Type *types) 
     for (uint32_t i = span->start; i < span->end; i++) {
         const Instruction *pc = &method->code->instructions[i];
         Opcode opcode = outline->opcodes[i];
-        const Type sources[] = {move_count(opcode) > 0 ? types[pc->b] : TYPE_VOID,
-                                move_count(opcode) > 1 ? types[pc->c] : TYPE_VOID,
-                                move_count(opcode) > 2 ? types[pc->d] : TYPE_VOID};
+        Type sources[3];
+        for (size_t which = 0; which < move_count(opcode); which++)
+            sources[which] = types[move_source(pc, which)];
         if (move_count(opcode))
             memcpy(&types[pc->a], sources, move_count(opcode) * sizeof(Type));
         else if (opcode == OP_const)
@@ -247,8 +247,7 @@ static void add_assigned(const Outline *outline, Span *header, const Span *span)
         bit_assign(header->assigned, outline->method->code->stack_base, true);
 }
 
-/* Goes backwards from a span of the loop to its header. Inner loops are known already. False if it finds a way round.
- */
+/* Goes backwards from a span of the loop to its header. Inner loops are known. False if it finds a way round. */
 static bool add_to_loop(const Outline *outline, Span *header, Span *span) {
     while (span->loop && span != header)
         span = span->loop;
@@ -308,8 +307,7 @@ typedef struct Peeling {
     Span **copies; /* by the depth of `unfinished`, then by position */
 } Peeling;
 
-/* `unfinished` is the innermost loop whose round at the entry is not over. Reaching its header, or leaving it, ends it.
- */
+/* `unfinished` is the innermost loop whose round at the entry is not over. Its header, or an exit, ends that. */
 static Span *peel(const Peeling *peeling, const Span *span, const Span *unfinished) {
     while (unfinished && (span == unfinished || !loop_contains(unfinished, span)))
         unfinished = unfinished->loop;

@@ -11,9 +11,9 @@
 #include "vm/interpreter/probes.h"
 
 /* Each time that a gate's code is made again, it is allowed twice as many exits, up to this many doublings. Code that
- * has been made very often is not going to settle. */
-#define MOST_DOUBLINGS 9
-#define MOST_ATTEMPTS 40
+ * has been retired for its exits very often is not going to settle. */
+#define MOST_DOUBLINGS 8
+#define MOST_RETIREMENTS 40
 
 /* Starting the compiler's thread costs about as much as interpreting until this many counters have run out. */
 #define HOT_COUNTS_TO_START 40
@@ -23,7 +23,7 @@ static _Atomic int64_t hot_counts_to_start = INT64_MAX;
 void policy_begin(void) { hot_counts_to_start = settings.waits_for_code ? 0 : HOT_COUNTS_TO_START; }
 
 static bool is_refused(const Gate *gate, Tier tier) {
-    return gate->has_failed[tier] || gate->attempts[tier] >= MOST_ATTEMPTS;
+    return gate->has_failed[tier] || gate->retirements[tier] >= MOST_RETIREMENTS;
 }
 
 static bool lacks(const Gate *gate, Tier tier) {
@@ -100,8 +100,7 @@ void policy_review(Thread *thread, Method *method, uint32_t instruction) {
     machine_frame_redirect(&frame);
 }
 
-/* Its arguments are no roots now, so this does not wait. A deterministic run's compiler takes its turn like any thread.
- */
+/* Its arguments are no roots now, so this does not wait. In a deterministic run, the compiler awaits its turn. */
 void policy_note_native_call(Method *method) {
     if (++method->calls_from_compiled_code || method->is_synthetic || !method->builtin || !settings_allow(method) ||
         !profile_of(method))
@@ -118,7 +117,9 @@ void policy_note_exit(Compiled *code, const Scope *scope, Trap trap) {
     mutex_lock(&compiler_lock);
     scope->method->profile->at[scope->instruction].traps |= 1 << trap;
     if (code->gate) {
-        bool is_too_often = ++code->exit_count >= 1u << size_min(code->gate->attempts[code->tier], MOST_DOUBLINGS);
+        uint8_t *retirements = &code->gate->retirements[code->tier];
+        bool is_too_often = ++code->exit_count >= 2u << size_min(*retirements, MOST_DOUBLINGS);
+        *retirements += is_too_often;
         report_exit(code, scope, trap, is_too_often);
         if (is_too_often)
             registry_retire(code);

@@ -24,7 +24,7 @@ typedef struct Gate {
     struct Profile *profile;
     uint32_t instruction; /* a count_down; 0 for calls */
     Compiled *code[TIER_COUNT];
-    uint8_t attempts[TIER_COUNT];
+    uint8_t retirements[TIER_COUNT]; /* of code that has exited too often */
     bool has_failed[TIER_COUNT];
     Tier wanted;           /* by a job that is queued or under way; otherwise TIER_INTERPRETED */
     uint32_t count_before; /* its observation's count when it last asked for the full setting, or lost that code */

@@ -1,8 +1,6 @@
 /* recorder.c: see recorder.h. */
 #include "vm/compiler/recorder.h"
 
-#include "vm/thread/thread.h"
-
 #define RARE_PROBABILITY 0.001f
 
 static Recorder *recorder_of(Stage *s) { return CONTAINER_OF(s, Recorder, stage); }
@@ -29,7 +27,7 @@ static Word record_compute(Stage *s, WordOperation operation, Word a, Word b) {
         }
     }
     if (operation >= WORD_IS)
-        return WORD_OF(graph_test_value(graph_of(s), (Test){comparisons[operation - WORD_IS], left, right, false}));
+        return WORD_OF(graph_test_value(graph_of(s), (Test){comparisons[operation - WORD_IS], left, right}));
     return WORD_OF(graph_value(graph_of(s), (Node){operations[operation], KIND_LONG, INPUTS(left, right)}));
 }
 
@@ -65,8 +63,7 @@ static Word record_replace(Stage *s, Word address, Word expected, Word value) {
 static Word record_call(Stage *s, Leaf leaf, const Word arguments[], size_t count) {
     Graph *g = graph_of(s);
     for (size_t i = 0; i < count; i++)
-        graph_store_anew(g, TYPE_LONG, g->thread, offsetof(Thread, arguments) + i * sizeof(Value),
-                         node_of_word(arguments[i]));
+        graph_pass_argument(g, i, node_of_word(arguments[i]));
     return WORD_OF(graph_append(g, (Node){NODE_CALL_LEAF, KIND_LONG, .number = (intptr_t)leaf}));
 }
 
@@ -110,9 +107,10 @@ static void record_end_when(Stage *s) {
     recorder->variables.count = bypass.variables.count;
     for (size_t i = 0; i < bypass.variables.count && !bypass.block->is_dead; i++) {
         Node *inputs[] = {node_of_word(recorder->variables.items[i]), node_of_word(bypass.variables.items[i])};
-        bool needs_phi = has_body && inputs[0] != inputs[1];
-        recorder->variables.items[i] = WORD_OF(
-            needs_phi ? graph_phi(g, merged, KIND_LONG, arena_copy(g->arena, inputs, sizeof inputs), 2) : inputs[1]);
+        Node *value = inputs[1];
+        if (has_body && inputs[0] != inputs[1])
+            value = graph_phi(g, merged, KIND_LONG, arena_copy(g->arena, inputs, sizeof inputs), 2);
+        recorder->variables.items[i] = WORD_OF(value);
     }
 }
 
@@ -145,8 +143,19 @@ static Variable record_declare(Stage *s) {
 static Word *record_value_of(Stage *s, Variable variable) { return &recorder_of(s)->variables.items[variable.bits]; }
 
 void recorder_start(Recorder *recorder, Graph *g) {
-    *recorder = (Recorder){{record_known, record_compute, record_load, record_look_up, record_store, record_replace,
-                            record_call, record_begin_when, record_end_when, record_decline_if, record_declare,
-                            record_value_of},
-                           g};
+    static const Stage stage = {
+        .constant = record_known,
+        .compute = record_compute,
+        .load = record_load,
+        .look_up = record_look_up,
+        .store = record_store,
+        .replace = record_replace,
+        .call = record_call,
+        .begin_when = record_begin_when,
+        .end_when = record_end_when,
+        .decline_if = record_decline_if,
+        .declare = record_declare,
+        .value_of = record_value_of,
+    };
+    *recorder = (Recorder){stage, g};
 }

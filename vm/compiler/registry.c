@@ -17,16 +17,14 @@ static VECTOR(Compiled *) all_code;
 static size_t retired_bytes;
 static bool has_run_out; /* since it last had room to give back */
 
-/* Sweeps are numbered as they begin. One that begins after code is retired sees all the frames that it will ever have.
- */
+/* Sweeps are numbered as they begin. One that begins after code is retired sees all of its remaining frames. */
 static uint64_t last_sweep;
 static _Atomic uint64_t sweep_needed, sweep_finished; /* for invalid code */
 
 bool registry_start(void) {
     redirected_return = (uintptr_t)stub_redirected;
-    return code_cache_reserve(
-               size_min(options.ReservedCodeCacheSize.number, address_space_room() / SHARE_OF_ADDRESSES)) &&
-           stubs_install();
+    size_t bytes = size_min(options.ReservedCodeCacheSize.number, address_space_room() / SHARE_OF_ADDRESSES);
+    return code_cache_reserve(bytes) && stubs_install();
 }
 
 /* With code to free, the next job's sweep will make room. */
@@ -97,7 +95,6 @@ void registry_install(Compilation *c) {
     if (is_usable) {
         FOR_EACH(method, &code->final_methods)
             (*method)->is_assumed_final = true;
-        gate->attempts[c->tier]++;
         gate->code[c->tier] = code;
         code->gate = gate;
         VECTOR_PUSH(&all_code, code);
@@ -152,9 +149,9 @@ void registry_sweep_if_due(Thread *thread) {
             registry_retire(code);
     }
     size_t used_bytes = code_cache_used_bytes();
-    bool is_due = has_run_out ? retired_bytes > 0
-                              : retired_bytes > used_bytes / RETIRED_SHARE &&
-                                    used_bytes > code_cache_capacity_bytes() / FILLED_SHARE;
+    bool is_worth_it =
+        retired_bytes > used_bytes / RETIRED_SHARE && used_bytes > code_cache_capacity_bytes() / FILLED_SHARE;
+    bool is_due = has_run_out ? retired_bytes > 0 : is_worth_it;
     mutex_unlock(&compiler_lock);
     if (is_due)
         sweep(thread);

@@ -12,8 +12,7 @@
 
 /* ---- Into compiled code ---- */
 
-/* Compiled code never overflows a stack. Where it would, the interpreter goes on, on the Java stack, until that does.
- */
+/* Compiled code never overflows a stack. Where it would, the interpreter goes on until the Java stack does. */
 static bool has_room_for_run(const Thread *thread) {
     return (const char *)__builtin_frame_address(0) - 2 * MOST_REBUILT_BYTES > thread->compiled_stack_limit &&
            frames_room(thread) > MOST_REBUILT_BYTES + sizeof(Frame);

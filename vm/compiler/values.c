@@ -70,32 +70,35 @@ static Node *divide(Graph *g, Node *dividend, int64_t divisor) {
     return graph_binary(g, NODE_SUBTRACT, floor, sign);
 }
 
+static Node *remainder_of(Graph *g, Node *dividend, int64_t divisor) {
+    Node *multiple = with_constant(g, NODE_MULTIPLY, divide(g, dividend, divisor), divisor);
+    return graph_binary(g, NODE_SUBTRACT, dividend, multiple);
+}
+
+/* Without a sign, so that it may wrap round. */
+static Node *add_constant(Graph *g, Kind kind, Node *left, uint64_t right) {
+    return graph_combine(g, NODE_ADD, kind, left, graph_constant(g, kind, (int64_t)right));
+}
+
 /* NULL if there is nothing simpler. */
 static Node *simplify_with_constant(Graph *g, NodeOperation operation, Kind kind, Node *left, int64_t right) {
     bool divides_cheaply = right > 1 && (kind == KIND_INT || is_power_of_two(right));
     switch ((unsigned)operation) {
-    case NODE_SUBTRACT:
-        return graph_value(g,
-                           (Node){NODE_ADD, kind, INPUTS(left, graph_constant(g, kind, (int64_t) - (uint64_t)right))});
+    case NODE_SUBTRACT: return add_constant(g, kind, left, 0 - (uint64_t)right);
     case NODE_ADD:
-        if (left->operation == NODE_ADD && left->kind == kind && node_is_constant(left->inputs[1])) {
-            Node *sum = graph_constant(g, kind, (int64_t)((uint64_t)left->inputs[1]->number + (uint64_t)right));
-            return graph_value(g, (Node){NODE_ADD, kind, INPUTS(left->inputs[0], sum)});
-        }
+        if (left->operation == NODE_ADD && left->kind == kind && node_is_constant(left->inputs[1]))
+            return add_constant(g, kind, left->inputs[0], (uint64_t)left->inputs[1]->number + (uint64_t)right);
         return right == 0 ? left : NULL;
     case NODE_OR:
     case NODE_XOR: return right == 0 ? left : NULL;
     case NODE_AND: return right == -1 || (right & 1 && left->operation == NODE_TEST) ? left : NULL;
     case NODE_SHIFT_LEFT ... NODE_SHIFT_RIGHT_UNSIGNED: return right % bits_of(kind) == 0 ? left : NULL;
     case NODE_MULTIPLY:
-        return is_power_of_two(right)
-                   ? graph_value(g, (Node){NODE_SHIFT_LEFT, kind, INPUTS(left, graph_int(g, __builtin_ctzll(right)))})
-                   : NULL;
+        if (!is_power_of_two(right))
+            return NULL;
+        return graph_combine(g, NODE_SHIFT_LEFT, kind, left, graph_int(g, __builtin_ctzll(right)));
     case NODE_DIVIDE: return divides_cheaply ? divide(g, left, right) : NULL;
-    case NODE_REMAINDER:
-        return divides_cheaply ? graph_binary(g, NODE_SUBTRACT, left,
-                                              with_constant(g, NODE_MULTIPLY, divide(g, left, right), right))
-                               : NULL;
+    case NODE_REMAINDER: return divides_cheaply ? remainder_of(g, left, right) : NULL;
     default: return NULL;
     }
 }
@@ -113,12 +116,13 @@ static Node *simplify_conversion(Graph *g, const Node *node) {
         return is_within(input, node->type) ? input : NULL;
     if (node->operation == NODE_BITS && node_is_constant(input))
         return graph_constant(g, node->kind, input->kind == KIND_INT ? (uint32_t)input->number : input->number);
-    bool is_exact = node->operation == NODE_BITS ? node->kind != KIND_REFERENCE
-                                                 : node->kind == KIND_INT && input->kind == KIND_LONG;
-    bool undoes_input =
-        is_exact && input->operation == node->operation && input->inputs[0]->kind == node->kind &&
-        (node->operation == NODE_CONVERT || kind_is_floating(node->kind) != kind_is_floating(input->kind));
-    return undoes_input ? input->inputs[0] : NULL;
+    if (input->operation != node->operation || input->inputs[0]->kind != node->kind)
+        return NULL;
+    /* It goes back to the kind that its input came from. These are the two such trips that lose nothing. */
+    bool was_widened = node->operation == NODE_CONVERT && node->kind == KIND_INT && input->kind == KIND_LONG;
+    bool was_recast = node->operation == NODE_BITS && node->kind != KIND_REFERENCE &&
+                      kind_is_floating(node->kind) != kind_is_floating(input->kind);
+    return was_widened || was_recast ? input->inputs[0] : NULL;
 }
 
 static bool commutes(NodeOperation operation) {
@@ -151,6 +155,14 @@ Node *graph_unary(Graph *g, NodeOperation operation, Kind kind, Node *input) {
     return graph_value(g, (Node){operation, kind, INPUTS(input)});
 }
 
+Node *graph_combine(Graph *g, NodeOperation operation, Kind kind, Node *left, Node *right) {
+    return graph_value(g, (Node){operation, kind, INPUTS(left, right)});
+}
+
 Node *graph_binary(Graph *g, NodeOperation operation, Node *left, Node *right) {
-    return graph_value(g, (Node){operation, left->kind, INPUTS(left, right)});
+    return graph_combine(g, operation, left->kind, left, right);
+}
+
+Node *graph_low_bit(Graph *g, Node *value) {
+    return node_is_constant(value) ? graph_int(g, value->number & 1) : with_constant(g, NODE_AND, value, 1);
 }

@@ -8,11 +8,11 @@
 
 /* Compiled code tries only the kind of buffer that the collector prefers. */
 ALWAYS_INLINE bool staged_try_allocate(Stage *s, Word thread, Word bytes, Word *memory) {
-    if ((!s || collector->type->take_buffer) &&
-        staged_bump(s, MEMBER_ADDRESS(s, thread, Thread, mutator.buffer), bytes, memory))
+    Word buffer = MEMBER_ADDRESS(s, thread, Thread, mutator.buffer);
+    if ((!s || collector->type->take_buffer) && staged_bump(s, buffer, bytes, memory))
         return true;
-    if (!staged_take_cell(s, &collector->size_classes, LOAD_MEMBER(s, thread, Thread, mutator.cell_buffers), bytes,
-                          memory))
+    Word cell_buffers = LOAD_MEMBER(s, thread, Thread, mutator.cell_buffers);
+    if (!staged_take_cell(s, &collector->size_classes, cell_buffers, bytes, memory))
         return false;
     staged_count_allocation(s, thread, bytes);
     return true;

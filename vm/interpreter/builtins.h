@@ -19,7 +19,7 @@ typedef Answer Shortcut(const Value *arguments);
 typedef enum ShortcutRole {
     SHORTCUT_IS_BULK,      /* C does the job better than compiled bytecode would */
     SHORTCUT_SPARES_CALLS, /* it helps only the interpreter, so the bytecode is compiled instead */
-    SHORTCUT_IS_PURE,      /* it always answers, and leaves the heap alone */
+    SHORTCUT_IS_PURE,      /* it always answers, and changes nothing in the heap */
     SHORTCUT_WATCHES,      /* it never answers, but must see every call */
 } ShortcutRole;
 

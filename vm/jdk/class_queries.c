@@ -102,7 +102,7 @@ static uint16_t own_inner_class_cell(const Class *cls, size_t column) {
     return row.count ? table_cell(row, 0, column) : 0;
 }
 
-static jint class_modifiers(Class *cls) {
+jint class_modifiers(Class *cls) {
     if (class_is_array(cls))
         return (class_modifiers(class_element(cls)) & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) | ACC_ABSTRACT |
                ACC_FINAL;

@@ -11,3 +11,9 @@ Symbol *internal_name(Object *string);
 
 /* Makes and caches what Class.getName returns. */
 Object *class_intern_name(Thread *thread, const Class *cls);
+
+/* What Class.getModifiers and Class.getSuperclass return. Neither reaches a safepoint. */
+jint class_modifiers(Class *cls);
+static inline Object *class_super_mirror(const Class *cls) {
+    return class_is_interface(cls) ? NULL : mirror_or_null(cls->super);
+}

@@ -51,7 +51,7 @@ static jclass FindClass(JNIEnv *env, const char *name) {
 
 static jclass GetSuperclass(JNIEnv *env, jclass sub) {
     ENTER(env);
-    return LOCAL(class_is_interface(jni_class(sub)) ? NULL : mirror_or_null(jni_class(sub)->super));
+    return LOCAL(class_super_mirror(jni_class(sub)));
 }
 
 static jboolean IsAssignableFrom(JNIEnv *env, jclass sub, jclass super) {

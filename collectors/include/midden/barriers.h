@@ -138,8 +138,7 @@ ALWAYS_INLINE bool crosses_regions(Slot slot, const Object *value, unsigned regi
     return staged_crosses_regions(NULL, WORD_OF(slot.address), WORD_OF(value), region_shift).bits;
 }
 
-/* ---- The fast paths, for a host to inline. Each `kind` is the barriers' own, which a caller may know as a constant.
- */
+/* ---- The fast paths, for a host to inline. Each `kind` is the barriers' own, and may be a constant. ---- */
 
 ALWAYS_INLINE Word staged_load_barrier(Stage *s, const Barriers *barriers, LoadBarrier kind, Encoding encoding,
                                        Word holder, Word slot) {
@@ -182,8 +181,7 @@ ALWAYS_INLINE void snapshot_barrier(const Barriers *barriers, Object *object) {
     staged_snapshot_barrier(NULL, barriers, WORD_OF(object));
 }
 
-/* The load acquires, so that a thread which finds the bit clear stores after the one that cleared it has read the slot.
- */
+/* The load acquires, so a thread that finds the bit clear stores after the one that cleared it has read the slot. */
 ALWAYS_INLINE void staged_field_log_barrier(Stage *s, const Barriers *barriers, Encoding encoding, Word slot) {
     Word bits = word_acquire(s, 1, staged_unlogged_byte(s, barriers->unlogged_base, slot));
     RARELY(s, word_and(s, word_shift_right(s, bits, staged_unlogged_bit(s, slot)), known(s, 1)))

@@ -1,5 +1,4 @@
-/* assembler.h: a buffer of instructions, which Zydis encodes, with labels. The code can be put anywhere in the cache.
- */
+/* assembler.h: a buffer of instructions, which Zydis encodes, with labels. It can be put anywhere in the cache. */
 #pragma once
 
 #include "vm/compiler/x86_64/target.h"

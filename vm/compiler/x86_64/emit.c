@@ -26,18 +26,21 @@ static Operand accessed_memory(CodeEmitter *e, const Node *node) {
 }
 
 static ZydisMnemonic move_for(Type type) {
-    return type == TYPE_FLOAT    ? ZYDIS_MNEMONIC_VMOVSS
-           : type == TYPE_DOUBLE ? ZYDIS_MNEMONIC_VMOVSD
-                                 : ZYDIS_MNEMONIC_MOV;
+    switch (type) {
+    case TYPE_FLOAT: return ZYDIS_MNEMONIC_VMOVSS;
+    case TYPE_DOUBLE: return ZYDIS_MNEMONIC_VMOVSD;
+    default: return ZYDIS_MNEMONIC_MOV;
+    }
+}
+
+static ZydisMnemonic load_for(Type type) {
+    if (type == TYPE_BYTE || type == TYPE_SHORT)
+        return ZYDIS_MNEMONIC_MOVSX;
+    return type == TYPE_BOOLEAN || type == TYPE_CHAR ? ZYDIS_MNEMONIC_MOVZX : move_for(type);
 }
 
 static void emit_load(CodeEmitter *e, const Node *node) {
-    bool is_signed = node->type == TYPE_BYTE || node->type == TYPE_SHORT, is_narrow = type_shift(node->type) < 2;
-    ASSEMBLE_AS(&e->as,
-                is_signed   ? ZYDIS_MNEMONIC_MOVSX
-                : is_narrow ? ZYDIS_MNEMONIC_MOVZX
-                            : move_for(node->type),
-                result_operand(node), accessed_memory(e, node));
+    ASSEMBLE_AS(&e->as, load_for(node->type), result_operand(node), accessed_memory(e, node));
 }
 
 static void emit_store(CodeEmitter *e, const Node *node) {

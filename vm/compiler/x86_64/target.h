@@ -44,8 +44,7 @@ Value target_enter(Thread *thread, const uint8_t *entry);
 /* The machine entry of a method that has no machine code, and where a frame of invalid code returns. */
 extern const uint8_t stub_call_interpreter[], stub_redirected[];
 
-/* Each saves registers. Those that call do so with the function in the scratch register, and return its result there.
- */
+/* Each saves registers. One that calls takes the function, and returns its result, in the scratch register. */
 typedef enum Stub {
     STUB_LEAF,
     STUB_LEAF_WITH_FLOATS,

@@ -11,11 +11,6 @@ SHORTCUT(check_index) {
     return arguments[0].i >= 0 && arguments[0].i < arguments[1].i ? answer(arguments[0]) : DECLINED;
 }
 
-SHORTCUT(class_cast) {
-    Object *object = arguments[1].object;
-    return !object || object_is_instance(object, mirror_class(arguments[0].object)) ? answer(arguments[1]) : DECLINED;
-}
-
 SHORTCUT(nano_time) { return answer(long_value((int64_t)clock_now_ns())); }
 
 /* clang-format off */
@@ -29,7 +24,6 @@ const BuiltinClass number_shortcuts[] = {
         WITH("numberOfLeadingZeros", NULL, long_leading_zeros),
         WITH("numberOfTrailingZeros", NULL, long_trailing_zeros))},
     {"java/util/Objects", BUILTINS(SPARING_CALLS("checkIndex", "(II)I", check_index))},
-    {"java/lang/Class", BUILTINS(SPARING_CALLS("cast", NULL, class_cast))},
     {"java/lang/System", BUILTINS(WITH("nanoTime", NULL, nano_time))},
     {0},
 };

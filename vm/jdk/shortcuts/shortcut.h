@@ -6,7 +6,7 @@
 #include "vm/interpreter/builtins.h"
 #include "vm/jdk/entry.h"
 
-extern const BuiltinClass text_shortcuts[], array_shortcuts[], number_shortcuts[], maths_shortcuts[],
+extern const BuiltinClass text_shortcuts[], array_shortcuts[], number_shortcuts[], maths_shortcuts[], class_shortcuts[],
     checksum_shortcuts[], unsafe_shortcuts[];
 
 #define SHORTCUT(name) static Answer name(const Value *arguments)
