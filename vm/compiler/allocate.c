@@ -320,7 +320,7 @@ static void load_for_loop(Allocator *a, const Block *header, uint32_t end) {
         Life *life = &a->liveness.lives[id];
         bool has_room = __builtin_popcount(a->usable[register_class_of(life->node)] & ~a->now.occupied) > 2;
         if (life->reg == NO_REGISTER && has_room && next_use(a, life) <= end)
-            hold(a, free_register(a, life->node, ~(RegisterSet)0), life->node, true);
+            hold(a, take_register(a, life->node, ~(RegisterSet)0), life->node, true);
     }
 }
 

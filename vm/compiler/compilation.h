@@ -42,6 +42,7 @@ static inline void heap_visit_end(Thread *const *thread) { thread_enter_safe(*th
 
 /* The passes, in order. Each may set `failure`. */
 void build_graph(Compilation *c);
+void convert_branches(Compilation *c);
 void lower_graph(Compilation *c);
 void allocate_registers(Compilation *c);
 void emit_code(Compilation *c);
