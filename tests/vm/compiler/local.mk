@@ -1,1 +1,3 @@
-TESTS += tests/vm/compiler/limits.test tests/vm/compiler/modes.test tests/vm/compiler/options.test
+TESTS += \
+    tests/vm/compiler/limits.test tests/vm/compiler/modes.test tests/vm/compiler/options.test \
+    tests/vm/compiler/races.test
