@@ -1,6 +1,7 @@
 /* settings.c: see settings.h. */
 #include "vm/compiler/settings.h"
 
+#include "vm/base/messages.h"
 #include "vm/base/options.h"
 #include "vm/compiler/x86_64/target.h"
 #include "vm/interpreter/probes.h"
@@ -25,15 +26,20 @@ typedef struct Pattern {
 static VECTOR(Pattern) patterns[VERB_COUNT];
 
 /* HotSpot takes java.lang.String::indexOf, java/lang/String.indexOf, and the same with a comma or a space. Its many
- * other verbs tune compilers that Midden does not have, and are passed over. */
+ * other verbs tune compilers that Midden does not have, so one that is unknown does not stop the run. */
 static const char *add_command(const char *text) {
     static const char *const verbs[VERB_COUNT] = {"exclude", "compileonly", "dontinline", "print"};
     size_t verb_length = strcspn(text, ", ");
     Verb verb = 0;
     while (verb < VERB_COUNT && (strncasecmp(text, verbs[verb], verb_length) != 0 || verbs[verb][verb_length]))
         verb++;
-    if (verb == VERB_COUNT)
+    if (verb == VERB_COUNT) {
+        if (strcasecmp(text, "quiet") != 0)
+            complain("Warning: -XX:CompileCommand=%s does nothing: the verbs are exclude, compileonly, dontinline and "
+                     "print",
+                     text);
         return NULL;
+    }
     char *holder = text_copy(text + verb_length + strspn(text + verb_length, ", "));
     holder[strcspn(holder, "(")] = '\0';
     char *separator = strstr(holder, "::") ?: strpbrk(holder, ", ") ?: strrchr(holder, '.');
