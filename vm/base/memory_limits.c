@@ -47,7 +47,13 @@ size_t memory_commit_room(void) { return room_under(RLIMIT_DATA, USAGE_COMMITTED
 
 static void *_Atomic cushion[MOST_CUSHION_PARTS];
 
-static size_t lower_limit(void) { return size_min(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA)); }
+/* The system is asked once, since each class that is loaded needs the answer. */
+static size_t lower_limit(void) {
+    static atomic_size_t limit;
+    if (!limit)
+        limit = size_min(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA));
+    return limit;
+}
 
 bool memory_is_limited(void) { return lower_limit() != SIZE_MAX; }
 

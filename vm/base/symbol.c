@@ -51,9 +51,7 @@ static SymbolEntry *find_symbol(const char *text, size_t length, uint32_t hash) 
 /* A count that reaches its limit stays there. */
 static void add_holder(Symbol *symbol) { ((struct SymbolText *)symbol)->holders += symbol->holders != UINT32_MAX; }
 
-Symbol *symbol_intern(const char *text, size_t length) {
-    uint32_t hash = hash_bytes(text, length);
-    mutex_lock(&symbols.lock);
+static Symbol *intern_locked(const char *text, size_t length, uint32_t hash) {
     if (is_crowded(symbols.count, symbols.capacity))
         grow_symbols();
     SymbolEntry *entry = find_symbol(text, length, hash);
@@ -67,11 +65,35 @@ Symbol *symbol_intern(const char *text, size_t length) {
         symbols.count++;
     }
     add_holder(symbol);
+    return symbol;
+}
+
+Symbol *symbol_intern(const char *text, size_t length) {
+    uint32_t hash = hash_bytes(text, length);
+    mutex_lock(&symbols.lock);
+    Symbol *symbol = intern_locked(text, length, hash);
     mutex_unlock(&symbols.lock);
     return symbol;
 }
 
 Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }
+
+void symbol_batch_add(SymbolBatch *batch, const char *text, uint32_t length, Symbol **result) {
+    batch->requests[batch->count++] = (SymbolRequest){text, length, hash_bytes(text, length), result};
+    if (batch->count == SYMBOL_BATCH_CAPACITY)
+        symbol_batch_flush(batch);
+}
+
+void symbol_batch_flush(SymbolBatch *batch) {
+    const SymbolRequest *end = batch->requests + batch->count;
+    mutex_lock(&symbols.lock);
+    for (const SymbolRequest *request = batch->requests; request < end && symbols.entries; request++)
+        __builtin_prefetch(symbols.entries[request->hash & (symbols.capacity - 1)].symbol);
+    for (const SymbolRequest *request = batch->requests; request < end; request++)
+        *request->result = intern_locked(request->text, request->length, request->hash);
+    mutex_unlock(&symbols.lock);
+    batch->count = 0;
+}
 
 Symbol *symbol_hold(Symbol *symbol) {
     mutex_lock(&symbols.lock);

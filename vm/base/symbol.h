@@ -16,6 +16,25 @@ Symbol *symbol_of(const char *text);
 Symbol *symbol_hold(Symbol *symbol);
 void symbol_release(Symbol *symbol); /* NULL is allowed */
 
+/* Looking up a symbol misses the cache twice, and a class file names hundreds. A batch looks up several together, so
+ * that their misses overlap. Zeroed memory is an empty batch. */
+#define SYMBOL_BATCH_CAPACITY 32
+
+typedef struct SymbolRequest {
+    const char *text;
+    uint32_t length, hash;
+    Symbol **result;
+} SymbolRequest;
+
+typedef struct SymbolBatch {
+    size_t count;
+    SymbolRequest requests[SYMBOL_BATCH_CAPACITY];
+} SymbolBatch;
+
+/* Does `*result = symbol_intern(text, length)`, at the latest when the batch is flushed. */
+void symbol_batch_add(SymbolBatch *batch, const char *text, uint32_t length, Symbol **result);
+void symbol_batch_flush(SymbolBatch *batch);
+
 static inline void release_at_scope_exit(Symbol **variable) { symbol_release(*variable); }
 
 /* Marks a variable that holds its symbol until it goes out of scope. */

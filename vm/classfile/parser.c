@@ -70,6 +70,7 @@ static bool read_constants(Parser *parser) {
     file->constant_count = read_u2(reader);
     file->tags = ARENA_NEW(parser->arena, ConstantTag, file->constant_count);
     file->constants = ARENA_NEW(parser->arena, Constant, file->constant_count);
+    SymbolBatch texts = {0};
     for (size_t index = 1; index < file->constant_count && !reader->overrun; index++) {
         Constant *constant = &file->constants[index];
         ConstantTag tag = file->tags[index] = read_u1(reader);
@@ -78,7 +79,8 @@ static bool read_constants(Parser *parser) {
             Bytes text = read_bytes(reader, read_u2(reader));
             if (!parser->trusted && !check_utf8(parser, text))
                 return false;
-            constant->utf8 = text.data ? symbol_intern((const char *)text.data, text.length) : NULL;
+            if (text.data)
+                symbol_batch_add(&texts, (const char *)text.data, text.length, &constant->utf8);
             break;
         }
         case CONSTANT_INTEGER:
@@ -110,6 +112,7 @@ static bool read_constants(Parser *parser) {
         if (tag >= CONSTANT_CLASS && tag != CONSTANT_NAME_AND_TYPE)
             constant->ordinal = file->resolvable_count++;
     }
+    symbol_batch_flush(&texts);
     return is_whole(parser);
 }
 
