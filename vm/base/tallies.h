@@ -35,7 +35,11 @@ typedef struct Tallies {
 /* The calling thread's; never NULL. */
 extern _Thread_local Tallies *own_tallies __attribute__((visibility("hidden"), tls_model("initial-exec")));
 
-static inline void tally_add(Tally which, uint64_t count) { own_tallies->counts[which] += count; }
+/* The accesses are atomic because the threads that are not counted share one set, which nobody reads. */
+static inline void tally_add(Tally which, uint64_t count) {
+    uint64_t *total = &own_tallies->counts[which];
+    __atomic_store_n(total, __atomic_load_n(total, __ATOMIC_RELAXED) + count, __ATOMIC_RELAXED);
+}
 
 /* Makes these the calling thread's. With NULL, what it does is not counted. */
 void tallies_adopt(Tallies *tallies);
