@@ -87,7 +87,9 @@ void symbol_batch_add(SymbolBatch *batch, const char *text, uint32_t length, Sym
 void symbol_batch_flush(SymbolBatch *batch) {
     const SymbolRequest *end = batch->requests + batch->count;
     mutex_lock(&symbols.lock);
-    for (const SymbolRequest *request = batch->requests; request < end && symbols.entries; request++)
+    if (!symbols.entries)
+        grow_symbols();
+    for (const SymbolRequest *request = batch->requests; request < end; request++)
         __builtin_prefetch(symbols.entries[request->hash & (symbols.capacity - 1)].symbol);
     for (const SymbolRequest *request = batch->requests; request < end; request++)
         *request->result = intern_locked(request->text, request->length, request->hash);
