@@ -77,10 +77,11 @@ static gpointer await_end(gpointer data) {
 
 /* Copies what is in the stream's pipe to its file, and tells the listener. */
 static void relay(Child *child, Stream *stream) {
-    HeardLine heard = {.time = read_clock(CLOCK_MONOTONIC), .process = child->pid};
-    heard.cpu_time = process_cpu_time(child->pid);
     char bytes[LONGEST_HEARD_LINE];
     ssize_t count = read(stream->pipe, bytes, sizeof bytes);
+    /* The clocks are read after the pipe, so that no line is dated before it was written. */
+    HeardLine heard = {.time = read_clock(CLOCK_MONOTONIC), .process = child->pid};
+    heard.cpu_time = process_cpu_time(child->pid);
     if (count == 0)
         close_once(&stream->pipe);
     if (count > 0 && write(stream->file, bytes, count) != count)
