@@ -36,9 +36,32 @@ void machine_frame_visit_roots(const MachineFrame *frame, RootBatch *batch) {
         root_batch_add(batch, (Object **)address_of(frame, frame->site->roots[i]));
 }
 
+static Root *root_at(const MachineFrame *frame, Location location) {
+    return (Root *)frame->code->constants[location.index];
+}
+
+static void list_constants(const MachineFrame *frame, const SavedRegister *saved, size_t count, MirrorList *mortals) {
+    for (size_t i = 0; i < count; i++)
+        if (saved[i].location.kind == IS_ROOT)
+            VECTOR_PUSH(mortals, root_at(frame, saved[i].location)->held);
+}
+
+void machine_frame_list_mortals(const MachineFrame *frame, MirrorList *mortals) {
+    if (!frame->code->mortal_classes.count)
+        return;
+    for (const Scope *scope = frame->site->scope; scope; scope = scope->caller)
+        list_constants(frame, scope->registers, scope->register_count, mortals);
+    for (const VirtualObject *virtual = frame->site->virtual_objects; virtual; virtual = virtual->next) {
+        list_constants(frame, virtual->fields, virtual->field_count, mortals);
+        if (virtual->cls->shape.anchor)
+            VECTOR_PUSH(mortals, *virtual->cls->shape.anchor);
+    }
+}
+
 Value machine_frame_value(const MachineFrame *frame, Location location) {
     switch (location.kind) {
-    case IS_ROOT: return object_value(root_load((Root *)frame->code->constants[location.index]));
+    case IS_VIRTUAL: return NO_VALUE;
+    case IS_ROOT: return object_value(root_load(root_at(frame, location)));
     case IS_NUMBER: return long_value((int64_t)frame->code->constants[location.index]);
     default: return long_value((int64_t)*address_of(frame, location));
     }

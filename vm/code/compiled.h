@@ -13,14 +13,14 @@ typedef enum __attribute__((packed)) Tier { TIER_INTERPRETED, TIER_QUICK, TIER_F
 
 #define MACHINE_REGISTER_COUNT 32
 
-typedef enum LocationKind { IN_REGISTER, IN_FRAME, IS_NUMBER, IS_ROOT } LocationKind;
+typedef enum LocationKind { IN_REGISTER, IN_FRAME, IS_NUMBER, IS_ROOT, IS_VIRTUAL } LocationKind;
 
-/* The last two kinds index the code's `constants`. */
+/* A number and a root index the code's `constants`. A virtual object is given by its number. */
 typedef struct Location {
-    uint16_t kind : 2, index : 14;
+    uint16_t kind : 3, index : 13;
 } Location;
 
-#define MOST_LOCATIONS (1 << 14)
+#define MOST_LOCATIONS (1 << 13)
 
 /* Holds the real return address, once the one at the top has been redirected. */
 #define REDIRECTED_WORD 0
@@ -38,6 +38,24 @@ typedef struct Scope {
     uint16_t depth, register_count;
     SavedRegister registers[];
 } Scope;
+
+/* An object that the code has not allocated, as it would be now. The fields that are not listed are zero. */
+typedef struct VirtualObject {
+    const struct VirtualObject *next;
+    const Class *cls;
+    uint16_t number, length, field_count;
+    const SavedRegister *fields; /* each `reg` is an offset */
+} VirtualObject;
+
+/* If it is locked, its first field has this offset. The value has a byte for each lock, the latest lowest: one more
+ * than the depth of the scope that took it. */
+#define VIRTUAL_LOCKS_OFFSET 0
+typedef uint64_t VirtualLocks;
+
+static inline bool virtual_locks_are_full(VirtualLocks locks) { return locks >> 56; }
+static inline VirtualLocks virtual_locks_push(VirtualLocks locks, unsigned depth) { return locks << 8 | (depth + 1); }
+static inline VirtualLocks virtual_locks_pop(VirtualLocks locks) { return locks >> 8; }
+static inline unsigned virtual_locks_latest_depth(VirtualLocks locks) { return (uint8_t)locks - 1; }
 
 /* Why compiled code has given up. Each instruction's profile has a bit for each. */
 typedef enum __attribute__((packed)) Trap {
@@ -70,6 +88,7 @@ typedef struct CodeSite {
     Trap trap;
     uint16_t root_count, landing_count;
     const Scope *scope; /* the innermost */
+    const VirtualObject *virtual_objects;
     const Location *roots;
     Landing *landings;
 } CodeSite;
@@ -131,6 +150,9 @@ static inline bool machine_frame_is_outermost(const MachineFrame *frame) {
 
 void machine_frame_redirect(const MachineFrame *frame);
 void machine_frame_visit_roots(const MachineFrame *frame, RootBatch *batch);
+/* Adds what the frame will need if it is deoptimised, and that only a class which can be unloaded keeps alive. */
+void machine_frame_list_mortals(const MachineFrame *frame, MirrorList *mortals);
+/* A virtual object is null. */
 Value machine_frame_value(const MachineFrame *frame, Location location);
 
 /* Zero if it is not listed. */

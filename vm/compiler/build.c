@@ -230,6 +230,7 @@ static void build_span(Builder *b, const Span *span) {
     if (!top->values)
         return;
     top->span = span;
+    b->checkpoint = NULL;
     if (span->assigned)
         begin_loop(b, join, span);
     if (!b->g->current->nodes.count)
@@ -237,10 +238,13 @@ static void build_span(Builder *b, const Span *span) {
     count(b, &top->profile->at[span->start].arrivals);
     for (top->index = span->start; top->index < span->end && graph_is_reachable(b->g); top->index++) {
         top->state_before = NULL;
+        build_checkpoint(b, top->index);
         build_instruction(b, top->outline->opcodes[top->index]);
     }
-    if (graph_is_reachable(b->g))
+    if (graph_is_reachable(b->g)) {
+        build_checkpoint(b, span->successors.items[0]->start);
         flow_to(b, span->successors.items[0]);
+    }
     if (b->g->node_count > MOST_NODES)
         b->c->failure = "it is too large";
 }
@@ -275,6 +279,7 @@ static void build_spans(Builder *b) {
         if (!b->c->failure)
             build_span(b, *span);
     b->top = b->top->caller;
+    b->checkpoint = NULL;
 }
 
 Node *build_inlined(Builder *b, Method *method, Node *const *arguments) {

@@ -43,8 +43,7 @@ static Node *build_operation(Builder *b, Opcode opcode, Type type, Node *left, N
     case OP_neg_float ... OP_neg_long: return graph_unary(g, NODE_NEGATE, left->kind, left);
     case OP_compare_long ... OP_compare_low_double: return build_comparison(g, left, right, -1);
     case OP_compare_high_float ... OP_compare_high_double: return build_comparison(g, left, right, 1);
-    case OP_to_byte ... OP_to_short:
-        return graph_value(g, (Node){NODE_NARROW, KIND_INT, INPUTS(left), .type = narrow_types[opcode - OP_to_byte]});
+    case OP_to_byte ... OP_to_short: return graph_narrow(g, narrow_types[opcode - OP_to_byte], left);
     default: return graph_unary(g, NODE_CONVERT, kind_of_type(type), left);
     }
 }

@@ -1,6 +1,7 @@
 /* build_objects.c: fields, elements, allocation, type tests and locks. */
 #include "vm/compiler/builder.h"
 
+#include "vm/base/options.h"
 #include "vm/interpreter/runtime.h"
 
 static Class *class_operand(const Builder *b) {
@@ -168,6 +169,8 @@ static Test build_type_test(Builder *b, bool null_passes) {
 
 static Node *build_allocation(Builder *b, NodeOperation operation, Node *cls, Node *length) {
     Node pattern = {operation, KIND_REFERENCE, INPUTS(cls, length), .state = state_before(b), .is_never_null = true};
+    b->c->has_checkpoints |= b->top && b->c->tier == TIER_FULL && options.DoEscapeAnalysis.flag;
+    build_checkpoint(b, b->top ? b->top->index : 0);
     Node *object = graph_append(b->g, pattern);
     if (node_is_constant(cls))
         graph_assume_type(b->g, object, (KnownType){(Class *)cls->number, true});

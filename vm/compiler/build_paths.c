@@ -1,6 +1,7 @@
 /* build_paths.c: see builder.h. */
 #include "vm/compiler/builder.h"
 
+#include "vm/classfile/bytecode.h"
 #include "vm/interpreter/runtime.h"
 
 #define UNLIKELY_PROBABILITY 0.001f
@@ -132,6 +133,23 @@ FrameState *state_after(Builder *b, bool has_result) {
     BitWord live[b->top->outline->words];
     outline_live_across(b->top->outline, b->top->span, b->top->index, live);
     return make_state(b, b->top->index, live, has_result ? SEQUEL_NEXT_WITH_RESULT : SEQUEL_NEXT);
+}
+
+static bool last_checkpoint_serves(const Builder *b) {
+    const NodeList *nodes = &b->g->current->nodes;
+    for (size_t i = b->checkpoint ? nodes->count : 0; i-- && !node_has_effect(nodes->items[i]);)
+        if (nodes->items[i] == b->checkpoint)
+            return true;
+    return false;
+}
+
+/* A synchronized method has let go of its lock before it returns, and an exception there would do so again. */
+void build_checkpoint(Builder *b, uint32_t instruction) {
+    if (!b->c->has_checkpoints || !b->top || last_checkpoint_serves(b))
+        return;
+    uint8_t bytecode = bytecode_of(b->top->method->code, instruction);
+    if (!(b->top->method->flags & ACC_SYNCHRONIZED) || bytecode < BC_IRETURN || bytecode > BC_RETURN)
+        b->checkpoint = graph_append(b->g, (Node){NODE_CHECKPOINT, .state = state_at(b, instruction)});
 }
 
 /* ---- Leaving to the interpreter ---- */

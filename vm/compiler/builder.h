@@ -39,9 +39,9 @@ typedef struct Activation {
 typedef struct Builder {
     Compilation *c;
     Graph *g;
-    Activation *top; /* NULL in the code that stands in for a native method */
-    Join *declined;  /* where an intrinsic that gives up goes on */
-    unsigned inlining_depth;
+    Activation *top;        /* NULL in the code that stands in for a native method */
+    Join *declined;         /* where an intrinsic that gives up goes on */
+    const Node *checkpoint; /* the latest, unless the handlers may have changed since */
 } Builder;
 
 static inline const Instruction *builder_pc(const Builder *b) {
@@ -83,6 +83,9 @@ void build_resume(Builder *b, const Path *path);
 FrameState *state_before(Builder *b);
 FrameState *state_after(Builder *b, bool has_result);
 FrameState *state_at(Builder *b, uint32_t instruction);
+
+/* Before that instruction: makes sure that escape analysis has a state there, with which it could allocate. */
+void build_checkpoint(Builder *b, uint32_t instruction);
 
 /* Each leaves the instruction to the interpreter: the first unless the test holds. */
 void build_guard(Builder *b, Test test, Trap trap);

@@ -15,8 +15,9 @@ typedef struct Compilation {
     Method *method;
     Gate *gate;
     Tier tier;
-    bool has_probes; /* it keeps the profile up, for the full setting */
-    bool speculates; /* it leaves out what the profile has never seen */
+    bool has_probes;      /* it keeps the profile up, for the full setting */
+    bool speculates;      /* it leaves out what the profile has never seen */
+    bool has_checkpoints; /* it has met an allocation that escape analysis may remove */
     Graph graph;
     Compiled *code;
     VECTOR(KnownObject *) objects;
@@ -42,6 +43,7 @@ static inline void heap_visit_end(Thread *const *thread) { thread_enter_safe(*th
 
 /* The passes, in order. Each may set `failure`. */
 void build_graph(Compilation *c);
+void remove_allocations(Compilation *c);
 void convert_branches(Compilation *c);
 void lower_graph(Compilation *c);
 void allocate_registers(Compilation *c);

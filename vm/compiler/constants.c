@@ -91,14 +91,6 @@ Root *constant_root(Compilation *c, KnownObject *object) {
 
 /* ---- Fields and elements ---- */
 
-static const Field *field_at(const Class *cls, size_t offset, bool is_static) {
-    for (; cls; cls = is_static ? NULL : cls->super)
-        FOR_EACH_FIELD(field, cls)
-            if (field->offset == offset && field_is_static(field) == is_static)
-                return field;
-    return NULL;
-}
-
 /* Reflection can change an ordinary class's final instance fields, and natives change System's streams. */
 static bool is_truly_final(const Field *field) {
     const Class *holder = field->holder;
@@ -139,8 +131,9 @@ Node *constant_field(Compilation *c, const Node *holder, size_t offset, Type typ
     if (!known || class_is_array(known->cls))
         return NULL;
     bool is_static = known->mirrored && offset >= KNOWN(Class)->shape.base_bytes;
-    const Field *field = field_at(is_static ? known->mirrored : known->cls, offset, is_static);
-    if (!field || kind_of_type(field->type) != kind_of_type(type) || (!is_truly_final(field) && !is_stable(field)))
+    const Field *field = class_field_at(is_static ? known->mirrored : known->cls, offset, is_static);
+    if (!field || field_is_injected(field) || kind_of_type(field->type) != kind_of_type(type) ||
+        (!is_truly_final(field) && !is_stable(field)))
         return NULL;
     unsigned stable_depth = is_stable(field) ? strspn(field_info(field).descriptor->text, "[") : 0;
     return read_constant(c, known, offset, field->type, is_static && is_truly_final(field), stable_depth);

@@ -1,23 +1,27 @@
 /* deoptimize.c: turns a compiled frame into the interpreted frames that it stands for. See transitions.h.
- * There is no safepoint until they have been built, so the references that are being copied stay where they are. */
+ * Its virtual objects are made first. From then on there is no safepoint until the frames have been built, so the
+ * references that are being copied stay where they are. */
 #include "vm/compiler/transitions.h"
 
+#include "vm/compiler/outline.h"
 #include "vm/compiler/policy.h"
+#include "vm/compiler/virtual_objects.h"
 #include "vm/interpreter/frames.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/runtime.h"
+#include "vm/thread/monitor.h"
 
 /* Pushes its callers' frames, from `slots` up, and then its own. A register that is not listed may be in a map. */
-static void rebuild(Thread *thread, const MachineFrame *frame, const Scope *scope, Value *slots) {
+static void rebuild(Thread *thread, const MachineFrame *frame, const Scope *scope, Handle objects, Value *slots) {
     if (scope->caller) {
-        rebuild(thread, frame, scope->caller, slots);
+        rebuild(thread, frame, scope->caller, objects, slots);
         slots = &thread->frame->slots[thread->frame->pc->b];
     }
     Frame *record = --thread->frame;
     *record = (Frame){&scope->method->code->instructions[scope->instruction], slots, scope->method};
     memset(slots, 0, (frame_slots_end(record) - slots) * sizeof *slots);
     for (size_t i = 0; i < scope->register_count; i++)
-        slots[scope->registers[i].reg] = machine_frame_value(frame, scope->registers[i].location);
+        slots[scope->registers[i].reg] = virtual_objects_value(frame, objects, scope->registers[i].location);
 }
 
 /* The frame's locks are the latest, but for any that JNI has taken. */
@@ -38,16 +42,56 @@ static void apply_sequel(Frame *record, Sequel sequel, Value result) {
     record->pc += sequel != SEQUEL_REPEAT;
 }
 
-/* The outermost frame of a run takes the run's place, and the interpreter that began the run goes on with it. Any other
- * has compiled frames to return to, and so is interpreted from here. */
-static Resumption deoptimize(Thread *thread, const MachineFrame *frame, Value result) {
+/* Returns NULL, with OutOfMemoryError in place of any other exception, if the heap has no room. */
+static Handle make_virtual_objects(Thread *thread, const MachineFrame *frame, Value *result) {
+    const Scope *scope = frame->site->scope;
+    bool has_reference = frame->site->sequel == SEQUEL_NEXT_WITH_RESULT && !thread->exception &&
+                         instruction_result_type(scope->method, scope->instruction) == TYPE_REFERENCE;
+    Handle returned = handle_new(thread, has_reference ? result->object : NULL);
+    Handle thrown = handle_new(thread, thread_take_exception(thread));
+    Handle objects = virtual_objects_make(thread, frame);
+    if (!objects)
+        return NULL;
+    virtual_objects_lock(thread, frame, objects);
+    thread->exception = *thrown;
+    *result = has_reference ? object_value(*returned) : *result;
+    return objects;
+}
+
+/* The scopes that are inside `staying` cannot run their handlers, so their locks are let go of for them. */
+static void abandon_scopes(Thread *thread, const MachineFrame *frame, const Scope *staying) {
+    JavaFrame java = frame_innermost(thread);
+    for (const Scope *scope = frame->site->scope; scope != staying; scope = scope->caller, frame_to_caller(&java))
+        for (size_t i = thread->locks.count; i; i = size_min(i - 1, thread->locks.count))
+            if (thread->locks.items[i - 1].object && frame_took_lock(&java, &thread->locks.items[i - 1]))
+                monitor_exit(thread, thread->locks.items[i - 1].object);
+}
+
+/* False if every scope had to be abandoned. */
+static bool replace_frame(Thread *thread, const MachineFrame *frame, Value result, bool ends_run) {
+    HANDLE_SCOPE(thread);
     const Scope *innermost = frame->site->scope;
-    bool ends_run = machine_frame_is_outermost(frame);
-    rebuild(thread, frame, innermost, ends_run ? thread->frame++->slots : interpreter_open(thread));
+    Handle objects = frame->site->virtual_objects ? make_virtual_objects(thread, frame, &result) : NULL;
+    if (frame->site->virtual_objects && !objects) {
+        innermost = virtual_objects_spare_scope(thread, frame);
+        abandon_scopes(thread, frame, innermost);
+    }
+    thread->compiled_top = machine_frame_caller_top(frame);
+    if (!innermost)
+        return false;
+    rebuild(thread, frame, innermost, objects, ends_run ? thread->frame++->slots : interpreter_open(thread));
     hand_over_locks(thread, frame, innermost);
     if (!thread->exception)
         apply_sequel(thread->frame, frame->site->sequel, result);
-    thread->compiled_top = machine_frame_caller_top(frame);
+    return true;
+}
+
+/* The outermost frame of a run takes the run's place, and the interpreter that began the run goes on with it. Any other
+ * has compiled frames to return to, and so is interpreted from here. */
+static Resumption deoptimize(Thread *thread, const MachineFrame *frame, Value result) {
+    bool ends_run = machine_frame_is_outermost(frame);
+    if (!replace_frame(thread, frame, result, ends_run))
+        return unwind_compiled(thread);
     if (ends_run)
         return (Resumption){thread->compiled_top, NO_VALUE};
     if (thread->exception) {

@@ -108,6 +108,15 @@ Node *graph_node(Graph *g, const Node *pattern) {
     return node;
 }
 
+bool node_has_effect(const Node *node) {
+    switch ((unsigned)node->operation) {
+    case NODE_LOCK ... NODE_UNLOCK:
+    case NODE_STORE ... NODE_FETCH_ADD:
+    case NODE_CALL ... NODE_THROW: return true;
+    default: return false;
+    }
+}
+
 void graph_place(Graph *g, Node *node) {
     node->block = g->current;
     LIST_PUSH(g->arena, &g->current->nodes, node);

@@ -25,14 +25,17 @@ Kind kind_of_type(Type type);
 
 /* clang-format off */
 #define NODE_OPERATIONS(X) \
-    /* These lie in no block. `number` is a constant's bits, with an int's sign extended. */ \
-    X(CONSTANT) X(OBJECT) X(THREAD) X(STACK_POINTER) \
+    /* These lie in no block. `number` is a constant's bits, with an int's sign extended. Only a state can \
+     * have a VIRTUAL, whose `number` is a VirtualObject's. */ \
+    X(CONSTANT) X(OBJECT) X(VIRTUAL) X(THREAD) X(STACK_POINTER) \
     /* Pure: they compute from their inputs alone. CONVERT has Java's meaning, and BITS changes only the kind. */ \
     X(ADD) X(SUBTRACT) X(MULTIPLY) X(DIVIDE) X(REMAINDER) X(AND) X(OR) X(XOR) X(SHIFT_LEFT) X(SHIFT_RIGHT) \
     X(SHIFT_RIGHT_UNSIGNED) X(NEGATE) X(ABSOLUTE) X(SQUARE_ROOT) X(BIT_COUNT) X(LEADING_ZEROS) X(TRAILING_ZEROS) \
     X(SWAP_BYTES) X(CONVERT) X(NARROW) X(BITS) X(COMPARE) X(TEST) X(CHOOSE) X(CLASS_OF) X(MIRROR_OF) X(IS_INSTANCE) \
     /* These too may go if they are not used. */ \
     X(PARAMETER) X(PHI) X(LOAD) \
+    /* Until escape.c has run: a state from which the interpreter could take over. */ \
+    X(CHECKPOINT) \
     /* Effects that lower.c expands. */ \
     X(NEW) X(NEW_ARRAY) X(LOCK) X(UNLOCK) X(SELECT_METHOD) X(POLL) X(ENTRY_POLL) X(COUNT) X(OBSERVE) X(TICK) \
     /* Effects that the processor has. `number` is the function that a call's name does not give. */ \
@@ -76,7 +79,8 @@ static inline Test test_negated(Test test) {
     return (Test){test.comparison ^ 1, test.left, test.right, !test.holds_for_nan};
 }
 
-/* The live registers of one Java frame, at one instruction. */
+/* The live registers of one Java frame, at one instruction. Before the innermost frame, a node's chain has a state for
+ * each virtual object that the frames reach, whose `registers` are the offsets of its fields. */
 typedef struct FrameState {
     struct FrameState *caller;
     Method *method;
@@ -85,8 +89,10 @@ typedef struct FrameState {
     Sequel sequel;
     uint16_t *registers;
     Node **values;
-    uint32_t mark;      /* for a pass that meets it many times */
-    const Scope *saved; /* as the last site described it */
+    const VirtualObject *object;  /* instead of a method */
+    uint32_t mark;                /* for a pass that meets it many times */
+    struct FrameState *rewritten; /* as escape analysis last needed it */
+    const Scope *saved;           /* as the last site described it */
 } FrameState;
 
 /* An object that the code uses as a constant. */
@@ -207,8 +213,14 @@ Node *graph_phi(Graph *g, Block *block, Kind kind, Node **inputs, size_t count);
 
 bool block_dominates(const Block *block, const Block *other);
 static inline Node *block_terminator(const Block *block) { return block->nodes.items[block->nodes.count - 1]; }
+static inline bool block_heads_loop(const Block *block) {
+    return block->predecessors.count > 1 &&
+           block->predecessors.items[block->predecessors.count - 1]->position >= block->position;
+}
 size_t block_predecessor_index(const Block *block, const Block *predecessor);
 
+/* One that would be wrong to repeat. */
+bool node_has_effect(const Node *node);
 static inline bool node_is_constant(const Node *node) { return node->operation == NODE_CONSTANT; }
 static inline bool node_is(const Node *node, int64_t bits) { return node_is_constant(node) && node->number == bits; }
 static inline bool node_has_no_block(const Node *node) { return node->operation <= NODE_STACK_POINTER; }
@@ -243,6 +255,8 @@ Node *graph_combine(Graph *g, NodeOperation operation, Kind kind, Node *left, No
 /* The same, with the kind of `left`. */
 Node *graph_binary(Graph *g, NodeOperation operation, Node *left, Node *right);
 
+/* An int as it is once it has been through a field of that type. */
+Node *graph_narrow(Graph *g, Type type, Node *value);
 Node *graph_low_bit(Graph *g, Node *value);
 
 /* For the other files that add to the table. */

@@ -15,8 +15,11 @@ typedef struct Pass {
 } Pass;
 
 static const Pass passes[] = {
-    {"building", build_graph, true}, {"converting branches", convert_branches, true},
-    {"lowering", lower_graph, true}, {"allocation", allocate_registers, false},
+    {"building", build_graph, true},
+    {"escape analysis", remove_allocations, true},
+    {"converting branches", convert_branches, true},
+    {"lowering", lower_graph, true},
+    {"allocation", allocate_registers, false},
     {"emission", emit_code, false},
 };
 

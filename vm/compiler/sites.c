@@ -14,10 +14,24 @@ static Location constant_location(Compilation *c, LocationKind kind, uint64_t bi
 static Location saved_location(Allocator *a, const Node *value) {
     if (node_object(value))
         return constant_location(a->c, IS_ROOT, (uintptr_t)constant_root(a->c, node_object(value)));
+    if (value->operation == NODE_VIRTUAL)
+        return (Location){IS_VIRTUAL, value->number};
     if (node_is_constant(value))
         return constant_location(a->c, IS_NUMBER, value->number);
     int reg = life_of(a, value)->reg;
     return reg == NO_REGISTER || a->now.stored >> reg & 1 ? word_of(a, value) : in_register(reg);
+}
+
+static void save_values(Allocator *a, const FrameState *state, SavedRegister *saved) {
+    for (size_t i = 0; i < state->count; i++)
+        saved[i] = (SavedRegister){state->registers[i], saved_location(a, state->values[i])};
+}
+
+static const VirtualObject *describe_object(Allocator *a, const FrameState *state, const VirtualObject *next) {
+    SavedRegister *fields = ARENA_NEW(&a->c->code->arena, SavedRegister, state->count);
+    save_values(a, state, fields);
+    return ARENA_COPY(&a->c->code->arena, VirtualObject, next, state->object->cls, state->object->number,
+                      state->object->length, state->count, fields);
 }
 
 static const Scope *describe_state(Allocator *a, FrameState *state) {
@@ -26,8 +40,7 @@ static const Scope *describe_state(Allocator *a, FrameState *state) {
     const Scope *caller = describe_state(a, state->caller), *last = state->saved;
     SavedRegister registers[state->count + 1];
     size_t bytes = state->count * sizeof *registers;
-    for (size_t i = 0; i < state->count; i++)
-        registers[i] = (SavedRegister){state->registers[i], saved_location(a, state->values[i])};
+    save_values(a, state, registers);
     if (last && last->caller == caller && memcmp(last->registers, registers, bytes) == 0)
         return last;
     Scope *scope = arena_allocate(&a->c->code->arena, sizeof *scope + bytes);
@@ -53,11 +66,15 @@ static void list_roots(Allocator *a, CodeSite *site) {
     site->root_count = roots.count;
 }
 
-/* No safepoint comes between an exit and the rebuilding of its frames, so an exit has no roots. */
+/* An exit needs no roots, unless the rebuilding of its frames has to allocate. */
 CodeSite *describe_site(Allocator *a, const Node *node) {
-    CodeSite *site = ARENA_COPY(a->g->arena, CodeSite, .sequel = node->state ? node->state->sequel : SEQUEL_NEXT,
-                                .trap = node->trap, .scope = describe_state(a, node->state));
-    if (node->operation >= NODE_CALL && node->operation <= NODE_THROW)
+    CodeSite *site = ARENA_COPY(a->g->arena, CodeSite, .trap = node->trap);
+    FrameState *state = node->state;
+    for (; state && state->object; state = state->caller)
+        site->virtual_objects = describe_object(a, state, site->virtual_objects);
+    site->sequel = state ? state->sequel : SEQUEL_NEXT;
+    site->scope = describe_state(a, state);
+    if (site->virtual_objects || (node->operation >= NODE_CALL && node->operation <= NODE_THROW))
         list_roots(a, site);
     return site;
 }

@@ -91,9 +91,12 @@ static const Landing *find_landing(const MachineFrame *frame, Catcher catcher) {
 }
 
 static void leave_scopes(Thread *thread, const MachineFrame *frame, const Scope *staying) {
-    for (const Scope *scope = frame->site->scope; scope != staying; scope = scope->caller)
-        if (holds_own_lock(scope->method, scope->instruction))
-            monitor_exit(thread, scope_register(frame, scope, code_lock_register(scope->method->code)).object);
+    for (const Scope *scope = frame->site->scope; scope != staying; scope = scope->caller) {
+        bool has_lock = holds_own_lock(scope->method, scope->instruction);
+        Object *locked = has_lock ? scope_register(frame, scope, code_lock_register(scope->method->code)).object : NULL;
+        if (locked) /* a virtual object's lock was never taken */
+            monitor_exit(thread, locked);
+    }
 }
 
 /* A handler that was not compiled is reached by a return, so that the popped frames' stack is free while it runs. */

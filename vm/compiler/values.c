@@ -163,6 +163,12 @@ Node *graph_binary(Graph *g, NodeOperation operation, Node *left, Node *right) {
     return graph_combine(g, operation, left->kind, left, right);
 }
 
+Node *graph_narrow(Graph *g, Type type, Node *value) {
+    if (!node_is_constant(value))
+        return graph_value(g, (Node){NODE_NARROW, KIND_INT, INPUTS(value), .type = type});
+    return graph_int(g, primitive_load((const char *)&value->number, type).i);
+}
+
 Node *graph_low_bit(Graph *g, Node *value) {
     return node_is_constant(value) ? graph_int(g, value->number & 1) : with_constant(g, NODE_AND, value, 1);
 }

@@ -10,6 +10,8 @@ static const char *const operation_names[] = {
 static void print_input(const Node *input, FILE *out) {
     if (node_is_constant(input))
         fprintf(out, input->kind == KIND_VOID ? " _" : " %#llx", (unsigned long long)input->number);
+    else if (input->operation == NODE_VIRTUAL)
+        fprintf(out, " #%u", (unsigned)input->number);
     else
         fprintf(out, " %s%u", node_has_no_block(input) ? operation_names[input->operation] : "v", input->id);
 }
@@ -24,7 +26,10 @@ static void print_node(const Node *node, FILE *out) {
     if (node->number)
         fprintf(out, " [%#llx]", (unsigned long long)node->number);
     for (const FrameState *state = node->state; state; state = state->caller) {
-        fprintf(out, " {%s@%u", state->method->name->text, state->instruction);
+        if (state->object)
+            fprintf(out, " {%s#%u", class_name(state->object->cls), state->object->number);
+        else
+            fprintf(out, " {%s@%u", state->method->name->text, state->instruction);
         for (size_t i = 0; i < state->count; i++)
             print_input(state->values[i], out);
         fputc('}', out);
@@ -55,7 +60,7 @@ static bool is_available(const Node *value, const bool *is_defined) {
 
 static const char *node_objection(const Node *node, const bool *is_defined) {
     FOR_EACH_INPUT(input, node)
-        if (!is_available(*input, is_defined))
+        if (!is_available(*input, is_defined) || (*input)->operation == NODE_VIRTUAL)
             return "an input is used before it is defined";
     for (const FrameState *state = node->state; state; state = state->caller)
         for (size_t i = 0; i < state->count; i++)

@@ -135,5 +135,7 @@ void frames_list_mortal_classes(Thread *thread, MirrorList *mirrors) {
         Object **anchor = frame->method->holder->shape.anchor;
         if (anchor && (!mirrors->count || mirrors->items[mirrors->count - 1] != *anchor))
             VECTOR_PUSH(mirrors, *anchor);
+        if (frame->scope && !frame->scope->caller)
+            machine_frame_list_mortals(&frame->machine, mirrors);
     }
 }

@@ -64,5 +64,6 @@ bool method_is_transparent(const Method *method);
 void frames_visit_roots(Thread *thread, RootBatch *batch);
 void frames_visit_compiled(Thread *thread, void (*visit)(const MachineFrame *frame));
 
-/* Adds the mirrors of the thread's methods' classes, if they can be unloaded. It may add one more than once. */
+/* Adds the mirrors of the thread's methods' classes, if they can be unloaded, and what
+ * machine_frame_list_mortals does. It may add one more than once. */
 void frames_list_mortal_classes(Thread *thread, MirrorList *mirrors);

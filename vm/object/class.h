@@ -179,6 +179,19 @@ static inline bool object_is_instance(const Object *object, const Class *cls) {
 }
 
 static inline bool field_is_static(const Field *field) { return field->flags & ACC_STATIC; }
+static inline bool field_is_injected(const Field *field) {
+    return field >= field->holder->fields + field->holder->field_count;
+}
+
+/* NULL if there is none. */
+static inline const Field *class_field_at(const Class *cls, size_t offset, bool is_static) {
+    for (; cls; cls = is_static ? NULL : cls->super)
+        for (const Field *field = cls->fields; field != class_fields_end(cls); field++)
+            if (field->offset == offset && field_is_static(field) == is_static)
+                return field;
+    return NULL;
+}
+
 /* Not for an injected field. */
 static inline MemberInfo field_info(const Field *field) {
     const ClassFile *file = field->holder->file;

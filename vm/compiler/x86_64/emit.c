@@ -202,11 +202,6 @@ static BlockList lay_out(const Graph *g) {
     return layout;
 }
 
-static bool heads_loop(const Block *block) {
-    return block->predecessors.count > 1 &&
-           block->predecessors.items[block->predecessors.count - 1]->position >= block->position;
-}
-
 static void list_landings(const CodeEmitter *e, const Block *block) {
     CodeSite *site = block->nodes.items[block->nodes.count - 2]->site;
     site->landings = ARENA_NEW(&e->c->code->arena, Landing, block->successors.count);
@@ -243,7 +238,7 @@ void emit_code(Compilation *c) {
     for (size_t i = 0; i < layout.count; i++) {
         const Block *block = layout.items[i];
         e.next = i + 1 < layout.count ? layout.items[i + 1] : NULL;
-        if (heads_loop(block) && !block->is_cold)
+        if (block_heads_loop(block) && !block->is_cold)
             assembler_align(&e.as, LOOP_ALIGNMENT);
         assembler_bind(&e.as, label_of(&e, block));
         FOR_EACH(node, &block->nodes)

@@ -50,6 +50,7 @@ record Statements(Dice dice, Scope scope) {
         // Inside a switch expression, these make javac 17 crash, or write code that does not verify.
         if (scope.nesting < Scope.DEEPEST_NESTING && !scope.isInExpression) {
             choices.add(new Dice.Choice("try", 6, this::tryStatement));
+            choices.add(new Dice.Choice("cells", 8, () -> Cells.block(dice, scope)));
             choices.add(new Dice.Choice("synchronized", 2, () -> fill("synchronized ({Node}) ") + block()));
         }
         String text = dice.choose(choices);
