@@ -87,6 +87,10 @@ static char *allocate(Collector *collector, Mutator *mutator, size_t bytes, cons
     return regions_allocate_humongous(&self->regions, bytes, shape->kind == SHAPE_PRIMITIVE_ARRAY ? ROLE_TRACKED : 0);
 }
 
+static bool is_born_young(const Collector *collector, const Object *fresh) {
+    return *card_for(collector->barriers.card_base, (const char *)fresh) == CARD_YOUNG;
+}
+
 /* ---- Pauses ---- */
 
 static Metric young_regions = {"young_regions", "regions", METRIC_COUNTER};
@@ -273,6 +277,8 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->base.region_bytes = regions_bytes(regions, 1);
     snapshot_install(&self->cycle.marking.snapshot, &self->base.barriers, keep);
     region_barrier_install(&self->base.barriers, regions->cards.cards.base, regions->map.shift, remember);
+    self->base.barriers.may_skip.fresh_post_store = true;
+    self->base.barriers.may_skip.allows = is_born_young;
     if (background_start(&self->cycle.background, error) && background_start(&self->refinement.background, error))
         return &self->base;
     g1_type.destroy(&self->base);

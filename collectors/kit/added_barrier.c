@@ -90,6 +90,7 @@ static const char *add_post_store(Collector *collector, PostStoreBarrier kind) {
     if (!collector->heap.start)
         return has_no_heap;
     barriers->post_store = kind;
+    barriers->may_skip.fresh_post_store = barriers->may_skip.null_post_store = true;
     barriers->card_base = side_table_create(collector->heap, sizeof(Card)).base;
     if (kind == POST_STORE_REGION)
         region_barrier_install(barriers, barriers->card_base, REGION_SHIFT, remember);

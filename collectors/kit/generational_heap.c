@@ -48,6 +48,10 @@ char *generational_allocate(Collector *collector, Mutator *mutator, size_t bytes
     return old ? space_allocate(&heap->eden, bytes) : allocate_old(heap, mutator, bytes);
 }
 
+static bool is_born_young(const Collector *collector, const Object *fresh) {
+    return generations_is_young(&generational_heap(collector)->spaces, fresh);
+}
+
 /* ---- Sizing ---- */
 
 void generational_resize_young(GenerationalHeap *self, size_t young_bytes, size_t survivor_bytes) {
@@ -209,6 +213,8 @@ Collector *generational_create(const CollectorType *type, size_t state_bytes, un
     self->base =
         collector_over(&reservation, type, size_min(space_buffer_limit(&self->spaces.eden), largest_young_object));
     self->base.barriers = card_table_barriers(&self->spaces.cards);
+    self->base.barriers.may_skip =
+        (Elisions){.fresh_post_store = true, .null_post_store = true, .allows = is_born_young};
     return &self->base;
 }
 

@@ -19,6 +19,7 @@ static inline void snapshot_install(const Snapshot *snapshot, Barriers *barriers
     barriers->pre_store = PRE_STORE_SNAPSHOT;
     barriers->is_marking = &snapshot->is_active;
     barriers->keep = keep;
+    barriers->may_skip.fresh_pre_store = true; /* the object was not in the snapshot */
 }
 
 ALWAYS_INLINE void snapshot_keep(Snapshot *snapshot, Log *log, Object *object) {
@@ -37,6 +38,7 @@ static inline void region_barrier_install(Barriers *barriers, uintptr_t card_bas
     barriers->card_base = card_base;
     barriers->region_shift = region_shift;
     barriers->remember = remember;
+    barriers->may_skip.null_post_store = true;
 }
 
 ALWAYS_INLINE void card_set(Card *card, Card value) {

@@ -261,6 +261,10 @@ static Outcome collect(Collector *collector, const CollectionRequest *request) {
 
 /* ---- The rest of the interface ---- */
 
+static bool is_unwatched(const Collector *collector, const Object *fresh) {
+    return !field_log_is_armed(&refcount(collector)->fields, (Slot){(char *)fresh, collector->encoding});
+}
+
 static Collector *create(const HeapConfig *config, const char **error) {
     Collector *collector = space_heap_create(&refcount_type, sizeof(RefCount), mark_sweep_space_create(config, error));
     if (!collector)
@@ -272,6 +276,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
     self->weak_root_visitor.visit = clear_freed_weak_roots;
     self->free_after_trace_bytes = self->heap.space->capacity_bytes;
     collector->barriers = field_log_barriers(&self->fields);
+    collector->barriers.may_skip = (Elisions){.fresh_pre_store = true, .allows = is_unwatched};
     return collector;
 }
 

@@ -9,7 +9,7 @@ enum { DEEPEST_RUN = 8 };
 /* HotSpot's options that say whether and how well it compiles. */
 #define MODE_OPTION                                                                                          \
     "(?<=[ '])-X(int|comp|mixed|batch|X:[-+]?(Tiered|Compil|UseCompiler|UseInterpreter|UseJVMCI|UseOnStack|" \
-    "BackgroundCompil|DoEscape|Eliminate|Inline|MaxInline|FreqInline|NeverActAs))[^ '\\n]*"
+    "BackgroundCompil|DoEscape|Eliminate|Elide|Inline|MaxInline|FreqInline|NeverActAs))[^ '\\n]*"
 
 Outcome outcome_unknown(void) {
     Outcome outcome = {.heap_multiple = NAN};

@@ -40,6 +40,7 @@
     X(CompileCommand, TEXT, .text = NULL, "exclude, compileonly, dontinline or print; a comma; CLASS::METHOD")         \
     X(Inline, FLAG, .flag = true, "compile small and hot callees into their callers")                                  \
     X(DoEscapeAnalysis, FLAG, .flag = true, "do not allocate or lock an object that never leaves its compiled code")   \
+    X(ElideBarriers, FLAG, .flag = true, "leave out of compiled code the barriers that the collector can do without")  \
     X(UseOnStackReplacement, FLAG, .flag = true, "move a frame that is in a hot loop into machine code")               \
     X(PrintCompilation, FLAG, .flag = false, "print a line as each method's code is made or given up")                 \
     X(PrintHotMethods, FLAG, .flag = false, "print at exit the methods that have run most")                            \

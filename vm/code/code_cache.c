@@ -66,4 +66,4 @@ Compiled *code_cache_find(uintptr_t return_address) {
 }
 
 size_t code_cache_used_bytes(void) { return used_bytes; }
-size_t code_cache_capacity_bytes(void) { return range_bytes(space.all); }
+Range code_cache_range(void) { return space.all; }

@@ -14,4 +14,5 @@ void code_cache_free(uint8_t *start, size_t bytes);
 Compiled *code_cache_find(uintptr_t return_address);
 
 size_t code_cache_used_bytes(void);
-size_t code_cache_capacity_bytes(void);
+Range code_cache_range(void);
+static inline size_t code_cache_capacity_bytes(void) { return range_bytes(code_cache_range()); }

@@ -5,11 +5,27 @@
 
 uintptr_t redirected_return;
 
-static const CodeSite *site_at(const Compiled *code, uint32_t offset) {
-    const CodeSite *site = code->sites;
-    for (size_t count = code->site_count; count > 1; count -= count / 2)
-        site += site[count / 2].offset <= offset ? count / 2 : 0;
-    return code->site_count && site->offset == offset ? site : NULL;
+void compiled_set_sites(Compiled *code, CodeSite *const *sites, size_t count) {
+    code->sites = ARENA_NEW(&code->arena, CodeSite, count + 1);
+    for (size_t i = 0; i < count; i++)
+        code->sites[i] = *sites[i];
+    code->sites[count].offset = UINT32_MAX;
+    uint32_t *first_sites = ARENA_NEW(&code->arena, uint32_t, code->bytes / SITE_INDEX_BYTES + 1), first = 0;
+    for (size_t i = 0; i <= code->bytes / SITE_INDEX_BYTES; i++) {
+        while (code->sites[first].offset < i * SITE_INDEX_BYTES)
+            first++;
+        first_sites[i] = first;
+    }
+    code->first_sites = first_sites;
+}
+
+static const CodeSite *site_at(const Compiled *code, uintptr_t offset) {
+    if (offset > code->bytes)
+        return NULL;
+    const CodeSite *site = &code->sites[code->first_sites[offset / SITE_INDEX_BYTES]];
+    while (site->offset < offset)
+        site++;
+    return site->offset == offset ? site : NULL;
 }
 
 bool machine_frame_find(MachineFrame *frame) {

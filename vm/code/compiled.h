@@ -43,7 +43,8 @@ typedef struct Scope {
 typedef struct VirtualObject {
     const struct VirtualObject *next;
     const Class *cls;
-    uint16_t number, length, field_count;
+    uint16_t number, field_count;
+    int32_t length;
     const SavedRegister *fields; /* each `reg` is an offset */
 } VirtualObject;
 
@@ -69,6 +70,7 @@ typedef enum __attribute__((packed)) Trap {
     TRAP_INTRINSIC, /* an intrinsic's uncommon case */
     TRAP_SHORTCUT,  /* a shortcut has declined. If it had not, repeating the call would be wrong */
     TRAP_EXCEPTION, /* a handler that was not compiled */
+    TRAP_STALE,     /* a new object that needs its barriers */
     TRAP_COUNT,
 } Trap;
 
@@ -103,10 +105,10 @@ typedef struct Compiled {
     Method *method;
     uint8_t *start; /* in the code cache */
     uint32_t bytes, frame_words;
-    CodeSite *sites; /* by offset */
-    uint32_t site_count;
-    const uint64_t *constants; /* numbers, and the addresses of Roots */
-    Arena arena;               /* of all that it points to */
+    CodeSite *sites;             /* by offset, and then one that lies past every offset */
+    const uint32_t *first_sites; /* for each SITE_INDEX_BYTES of the code: how many sites lie before them */
+    const uint64_t *constants;   /* numbers, and the addresses of Roots */
+    Arena arena;                 /* of all that it points to */
 
     /* The compiler's, under its lock. */
     uint32_t id;
@@ -119,6 +121,11 @@ typedef struct Compiled {
     VECTOR(Method *) final_methods; /* that it assumes are not overridden */
     VECTOR(Root *) roots;           /* of the objects that it uses as constants */
 } Compiled;
+
+#define SITE_INDEX_BYTES 64
+
+/* Takes copies of the sites, which are in order, once the code's size is known. */
+void compiled_set_sites(Compiled *code, CodeSite *const *sites, size_t count);
 
 /* ---- Frames ---- */
 

@@ -5,7 +5,7 @@
 #include "vm/interpreter/builtins.h"
 
 #define MOST_NODES 60000
-#define HAS_NO_OUTLINE "it is too long or too deeply nested, or has a loop with two entries"
+#define HAS_NO_OUTLINE "it is too long or too deeply nested"
 
 /* A span must have run this often for a way out of it that was never taken to be left out. */
 #define LEAST_TELLING_COUNT 20

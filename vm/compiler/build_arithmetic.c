@@ -60,7 +60,7 @@ static Node *build_computation(Builder *b, Opcode opcode) {
     bool narrows = opcode >= OP_to_byte && opcode <= OP_to_short;
     Type type = narrows ? TYPE_INT : instruction_result_type(b->top->method, b->top->index);
     if (divides_integers(opcode))
-        build_check(b, test_is_true(g, right), TRAP_RANGE, (Leaf)throw_divide_by_zero, NULL, NULL);
+        build_check(b, test_is_true(g, right), FAILURE_DIVISION, NULL, NULL);
     if (!graph_is_reachable(g))
         return NULL;
     if (!node_is_constant(left) || !node_is_constant(right))

@@ -83,7 +83,7 @@ static Node *build_length(Builder *b, Node *array) {
 
 static Address checked_element(Builder *b, Type type) {
     Node *array = VALUE(b), *index = VALUE(c), *length = build_length(b, array);
-    build_check(b, (Test){IS_BELOW, index, length}, TRAP_RANGE, (Leaf)throw_out_of_bounds, index, length);
+    build_check(b, (Test){IS_BELOW, index, length}, FAILURE_BOUNDS, index, length);
     return (Address){array, index, type == TYPE_REFERENCE ? encoding_shift(access_mode.encoding) : type_shift(type),
                      builder_pc(b)->d};
 }
@@ -108,7 +108,7 @@ static void check_stored_reference(Builder *b, Node *array, Node *value) {
     Node *component = type.is_exact
                           ? graph_metadata(g, type.cls->component)
                           : graph_load_constant(g, TYPE_INT, graph_class_of(g, array), offsetof(Class, component));
-    build_check(b, graph_instance_test(g, value, component, true), TRAP_TYPE, (Leaf)throw_array_store, value, NULL);
+    build_check(b, graph_instance_test(g, value, component, true), FAILURE_ARRAY_STORE, value, NULL);
 }
 
 /* The same bytecode stores into a boolean[], which keeps only the low bit. */
@@ -256,8 +256,7 @@ bool build_object_operation(Builder *b, Opcode opcode) {
     case OP_store_reference: build_store(b, TYPE_REFERENCE); break;
     case OP_null_check: build_null_check(b, VALUE(b)); break;
     case OP_check_cast:
-        build_check(b, build_type_test(b, true), TRAP_TYPE, (Leaf)throw_class_cast, VALUE(b),
-                    graph_metadata(g, class_operand(b)));
+        build_check(b, build_type_test(b, true), FAILURE_CAST, VALUE(b), graph_metadata(g, class_operand(b)));
         break;
     case OP_instance_of: VALUE(a) = graph_test_value(g, build_type_test(b, false)); break;
     case OP_new: VALUE(a) = build_new(b, graph_metadata(g, class_operand(b))); break;

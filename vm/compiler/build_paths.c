@@ -190,6 +190,12 @@ static const Span *handler_ahead(const Activation *activation, const Catch *catc
     return NULL;
 }
 
+static void go_to_handler(Builder *b, const Activation *activation, const Span *handler, Node *exception) {
+    Join *join = &activation->joins[handler->position];
+    join_add(b, join, activation->values, activation->outline->register_count);
+    join->paths.items[join->paths.count - 1].values[activation->method->code->stack_base] = exception;
+}
+
 static void build_landing(Builder *b, Block *ended, const Activation *activation, const Catch *catch,
                           const Span *handler) {
     Graph *g = b->g;
@@ -198,9 +204,7 @@ static void build_landing(Builder *b, Block *ended, const Activation *activation
     Node *exception = graph_load_thread_root(g, offsetof(Thread, exception));
     exception->is_never_null = true;
     graph_store_anew(g, TYPE_LONG, g->thread, offsetof(Thread, exception), graph_long(g, 0));
-    Join *join = &activation->joins[handler->position];
-    join_add(b, join, activation->values, activation->outline->register_count);
-    join->paths.items[join->paths.count - 1].values[activation->method->code->stack_base] = exception;
+    go_to_handler(b, activation, handler, exception);
 }
 
 void build_landings(Builder *b, bool may_return) {
@@ -235,18 +239,56 @@ void build_throw(Builder *b, Leaf thrower, Node *first, Node *second) {
     build_landings(b, false);
 }
 
-void build_check(Builder *b, Test test, Trap trap, Leaf thrower, Node *first, Node *second) {
+/* It may put the exception in a local that it never reads. */
+static bool ignores_exception(const Activation *activation, const Span *handler) {
+    const Outline *outline = activation->outline;
+    const Code *code = activation->method->code;
+    const Instruction *first = &code->instructions[handler->start];
+    bool stores_it = outline->opcodes[handler->start] == OP_move && first->b == code->stack_base;
+    const BitWord *live = outline_live_before(outline, handler->start + stores_it);
+    return !bit_test(live, code->stack_base) && !(stores_it && bit_test(live, first->a));
+}
+
+/* An exception of the VM's own that this code would catch and ignore need not be made. False if that is not so. */
+static bool skip_to_handler(Builder *b, const Class *thrown) {
+    for (const Activation *activation = b->top; thrown && activation; activation = activation->caller) {
+        const Catch *catch = find_catch(activation->method, activation->index, thrown);
+        if (catch) {
+            const Span *handler = handler_ahead(activation, catch);
+            if (!handler || !ignores_exception(activation, handler))
+                return false;
+            go_to_handler(b, activation, handler, graph_null(b->g));
+            return true;
+        }
+        if (holds_own_lock(activation->method, activation->index))
+            return false;
+    }
+    return false;
+}
+
+void build_check(Builder *b, Test test, Failure failure, Node *first, Node *second) {
+    static const struct {
+        Trap trap;
+        KnownClass thrown;
+        Leaf thrower;
+    } failures[] = {
+        [FAILURE_NULL] = {TRAP_NULL, KNOWN_NullPointerException, (Leaf)throw_null_pointer},
+        [FAILURE_BOUNDS] = {TRAP_RANGE, KNOWN_ArrayIndexOutOfBoundsException, (Leaf)throw_out_of_bounds},
+        [FAILURE_DIVISION] = {TRAP_RANGE, KNOWN_ArithmeticException, (Leaf)throw_divide_by_zero},
+        [FAILURE_CAST] = {TRAP_TYPE, KNOWN_ClassCastException, (Leaf)throw_class_cast},
+        [FAILURE_ARRAY_STORE] = {TRAP_TYPE, KNOWN_ArrayStoreException, (Leaf)throw_array_store},
+    };
+    Trap trap = failures[failure].trap;
     if (!builder_has_trapped(b, trap)) {
         build_guard(b, test, trap);
         return;
     }
     Path holds = build_fork(b, test_negated(test), UNLIKELY_PROBABILITY);
-    if (trap == TRAP_TYPE)
-        first = graph_class_of(b->g, first);
-    build_throw(b, thrower, first, second);
+    if (graph_is_reachable(b->g) && !skip_to_handler(b, known_classes[failures[failure].thrown]))
+        build_throw(b, failures[failure].thrower, trap == TRAP_TYPE ? graph_class_of(b->g, first) : first, second);
     build_resume(b, &holds);
 }
 
 void build_null_check(Builder *b, Node *object) {
-    build_check(b, test_is_not_null(b->g, object), TRAP_NULL, (Leaf)throw_null_pointer, NULL, NULL);
+    build_check(b, test_is_not_null(b->g, object), FAILURE_NULL, NULL, NULL);
 }

@@ -91,9 +91,11 @@ void build_checkpoint(Builder *b, uint32_t instruction);
 void build_guard(Builder *b, Test test, Trap trap);
 void build_exit(Builder *b, Trap trap);
 
-/* Where the test fails, the instruction throws. Once that has happened, the code calls `thrower` with the thread and up
- * to two arguments, and does not exit. For TRAP_TYPE the first is an object, and `thrower` gets its class. */
-void build_check(Builder *b, Test test, Trap trap, Leaf thrower, Node *first, Node *second);
+typedef enum Failure { FAILURE_NULL, FAILURE_BOUNDS, FAILURE_DIVISION, FAILURE_CAST, FAILURE_ARRAY_STORE } Failure;
+
+/* Where the test fails, the instruction throws. Once that has happened, the code throws too, and does not exit. The
+ * last two are for the message: an index and a length; or an object, and for a cast the class that it should have. */
+void build_check(Builder *b, Test test, Failure failure, Node *first, Node *second);
 void build_null_check(Builder *b, Node *object);
 void build_throw(Builder *b, Leaf thrower, Node *first, Node *second);
 

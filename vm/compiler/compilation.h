@@ -45,7 +45,9 @@ static inline void heap_visit_end(Thread *const *thread) { thread_enter_safe(*th
 void build_graph(Compilation *c);
 void remove_allocations(Compilation *c);
 void convert_branches(Compilation *c);
+void find_fresh_stores(Compilation *c);
 void lower_graph(Compilation *c);
+void select_instructions(Compilation *c);
 void allocate_registers(Compilation *c);
 void emit_code(Compilation *c);
 

@@ -6,6 +6,9 @@
 
 /* Of fields or elements. Each that is live takes a register or a word of the frame. */
 #define MOST_FIELDS 64
+/* An array with more elements than that stays virtual only while none is used, and one with more than this not at all.
+ */
+#define MOST_UNUSED_ELEMENTS MIB
 
 /* ---- Candidates ---- */
 
@@ -16,8 +19,8 @@ static void add_field(Graph *g, Candidate *candidate, size_t offset, Type type) 
 static void list_fields(Graph *g, Candidate *candidate) {
     const Class *cls = candidate->description.cls;
     add_field(g, candidate, VIRTUAL_LOCKS_OFFSET, TYPE_LONG);
-    for (size_t i = 0; i < candidate->description.length; i++)
-        add_field(g, candidate, cls->shape.base_bytes + (i << cls->shape.element_shift), cls->component->type);
+    for (int32_t i = 0; i < candidate->description.length && candidate->description.length <= MOST_FIELDS; i++)
+        add_field(g, candidate, cls->shape.base_bytes + ((size_t)i << cls->shape.element_shift), cls->component->type);
     for (; cls; cls = cls->super)
         for (const Field *field = cls->fields; field != class_fields_end(cls); field++)
             if (!field_is_static(field))
@@ -47,7 +50,7 @@ static bool can_be_virtual(const Node *allocation) {
     const Class *cls = (const Class *)allocation->inputs[0]->number;
     const Node *length = allocation->inputs[1];
     if (class_is_array(cls))
-        return node_is_constant(length) && (uint64_t)length->number <= MOST_FIELDS;
+        return node_is_constant(length) && (uint64_t)length->number <= MOST_UNUSED_ELEMENTS;
     return cls->shape.kind == SHAPE_INSTANCE && !cls->has_finalizer &&
            cls->shape.base_bytes <= MOST_FIELDS * sizeof(uint64_t);
 }
@@ -55,8 +58,9 @@ static bool can_be_virtual(const Node *allocation) {
 Candidate *candidate_new(Graph *g, const Node *allocation, size_t number) {
     if (!can_be_virtual(allocation) || is_watched_for_exhaustion(allocation->state))
         return NULL;
-    VirtualObject description = {
-        .cls = (const Class *)allocation->inputs[0]->number, .number = number, .length = allocation->inputs[1]->number};
+    VirtualObject description = {.cls = (const Class *)allocation->inputs[0]->number,
+                                 .number = number,
+                                 .length = (int32_t)allocation->inputs[1]->number};
     Node *name = graph_node(g, &(Node){NODE_VIRTUAL, KIND_REFERENCE, .number = (int64_t)number, .is_never_null = true});
     Candidate *candidate = ARENA_COPY(g->arena, Candidate, description, allocation, name);
     list_fields(g, candidate);

@@ -120,16 +120,10 @@ static bool holds_of(Comparison comparison, int64_t left, int64_t right) {
     }
 }
 
-static Test mirrored(Test test) {
-    static const Comparison mirrors[] = {IS_EQUAL,    IS_UNEQUAL, IS_GREATER,   IS_AT_MOST, IS_LESS,
-                                         IS_AT_LEAST, IS_ABOVE,   IS_NOT_ABOVE, IS_BELOW,   IS_NOT_BELOW};
-    return (Test){mirrors[test.comparison], test.right, test.left, test.holds_for_nan};
-}
-
 /* A constant goes on the right, and a test of a comparison's result becomes that comparison. */
 static Test simplest(Graph *g, Test test) {
     if (node_is_constant(test.left) && !node_is_constant(test.right))
-        test = mirrored(test);
+        test = test_mirrored(test);
     const Node *left = test.left;
     if (left->operation == NODE_COMPARE && node_is(test.right, 0) && test.comparison < IS_BELOW) {
         bool holds_for_nan = holds_of(test.comparison, left->number, 0);
@@ -152,7 +146,7 @@ static bool is_assumed(const Graph *g, Test test) {
 static bool is_implied(const Graph *g, Test test) {
     bool is_null_test = test.left->kind == KIND_REFERENCE && test.comparison == IS_UNEQUAL && node_is(test.right, 0);
     return (is_null_test && test.left->is_never_null) || is_assumed(g, test) ||
-           (!node_is_constant(test.right) && is_assumed(g, mirrored(test)));
+           (!node_is_constant(test.right) && is_assumed(g, test_mirrored(test)));
 }
 
 Verdict graph_decide(Graph *g, Test *test) {

@@ -79,6 +79,12 @@ static inline Test test_negated(Test test) {
     return (Test){test.comparison ^ 1, test.left, test.right, !test.holds_for_nan};
 }
 
+static inline Test test_mirrored(Test test) {
+    static const Comparison mirrors[] = {IS_EQUAL,    IS_UNEQUAL, IS_GREATER,   IS_AT_MOST, IS_LESS,
+                                         IS_AT_LEAST, IS_ABOVE,   IS_NOT_ABOVE, IS_BELOW,   IS_NOT_BELOW};
+    return (Test){mirrors[test.comparison], test.right, test.left, test.holds_for_nan};
+}
+
 /* The live registers of one Java frame, at one instruction. Before the innermost frame, a node's chain has a state for
  * each virtual object that the frames reach, whose `registers` are the offsets of its fields. */
 typedef struct FrameState {
@@ -94,6 +100,12 @@ typedef struct FrameState {
     struct FrameState *rewritten; /* as escape analysis last needed it */
     const Scope *saved;           /* as the last site described it */
 } FrameState;
+
+static inline FrameState *state_innermost_frame(FrameState *state) {
+    while (state->object)
+        state = state->caller;
+    return state;
+}
 
 /* An object that the code uses as a constant. */
 typedef struct KnownObject {
@@ -112,7 +124,9 @@ typedef struct KnownType {
     bool is_exact;
 } KnownType;
 
-/* The inputs of a LOAD, STORE, EXCHANGE or FETCH_ADD. It is of a `type`, at base + (index << shift) + number. */
+/* The inputs of a LOAD, STORE, EXCHANGE or FETCH_ADD. It is of a `type`, at base + (index << shift) + number. Once
+ * instructions have been selected, a GUARD or a BRANCH may have the first three too, and compares memory with the
+ * value. */
 enum { ACCESS_BASE, ACCESS_INDEX, ACCESS_VALUE, ACCESS_EXPECTED };
 
 #define MOST_REGISTER_INPUTS 4
@@ -126,6 +140,8 @@ struct Node {
     uint8_t shift;
     Trap trap;
     bool is_never_null, is_ordered; /* an ordered load is made even if its value is not used */
+    bool is_fresh;                  /* a STORE's holder is; or an allocation's object must be, for such a store */
+    bool tests_bits;                /* a GUARD or a BRANCH compares the AND of its operands with zero */
     uint16_t input_count;
     uint32_t id;
     uint32_t epoch; /* a load's: see Memory */

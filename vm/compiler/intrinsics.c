@@ -2,6 +2,7 @@
 #include "vm/compiler/builder.h"
 
 #include "vm/interpreter/builtins.h"
+#include "vm/interpreter/frames.h"
 #include "vm/loader/initialize.h"
 #include "vm/thread/monitor.h"
 
@@ -138,6 +139,33 @@ INTRINSIC(refers_to) {
     return graph_test_value(b->g, (Test){IS_EQUAL, build_referent_load(b, arguments[0], false), arguments[1]});
 }
 
+/* ---- Strings. Each of these two shortcuts always answers, and is called only if the quick test does not. ---- */
+
+static Node *unless_answered(Builder *b, const Method *method, Node **arguments, Test is_answered, float probability,
+                             Node *answer) {
+    Join done = {0};
+    Path unanswered = build_fork(b, is_answered, probability);
+    join_add_result(b, &done, answer);
+    build_resume(b, &unanswered);
+    join_add_result(b, &done,
+                    build_shortcut(b, (Leaf)method->builtin->shortcut, arguments, method->argument_slots, TYPE_INT));
+    return join_result(b, &done, TYPE_INT);
+}
+
+INTRINSIC(string_equals) {
+    if (!method->builtin)
+        return NULL;
+    return unless_answered(b, method, arguments, (Test){IS_EQUAL, arguments[0], arguments[1]}, 0.5f,
+                           graph_int(b->g, true));
+}
+
+INTRINSIC(string_hash) {
+    if (!method->builtin)
+        return NULL;
+    Node *cached = build_field_load(b, arguments[0], OFFSET(String, hash), TYPE_INT);
+    return unless_answered(b, method, arguments, test_is_true(b->g, cached), LIKELY_PROBABILITY, cached);
+}
+
 /* ---- Classes ---- */
 
 static Node *class_in(Builder *b, Node *mirror) {
@@ -214,6 +242,14 @@ INTRINSIC(allocate_instance) {
     return is_plain ? build_new(b, graph_metadata(b->g, cls)) : NULL;
 }
 
+/* As caller_class does, if the frames that it would pass have all been inlined. */
+INTRINSIC(caller_mirror) {
+    for (const Activation *caller = b->top ? b->top->caller : NULL; caller; caller = caller->caller)
+        if (!method_is_transparent(caller->method))
+            return constant_mirror(b->c, caller->method->holder);
+    return NULL;
+}
+
 INTRINSIC(is_compile_constant) { return b->top ? graph_int(b->g, node_has_no_block(arguments[0])) : NULL; }
 
 /* ---- The table ---- */
@@ -248,6 +284,9 @@ static const Entry entries[] = {
     {"java/lang/Object", "hashCode", NULL, hash_code},
     {"java/lang/System", "identityHashCode", NULL, hash_code},
     {"java/lang/Object", "clone", NULL, clone_object},
+    {"java/lang/String", "equals", NULL, string_equals},
+    {"java/lang/String", "hashCode", NULL, string_hash},
+    {"jdk/internal/reflect/Reflection", "getCallerClass", NULL, caller_mirror},
     {"java/lang/Thread", "currentThread", NULL, current_thread_object},
     {"java/lang/ref/Reference", "refersTo0", NULL, refers_to},
     {"java/lang/Class", "isInstance", NULL, is_instance},

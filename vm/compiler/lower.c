@@ -3,6 +3,7 @@
  * outlasts its own node's code. */
 #include "vm/compiler/compilation.h"
 
+#include "vm/base/options.h"
 #include "vm/compiler/policy.h"
 #include "vm/compiler/recorder.h"
 #include "vm/compiler/settings.h"
@@ -56,6 +57,17 @@ static Word slot_of(const Lowering *l, const Node *access) {
 
 static Node *lower_root(const Lowering *l, Word root) {
     return as_reference(l, staged_class_root(l->s, access_mode, root));
+}
+
+static void lower_store(const Lowering *l, const Node *store) {
+    const Elisions *may_skip = &access_barriers.may_skip;
+    bool stores_null = node_is(store->inputs[ACCESS_VALUE], 0) && options.ElideBarriers.flag;
+    AccessMode mode = access_mode;
+    if (store->is_fresh && may_skip->fresh_pre_store)
+        mode.pre_store = PRE_STORE_NONE;
+    if ((store->is_fresh && may_skip->fresh_post_store) || (stores_null && may_skip->null_post_store))
+        mode.post_store = POST_STORE_NONE;
+    staged_store(l->s, mode, input_word(l, store, ACCESS_BASE), slot_of(l, store), input_word(l, store, ACCESS_VALUE));
 }
 
 /* ---- Types and methods ---- */
@@ -161,13 +173,15 @@ static void lower_unlock(Lowering *l, const Node *node) {
 static Node *lower_new(Lowering *l, const Node *node) {
     Word cls = input_word(l, node, 0), object = NO_WORD;
     staged_try_new(l->s, l->thread, cls, LOOK_UP_SHAPE(l->s, cls, base_bytes), &object);
-    return as_reference(l, or_slowly(l, object, node, (Leaf)instance_new, cls, NO_WORD));
+    return as_reference(
+        l, or_slowly(l, object, node, node->is_fresh ? (Leaf)new_fresh_instance : (Leaf)instance_new, cls, NO_WORD));
 }
 
 static Node *lower_new_array(Lowering *l, const Node *node) {
     Word cls = input_word(l, node, 0), length = input_word(l, node, 1), array = NO_WORD;
     staged_try_new_array(l->s, l->thread, cls, LOOK_UP_SHAPE(l->s, cls, element_shift), length, &array);
-    return as_reference(l, or_slowly(l, array, node, (Leaf)array_new_checked, cls, length));
+    return as_reference(
+        l, or_slowly(l, array, node, node->is_fresh ? (Leaf)new_fresh_array : (Leaf)array_new_checked, cls, length));
 }
 
 /* ---- Polls and probes ---- */
@@ -228,8 +242,7 @@ static Node *lower_node(Lowering *l, Node *node) {
     case NODE_STORE:
         if (node->type != TYPE_REFERENCE)
             break;
-        staged_store(s, access_mode, input_word(l, node, ACCESS_BASE), slot_of(l, node),
-                     input_word(l, node, ACCESS_VALUE));
+        lower_store(l, node);
         return NULL;
     case NODE_CLASS_OF: return node_of_word(LOAD_MEMBER(s, input_word(l, node, 0), Object, shape));
     case NODE_MIRROR_OF: return lower_root(l, LOAD_MEMBER(s, input_word(l, node, 0), Class, mirror));
@@ -287,7 +300,7 @@ static void lower_block(Lowering *l, Block *block) {
         if (node->operation == NODE_JUMP)
             FOR_EACH(phi, &successors.items[0]->phis)
                 lower_use(l, &(*phi)->inputs[block_predecessor_index(successors.items[0], block)]);
-        l->recorder.variables.count = 0;
+        recorder_begin_node(&l->recorder);
         Node *lowered = lower_node(l, node);
         node->replacement = lowered == node ? NULL : lowered;
     }

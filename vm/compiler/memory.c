@@ -3,6 +3,7 @@
  * by their size, and fields by their offset. */
 #include "vm/compiler/graph.h"
 
+#include "vm/compiler/x86_64/target.h"
 #include "vm/thread/thread.h"
 
 #define ELEMENT_CLASSES 5
@@ -23,6 +24,8 @@ static Node *take_offset(Node *node, unsigned shift, int64_t *offset) {
 }
 
 static Address fold_address(Address address) {
+    if (!address.index && node_is_constant(address.base) && target_can_reach(address.base->number + address.offset))
+        return (Address){.offset = address.base->number + address.offset};
     address.base = take_offset(address.base, 0, &address.offset);
     if (!address.index && address.base && is_word_operation(address.base, NODE_ADD))
         address = (Address){address.base->inputs[0], address.base->inputs[1], 0, address.offset};

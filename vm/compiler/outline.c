@@ -5,6 +5,7 @@
 
 /* Time and memory grow with products of these. */
 #define MOST_INSTRUCTIONS 8000
+#define MOST_PEELED_INSTRUCTIONS (4 * MOST_INSTRUCTIONS)
 #define MOST_CATCHES 500
 #define MOST_LOOP_DEPTH 32
 
@@ -247,28 +248,31 @@ static void add_assigned(const Outline *outline, Span *header, const Span *span)
         bit_assign(header->assigned, outline->method->code->stack_base, true);
 }
 
-/* Goes backwards from a span of the loop to its header. Inner loops are known. False if it finds a way round. */
-static bool add_to_loop(const Outline *outline, Span *header, Span *span) {
+/* Goes backwards from a span of the loop to its header. Inner loops are known. */
+static void add_to_loop(Arena *arena, Outline *outline, Span *header, Span *span) {
     while (span->loop && span != header)
         span = span->loop;
-    if (span == header)
-        return true;
-    if (span->position < header->position)
-        return false;
+    if (span->position < header->position) {
+        outline->has_side_entries = true;
+        LIST_PUSH(arena, &header->side_entries, span);
+    }
+    if (span->position <= header->position)
+        return;
     span->loop = header;
     add_assigned(outline, header, span);
     FOR_EACH(predecessor, &span->predecessors)
-        if (!add_to_loop(outline, header, *predecessor))
-            return false;
-    return true;
+        add_to_loop(arena, outline, header, *predecessor);
+    FOR_EACH(outside, &span->side_entries)
+        add_to_loop(arena, outline, header, *outside);
 }
 
+/* False if they are nested too deeply. */
 static bool find_loops(Arena *arena, Outline *outline, Span *entry) {
     sort_spans(arena, outline, entry);
     FOR_EACH(span, &outline->spans)
         FOR_EACH(successor, &(*span)->successors)
             LIST_PUSH(arena, &(*successor)->predecessors, *span);
-    bool has_loops = false;
+    bool has_loops = outline->has_side_entries = false;
     for (size_t position = outline->spans.count; position--;) {
         Span *header = outline->spans.items[position];
         FOR_EACH(predecessor, &header->predecessors) {
@@ -276,8 +280,7 @@ static bool find_loops(Arena *arena, Outline *outline, Span *entry) {
                 continue;
             header->assigned = header->assigned ?: ARENA_NEW(arena, BitWord, outline->words);
             add_assigned(outline, header, header);
-            if (!add_to_loop(outline, header, *predecessor))
-                return false;
+            add_to_loop(arena, outline, header, *predecessor);
             has_loops = true;
         }
     }
@@ -286,7 +289,7 @@ static bool find_loops(Arena *arena, Outline *outline, Span *entry) {
         if ((*span)->depth > MOST_LOOP_DEPTH)
             return false;
     }
-    if (has_loops)
+    if (has_loops && !outline->has_side_entries)
         sort_spans(arena, outline, entry);
     return true;
 }
@@ -301,31 +304,53 @@ static bool loop_contains(const Span *header, const Span *span) {
     return span != NULL;
 }
 
+/* A bit for the depth of each loop round a span that was entered in the middle, and has not come to its header since.
+ */
+typedef uint64_t Unfinished;
+
+typedef struct Copy {
+    Span span;
+    Unfinished unfinished;
+    struct Copy *next;
+} Copy;
+
 typedef struct Peeling {
     Arena *arena;
-    size_t span_count;
-    Span **copies; /* by the depth of `unfinished`, then by position */
+    Copy **copies; /* by position */
+    size_t instruction_count;
 } Peeling;
 
-/* `unfinished` is the innermost loop whose round at the entry is not over. Its header, or an exit, ends that. */
-static Span *peel(const Peeling *peeling, const Span *span, const Span *unfinished) {
-    while (unfinished && (span == unfinished || !loop_contains(unfinished, span)))
-        unfinished = unfinished->loop;
-    Span **copy = &peeling->copies[(unfinished ? unfinished->depth : 0) * peeling->span_count + span->position];
-    if (*copy)
-        return *copy;
-    *copy =
-        ARENA_COPY(peeling->arena, Span, .start = span->start, .end = span->end, .branch_count = span->branch_count);
+/* `from` is NULL for the entry. */
+static Unfinished unfinished_after(const Span *from, Unfinished before, const Span *to) {
+    Unfinished after = 0;
+    for (const Span *header = innermost_header(to); header; header = header->loop)
+        if (header != to && (!loop_contains(header, from) || before >> header->depth & 1))
+            after |= (Unfinished)1 << header->depth;
+    return after;
+}
+
+static Span *peel(Peeling *peeling, const Span *span, Unfinished unfinished) {
+    Copy **first = &peeling->copies[span->position];
+    for (Copy *copy = *first; copy; copy = copy->next)
+        if (copy->unfinished == unfinished)
+            return &copy->span;
+    Copy *copy = *first =
+        ARENA_COPY(peeling->arena, Copy, {.start = span->start, .end = span->end, .branch_count = span->branch_count},
+                   unfinished, *first);
+    peeling->instruction_count += span->end - span->start;
     FOR_EACH(successor, &span->successors)
-        LIST_PUSH(peeling->arena, &(*copy)->successors, peel(peeling, *successor, unfinished));
-    return *copy;
+        if (peeling->instruction_count <= MOST_PEELED_INSTRUCTIONS)
+            LIST_PUSH(peeling->arena, &copy->span.successors,
+                      peel(peeling, *successor, unfinished_after(span, unfinished, *successor)));
+    return &copy->span;
 }
 
 static bool enter_at(Arena *arena, Outline *outline, const Span *entry) {
-    size_t count = outline->spans.count;
-    Peeling peeling = {arena, count, ARENA_NEW(arena, Span *, (entry->depth + 1) * count)};
-    outline->entry_types = types_at_entry(arena, outline, entry);
-    return find_loops(arena, outline, peel(&peeling, entry, innermost_header(entry)));
+    Peeling peeling = {arena, ARENA_NEW(arena, Copy *, outline->spans.count)};
+    outline->entry_types = entry->start ? types_at_entry(arena, outline, entry) : NULL;
+    Span *copy = peel(&peeling, entry, unfinished_after(NULL, 0, entry));
+    return peeling.instruction_count <= MOST_PEELED_INSTRUCTIONS && find_loops(arena, outline, copy) &&
+           !outline->has_side_entries;
 }
 
 /* ---- Liveness ---- */
@@ -381,5 +406,5 @@ Outline *outline_make(Arena *arena, const Method *method, uint32_t entry) {
     if (!find_loops(arena, outline, span_at[0]))
         return NULL;
     find_live_registers(outline);
-    return !entry || enter_at(arena, outline, span_at[entry]) ? outline : NULL;
+    return (!entry && !outline->has_side_entries) || enter_at(arena, outline, span_at[entry]) ? outline : NULL;
 }

@@ -12,6 +12,7 @@ typedef struct Span {
     VECTOR(struct Span *) successors;
     uint32_t branch_count;
     VECTOR(struct Span *) predecessors;
+    VECTOR(struct Span *) side_entries; /* a header's: the spans outside its loop that lead into the middle of it */
 
     uint32_t position; /* in the outline's order */
     struct Span *loop; /* the header of the innermost loop that it is in, but for its own if it is a header */
@@ -26,12 +27,13 @@ typedef struct Outline {
     Opcode *opcodes;         /* as they were at one moment: other threads may link more */
     /* Each comes before its successors, but for a loop's header, and a loop's spans lie together if they can. */
     VECTOR(Span *) spans;
+    bool has_side_entries; /* only while it is being made: some loop can be entered other than at its header */
     size_t register_count, words;
     BitWord *live; /* before each instruction: what it, a later one or a handler may read */
 } Outline;
 
-/* Starts at the instruction `entry`. If that is in loops, the rest of their present rounds is a copy outside them.
- * NULL if the method is past a limit of size, or a loop has two entries, which no Java source can give. */
+/* Starts at the instruction `entry`. Wherever a loop is entered in the middle, the rest of that round is a copy outside
+ * it. NULL if the method is past a limit of size. */
 Outline *outline_make(Arena *arena, const Method *method, uint32_t entry);
 
 static inline const BitWord *outline_live_before(const Outline *outline, uint32_t instruction) {

@@ -18,7 +18,9 @@ static const Pass passes[] = {
     {"building", build_graph, true},
     {"escape analysis", remove_allocations, true},
     {"converting branches", convert_branches, true},
+    {"finding fresh stores", find_fresh_stores, false},
     {"lowering", lower_graph, true},
+    {"selection", select_instructions, true},
     {"allocation", allocate_registers, false},
     {"emission", emit_code, false},
 };

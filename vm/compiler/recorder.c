@@ -11,13 +11,24 @@ Word word_of_node(Graph *g, Node *node) {
     return WORD_OF(node_is_constant(node) ? graph_unary(g, NODE_BITS, KIND_LONG, node) : node);
 }
 
+/* Cold code works a word out again, so that the hot code need not do so for its sake. */
+static Node *operand(Stage *s, Word word) {
+    Graph *g = graph_of(s);
+    Node *node = node_of_word(word);
+    bool is_arithmetic = node && node->operation >= NODE_ADD && node->operation <= NODE_SHIFT_RIGHT_UNSIGNED;
+    if (!is_arithmetic || node->id < recorder_of(s)->first_id || !g->current->is_cold || node->block->is_cold)
+        return node;
+    Node *left = operand(s, WORD_OF(node->inputs[0])), *right = operand(s, WORD_OF(node->inputs[1]));
+    return graph_combine(g, node->operation, node->kind, left, right);
+}
+
 static Word record_known(Stage *s, uintptr_t bits) { return WORD_OF(graph_long(graph_of(s), (int64_t)bits)); }
 
 static Word record_compute(Stage *s, WordOperation operation, Word a, Word b) {
     static const NodeOperation operations[] = {NODE_ADD, NODE_SUBTRACT, NODE_MULTIPLY,   NODE_AND,
                                                NODE_OR,  NODE_XOR,      NODE_SHIFT_LEFT, NODE_SHIFT_RIGHT_UNSIGNED};
     static const Comparison comparisons[] = {IS_EQUAL, IS_UNEQUAL, IS_ABOVE};
-    Node *left = node_of_word(a), *right = node_of_word(b);
+    Node *left = operand(s, a), *right = operand(s, b);
     if (node_is_constant(left) && node_is_constant(right)) {
         switch (operation) {
 #define FOLD(name, NAME, symbol) \
@@ -37,7 +48,7 @@ static Node *record_access(Stage *s, NodeOperation operation, unsigned bytes, Wo
                            Node *expected) {
     Type type = bytes == 1 ? TYPE_BOOLEAN : bytes == 4 ? TYPE_INT : TYPE_LONG;
     return graph_append(graph_of(s),
-                        graph_access(graph_of(s), operation, type, (Address){node_of_word(address)}, value, expected));
+                        graph_access(graph_of(s), operation, type, (Address){operand(s, address)}, value, expected));
 }
 
 static Word record_load(Stage *s, unsigned bytes, Word address) {
@@ -63,7 +74,7 @@ static Word record_replace(Stage *s, Word address, Word expected, Word value) {
 static Word record_call(Stage *s, Leaf leaf, const Word arguments[], size_t count) {
     Graph *g = graph_of(s);
     for (size_t i = 0; i < count; i++)
-        graph_pass_argument(g, i, node_of_word(arguments[i]));
+        graph_pass_argument(g, i, operand(s, arguments[i]));
     return WORD_OF(graph_append(g, (Node){NODE_CALL_LEAF, KIND_LONG, .number = (intptr_t)leaf}));
 }
 
@@ -141,6 +152,11 @@ static Variable record_declare(Stage *s) {
 }
 
 static Word *record_value_of(Stage *s, Variable variable) { return &recorder_of(s)->variables.items[variable.bits]; }
+
+void recorder_begin_node(Recorder *recorder) {
+    recorder->variables.count = 0;
+    recorder->first_id = recorder->g->node_count;
+}
 
 void recorder_start(Recorder *recorder, Graph *g) {
     static const Stage stage = {

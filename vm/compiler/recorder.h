@@ -19,9 +19,11 @@ typedef struct Recorder {
     Words variables;
     VECTOR(Bypass) bypasses;
     BlockList declined;
+    uint32_t first_id; /* of the nodes that it has made for the one that is being lowered */
 } Recorder;
 
 void recorder_start(Recorder *recorder, Graph *g);
+void recorder_begin_node(Recorder *recorder);
 
 /* After a fast path that may decline: the two bracket its slow path, which leaves its result in a Variable too. */
 void recorder_begin_slow_path(Recorder *recorder);

@@ -30,8 +30,8 @@ static void save_values(Allocator *a, const FrameState *state, SavedRegister *sa
 static const VirtualObject *describe_object(Allocator *a, const FrameState *state, const VirtualObject *next) {
     SavedRegister *fields = ARENA_NEW(&a->c->code->arena, SavedRegister, state->count);
     save_values(a, state, fields);
-    return ARENA_COPY(&a->c->code->arena, VirtualObject, next, state->object->cls, state->object->number,
-                      state->object->length, state->count, fields);
+    return ARENA_COPY(&a->c->code->arena, VirtualObject, next, state->object->cls, state->object->number, state->count,
+                      state->object->length, fields);
 }
 
 static const Scope *describe_state(Allocator *a, FrameState *state) {

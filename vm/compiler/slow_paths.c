@@ -1,9 +1,11 @@
 /* slow_paths.c: see slow_paths.h. The stress modes act here. */
 #include "vm/compiler/slow_paths.h"
 
+#include "vm/compiler/policy.h"
 #include "vm/compiler/registry.h"
 #include "vm/compiler/settings.h"
 #include "vm/compiler/transitions.h"
+#include "vm/heap/allocate.h"
 #include "vm/heap/collect.h"
 #include "vm/interpreter/runtime.h"
 #include "vm/thread/monitor.h"
@@ -34,6 +36,25 @@ void poll_slowly(Thread *thread) {
         return;
     MachineFrame frame = innermost_machine_frame(thread);
     machine_frame_redirect(&frame);
+}
+
+/* The interpreter makes another, and runs its barriers. */
+static Object *leave_unless_fresh(Thread *thread, Object *object) {
+    const Elisions *may_skip = &access_barriers.may_skip;
+    if (object && may_skip->allows && !may_skip->allows(collector, object)) {
+        MachineFrame frame = innermost_machine_frame(thread);
+        policy_note_exit(frame.code, frame.site->scope, TRAP_STALE);
+        machine_frame_redirect(&frame);
+    }
+    return object;
+}
+
+Object *new_fresh_instance(Thread *thread, const Class *cls) {
+    return leave_unless_fresh(thread, instance_new(thread, cls));
+}
+
+Object *new_fresh_array(Thread *thread, const Class *cls, int32_t length) {
+    return leave_unless_fresh(thread, array_new_checked(thread, cls, length));
 }
 
 void lock_slowly(Thread *thread, Object *object, uintptr_t key) {

@@ -12,3 +12,7 @@ void unlock_slowly(Thread *thread, Object *object);
 
 /* A leaf, for -XX:FailGuardsOneIn. */
 uintptr_t guard_fails_at_random(Thread *thread);
+
+/* For code that goes on to store into the object without barriers. It does not go on if the collector needs them. */
+Object *new_fresh_instance(Thread *thread, const Class *cls);
+Object *new_fresh_array(Thread *thread, const Class *cls, int32_t length);

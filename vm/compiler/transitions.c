@@ -75,7 +75,7 @@ typedef struct Catcher {
 
 static Catcher find_catcher(const MachineFrame *frame, const Object *exception) {
     for (const Scope *scope = frame->site->scope; scope; scope = scope->caller) {
-        const Catch *catch = find_catch(scope->method, scope->instruction, exception);
+        const Catch *catch = find_catch(scope->method, scope->instruction, class_of(exception));
         if (catch)
             return (Catcher){scope, catch};
     }

@@ -82,7 +82,7 @@ static bool holds_virtual_object(const Scope *scope, const BitWord *live) {
 }
 
 static bool handles_without_them(const Scope *scope, const Object *exception) {
-    const Catch *catch = find_catch(scope->method, scope->instruction, exception);
+    const Catch *catch = find_catch(scope->method, scope->instruction, class_of(exception));
     Arena arena = {.purpose = MEMORY_RUNTIME};
     const Outline *outline = catch ? outline_make(&arena, scope->method, 0) : NULL;
     bool can = outline && !holds_virtual_object(scope, outline_live_before(outline, catch->target));

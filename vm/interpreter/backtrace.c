@@ -12,14 +12,18 @@ static bool is_constructing(const Method *method, const Class *thrown) {
            class_is_subtype(thrown, method->holder);
 }
 
-typedef struct Extent {
-    size_t frames, mirrors;
-} Extent;
+/* Its classes have frames, so they stay loaded. */
+typedef struct Trace {
+    VECTOR(TracedFrame) frames;
+    VECTOR(const Class *) mortal_classes;
+} Trace;
 
-/* Measures the trace, and also stores it if there is a backtrace to hold it. */
-static Extent trace_frames(const Thread *thread, const Class *thrown, Object *backtrace, size_t most_frames) {
-    TracedFrame *traced = backtrace ? (TracedFrame *)array_elements(element_load(backtrace, 0)) : NULL;
-    Extent extent = {0};
+#define USUAL_DEPTH 128
+
+static Trace trace_frames(const Thread *thread, const Class *thrown, size_t most_frames) {
+    Trace trace = {0};
+    VECTOR_EXTEND(&trace.frames, USUAL_DEPTH);
+    trace.frames.count = 0;
     const Class *kept = NULL;
     bool skipping = true, hid_frame = false;
     FOR_EACH_FRAME(frame, thread) {
@@ -28,44 +32,49 @@ static Extent trace_frames(const Thread *thread, const Class *thrown, Object *ba
         hid_frame |= method->is_hidden;
         if (skipping || method->is_hidden)
             continue;
-        if (extent.frames == most_frames)
+        if (trace.frames.count == most_frames)
             break;
-        if (traced)
-            traced[extent.frames] = (TracedFrame){(uintptr_t)method, frame_bytecode_index(frame), hid_frame};
-        extent.frames++;
-        if (method->holder->shape.anchor && method->holder != kept) {
-            kept = method->holder;
-            extent.mirrors++;
-            if (backtrace)
-                element_store(backtrace, extent.mirrors, class_mirror(kept));
-        }
+        VECTOR_PUSH(&trace.frames, (TracedFrame){(uintptr_t)method, frame_bytecode_index(frame), hid_frame});
+        if (method->holder->shape.anchor && method->holder != kept)
+            VECTOR_PUSH(&trace.mortal_classes, kept = method->holder);
     }
-    return extent;
+    return trace;
 }
 
-static Object *backtrace_new(Thread *thread, Extent extent) {
+/* Frees the trace, and does nothing else if there is no backtrace. */
+static void store_trace(Trace *trace, Object *throwable, Object *backtrace) {
+    if (backtrace) {
+        memcpy(array_elements(element_load(backtrace, 0)), trace->frames.items,
+               trace->frames.count * sizeof(TracedFrame));
+        for (size_t i = 0; i < trace->mortal_classes.count; i++)
+            element_store(backtrace, 1 + i, class_mirror(trace->mortal_classes.items[i]));
+        FIELD(int32_t, throwable, Throwable, depth) = (int32_t)trace->frames.count;
+        SET_OBJECT(throwable, Throwable, backtrace, backtrace);
+    }
+    VECTOR_FREE(&trace->frames);
+    VECTOR_FREE(&trace->mortal_classes);
+}
+
+static Object *backtrace_new(Thread *thread, size_t frame_count, size_t mirror_count) {
     HANDLE_SCOPE(thread);
-    Handle frames = handle_new(thread, primitive_array_new(thread, TYPE_LONG, (int32_t)extent.frames));
-    Object *backtrace = *frames ? object_array_new(thread, KNOWN(Object), 1 + (int32_t)extent.mirrors) : NULL;
+    Handle frames = handle_new(thread, primitive_array_new(thread, TYPE_LONG, (int32_t)frame_count));
+    Object *backtrace = *frames ? object_array_new(thread, KNOWN(Object), 1 + (int32_t)mirror_count) : NULL;
     if (backtrace)
         element_store(backtrace, 0, *frames);
     return backtrace;
 }
 
-Object *backtrace_reserve(Thread *thread, size_t depth) { return backtrace_new(thread, (Extent){depth, depth}); }
+Object *backtrace_reserve(Thread *thread, size_t depth) { return backtrace_new(thread, depth, depth); }
 
 void backtrace_record(const Thread *thread, Object *throwable, Object *backtrace) {
-    Extent extent = trace_frames(thread, class_of(throwable), backtrace, array_length(element_load(backtrace, 0)));
-    FIELD(int32_t, throwable, Throwable, depth) = (int32_t)extent.frames;
-    SET_OBJECT(throwable, Throwable, backtrace, backtrace);
+    Trace trace = trace_frames(thread, class_of(throwable), array_length(element_load(backtrace, 0)));
+    store_trace(&trace, throwable, backtrace);
 }
 
 void backtrace_fill(Thread *thread, Handle throwable) {
-    uint64_t limit = options.MaxJavaStackTraceDepth.number;
-    Object *backtrace =
-        backtrace_new(thread, trace_frames(thread, class_of(*throwable), NULL, limit ? limit : SIZE_MAX));
-    if (backtrace)
-        backtrace_record(thread, *throwable, backtrace);
+    Trace trace = trace_frames(thread, class_of(*throwable), options.MaxJavaStackTraceDepth.number ?: SIZE_MAX);
+    Object *backtrace = backtrace_new(thread, trace.frames.count, trace.mortal_classes.count);
+    store_trace(&trace, *throwable, backtrace);
     thread->exception = NULL; /* better no trace than another exception */
 }
 

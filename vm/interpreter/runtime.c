@@ -112,11 +112,11 @@ static bool is_caught_as(const Class *thrown, const Class *catcher, Symbol *type
     return !type;
 }
 
-Catch *find_catch(const Method *method, uint32_t instruction, const Object *exception) {
+Catch *find_catch(const Method *method, uint32_t instruction, const Class *thrown) {
     const Code *code = method->code;
     for (Catch *catch = code->catches; catch != code->catches + code->catch_count; catch ++)
         if (instruction >= catch->start && instruction < catch->end &&
-            is_caught_as(class_of(exception), method->holder, catch->type))
+            is_caught_as(thrown, method->holder, catch->type))
             return catch;
     return NULL;
 }
@@ -129,7 +129,7 @@ const Instruction *unwind(Thread *thread) {
             probes_uncount(thread, frame);
         const Code *code = frame->method->code;
         uint32_t index = frame->pc - code->instructions;
-        Catch *catch = find_catch(frame->method, index, thread->exception);
+        Catch *catch = find_catch(frame->method, index, class_of(thread->exception));
         if (catch) {
             catch->has_run = true;
             frame->slots[code->stack_base] = object_value(thread_take_exception(thread));

@@ -11,7 +11,7 @@ void run_slowly(Thread *thread);
 const Instruction *unwind(Thread *thread);
 
 /* The first handler that covers the instruction and takes the exception, or NULL. */
-Catch *find_catch(const Method *method, uint32_t instruction, const Object *exception);
+Catch *find_catch(const Method *method, uint32_t instruction, const Class *thrown);
 
 void throw_class_cast(Thread *thread, const Class *actual, const Class *wanted);
 void throw_array_store(Thread *thread, const Class *stored);

@@ -224,6 +224,30 @@ void elements_copy(Object *to, size_t to_index, Object *from, size_t from_index,
     }
 }
 
+static bool has_reference_at(const Shape *shape, size_t offset) {
+    if (LIKELY(offset < SHAPE_NEAR_BYTES))
+        return shape->near_references >> offset / SHAPE_NEAR_UNIT & 1;
+    for (size_t i = 0; i < shape->far_reference_count; i++)
+        if (shape->far_references[i] == offset)
+            return true;
+    return false;
+}
+
+/* Primitives go a word at a time where they can, which tears none. */
+static void copy_fields(Object *copy, Object *original, const Shape *shape) {
+    for (size_t offset = header_sizes.instance_bytes; offset < shape->base_bytes;) {
+        if (has_reference_at(shape, offset)) {
+            reference_store(copy, offset, observed_load(original, offset));
+            offset += encoding_bytes(access_mode.encoding);
+            continue;
+        }
+        bool is_whole_word = offset % sizeof(uint64_t) == 0 && !has_reference_at(shape, offset + sizeof(uint32_t));
+        Type type = is_whole_word ? TYPE_LONG : TYPE_INT;
+        primitive_store((char *)copy + offset, type, primitive_load((char *)original + offset, type));
+        offset += (size_t)1 << type_shift(type);
+    }
+}
+
 void object_copy_contents(Object *copy, Object *original) {
     Class *cls = class_of(original);
     if (cls->shape.kind == SHAPE_REFERENCE_ARRAY) {
@@ -233,9 +257,6 @@ void object_copy_contents(Object *copy, Object *original) {
     } else {
         watch_bytes(original, object_bytes(original));
         watch_bytes(copy, object_bytes(original));
-        for (; cls; cls = cls->super)
-            for (const Field *field = cls->fields; field != class_fields_end(cls); field++)
-                if (!field_is_static(field))
-                    value_store(copy, field->offset, field->type, value_load(original, field->offset, field->type));
+        copy_fields(copy, original, &cls->shape);
     }
 }

@@ -96,7 +96,7 @@ enum Feature {
             System.arraycopy(from, 0, to, 0, from.length);
         return to.length;
     }),
-    LARGE_ALLOCATIONS(20_000, steps -> repeat(steps, step -> new byte[200_000].length)),
+    LARGE_ALLOCATIONS(20_000, steps -> repeat(steps, step -> (Shared.kept = new byte[200_000]).length)),
     CHECKSUMS(2_000, steps -> {
         CRC32 digest = new CRC32();
         byte[] block = new byte[1 << 20];
@@ -176,6 +176,8 @@ enum Feature {
 
     private static final class Shared {
         static Object nothing;
+        /** Or a compiler could leave the array out. */
+        static byte[] kept;
         private static int calls;
 
         static synchronized int count() {

@@ -5,6 +5,8 @@
 
 #include <midden/object.h>
 
+struct Collector;
+
 typedef enum LoadBarrier {
     LOAD_BARRIER_NONE,
     LOAD_BARRIER_FORWARDING,
@@ -40,6 +42,16 @@ typedef void StagedStoreBarrier(Stage *s, Encoding encoding, Word holder, Word s
     static void name(Object *holder, Slot slot, Object *old_value, Object *new_value) {                              \
         staged(NULL, slot.encoding, WORD_OF(holder), WORD_OF(slot.address), WORD_OF(old_value), WORD_OF(new_value)); \
     }
+
+/* The barriers that compiled code may leave out. An object is *fresh* from its allocation until its thread next reaches
+ * a safepoint, so no pause has seen it. */
+typedef struct Elisions {
+    bool fresh_pre_store, fresh_post_store; /* at a store into a fresh object */
+    bool null_post_store;                   /* at a store of null */
+    /* Optional: false for a new object that needs those two barriers all the same, such as one that is born old. It
+     * must be true of all that a buffer can hold. */
+    bool (*allows)(const struct Collector *collector, const Object *fresh);
+} Elisions;
 
 typedef struct Barriers {
     LoadBarrier load;
@@ -90,6 +102,8 @@ typedef struct Barriers {
      * `before_copy` stands in for the load barrier on `from` and the pre-store barrier on `to`. */
     void (*before_copy)(Object *holder, Slot to, Slot from, size_t count);
     void (*after_copy)(Object *holder, Slot to, size_t count);
+
+    Elisions may_skip; /* optional */
 } Barriers;
 
 #define BARRIERS_NONE ((Barriers){.load = LOAD_BARRIER_NONE})

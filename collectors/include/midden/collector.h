@@ -163,7 +163,7 @@ static inline bool collector_reclaims(const CollectorType *type) { return type->
 /* ---- Plug-ins ---- */
 
 /* Goes up with each change to these headers or to the kit that breaks a plug-in built before it. */
-#define MIDDEN_INTERFACE_VERSION 8
+#define MIDDEN_INTERFACE_VERSION 9
 
 /* What the VM looks up in the library that -XX:GC=path names. It reads the version first. */
 extern const unsigned midden_interface_version;

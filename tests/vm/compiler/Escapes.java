@@ -65,12 +65,20 @@ public final class Escapes {
         return seed;
     }
 
+    static int ignored(int seed) {
+        try {
+            return 1 / (seed & 1);
+        } catch (ArithmeticException e) {
+            return 0;
+        }
+    }
+
     static int first(int... numbers) { return numbers[0] + numbers.length; }
 
     static void bytes() {
         Map<String, IntUnaryOperator> parts = new TreeMap<>(Map.of(
             "iterator", Escapes::iterator, "accumulator", Escapes::accumulator, "one-in-eight", Escapes::oneInEight,
-            "always", Escapes::always, "lock", seed -> new Pair(seed, 2).sum(), "varargs", seed -> first(seed, 2),
+            "always", Escapes::always, "ignored", Escapes::ignored, "lock", seed -> new Pair(seed, 2).sum(), "varargs", seed -> first(seed, 2),
             "lambda", seed -> ((IntSupplier)() -> seed + 1).getAsInt(),
             "nested", seed -> Optional.of(new Pair(seed, 3)).get().left));
         ThreadMXBean threads = (ThreadMXBean)ManagementFactory.getThreadMXBean();

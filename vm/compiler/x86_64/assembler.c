@@ -32,6 +32,23 @@ static void encode(Assembler *as, const ZydisEncoderRequest *request) {
     as->bytes.count -= ZYDIS_MAX_INSTRUCTION_LENGTH - length;
 }
 
+/* An address that takes more than 32 bits is given by its distance from the instruction's end. The instruction is
+ * encoded with this in its place, to show where that is. */
+static const int32_t distance_marker = 0x7a7b7c7d;
+
+static void encode_relative(Assembler *as, ZydisEncoderRequest *request, Operand *far) {
+    const uint8_t *address = (const uint8_t *)far->mem.displacement;
+    uint32_t start = assembler_offset(as);
+    far->mem.base = ZYDIS_REGISTER_RIP;
+    far->mem.displacement = distance_marker;
+    encode(as, request);
+    const uint8_t *end = as->bytes.items + as->bytes.count;
+    const uint8_t *field =
+        memmem(as->bytes.items + start, as->bytes.count - start, &distance_marker, sizeof distance_marker);
+    size_t bytes_after = field ? end - field - sizeof distance_marker : 0;
+    LIST_PUSH(as->arena, &as->fixups, (Fixup){assembler_offset(as) - bytes_after, .outside = address - bytes_after});
+}
+
 void assemble(Assembler *as, ZydisMnemonic mnemonic, ZydisInstructionAttributes prefixes, const Operand operands[],
               size_t count) {
     ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
@@ -39,9 +56,16 @@ void assemble(Assembler *as, ZydisMnemonic mnemonic, ZydisInstructionAttributes 
                                    .prefixes = prefixes,
                                    .operand_count = count,
                                    .allowed_encodings = ZYDIS_ENCODABLE_ENCODING_LEGACY | ZYDIS_ENCODABLE_ENCODING_VEX};
-    for (size_t i = 0; i < count; i++)
+    Operand *far = NULL;
+    for (size_t i = 0; i < count; i++) {
         request.operands[i] = operands[i];
-    encode(as, &request);
+        if (operands[i].mem.displacement != (int32_t)operands[i].mem.displacement)
+            far = &request.operands[i];
+    }
+    if (far)
+        encode_relative(as, &request, far);
+    else
+        encode(as, &request);
 }
 
 /* ---- Labels ---- */

@@ -30,7 +30,7 @@ typedef struct Assembler {
 /* `reg` is one of target.h's. `bytes` says which part of an integer register, and does not matter for the others. */
 Operand register_operand(unsigned reg, unsigned bytes);
 Operand immediate_operand(int64_t value);
-/* Either register may be NO_REGISTER. */
+/* Either register may be NO_REGISTER. If both are, the offset is any address that target_can_reach. */
 Operand memory_operand(int base, int index, unsigned shift, int64_t offset, unsigned bytes);
 
 void assemble(Assembler *as, ZydisMnemonic mnemonic, ZydisInstructionAttributes prefixes, const Operand operands[],

@@ -19,7 +19,7 @@ void target_print_code(const Compiled *code, FILE *out) {
                                                            code->start + offset, code->bytes - offset, &instruction));
         fprintf(out, "  %p: %s", (void *)(code->start + offset), is_valid ? instruction.text : "(data)");
         offset += is_valid ? instruction.info.length : 1;
-        for (; site != code->sites + code->site_count && site->offset <= offset; site++)
+        for (; site->offset <= offset; site++)
             print_site(site, out);
         fputc('\n', out);
     }

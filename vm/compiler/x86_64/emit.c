@@ -21,8 +21,7 @@ static void call_stub(CodeEmitter *e, Stub stub, CodeSite *site) {
 static Operand accessed_memory(CodeEmitter *e, const Node *node) {
     if (node->site)
         add_site(e, node->site, assembler_offset(&e->as) + 1); /* see target_recover_from_fault */
-    return memory_operand(node->input_registers[ACCESS_BASE], node->input_registers[ACCESS_INDEX], node->shift,
-                          node->number, 1 << type_shift(node->type));
+    return access_operand(node);
 }
 
 static ZydisMnemonic move_for(Type type) {
@@ -70,6 +69,10 @@ static Operand thread_member(size_t offset, unsigned bytes) {
 }
 
 static void call_far(CodeEmitter *e, int64_t address) {
+    if (address != (int32_t)address && target_can_reach(address)) {
+        assemble_call(&e->as, (const uint8_t *)address);
+        return;
+    }
     ASSEMBLE(&e->as, MOV, scratch_operand(8), immediate_operand(address));
     ASSEMBLE(&e->as, CALL, scratch_operand(8));
 }
@@ -216,11 +219,9 @@ static void finish(CodeEmitter *e) {
     FOR_EACH(block, &e->c->graph.blocks)
         if (block_terminator(*block)->operation == NODE_CATCH && (*block)->successors.count)
             list_landings(e, *block);
-    code->sites = ARENA_NEW(&code->arena, CodeSite, e->sites.count);
-    FOR_EACH(site, &e->sites)
-        code->sites[code->site_count++] = **site;
     code->constants = arena_copy(&code->arena, e->c->constants.items, e->c->constants.count * sizeof(uint64_t));
     code->bytes = assembler_offset(&e->as);
+    compiled_set_sites(code, e->sites.items, e->sites.count);
     if (e->as.has_failed)
         e->c->failure = "an instruction cannot be encoded";
     else

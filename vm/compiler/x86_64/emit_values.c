@@ -73,10 +73,14 @@ Flags emit_comparison(CodeEmitter *e, const Node *node) {
     if (kind_is_floating(node->inputs[0]->kind))
         return compare_floats(e, node, node->comparison, node->holds_for_nan);
     unsigned bytes = size_max(bytes_of_kind(node->inputs[0]->kind), bytes_of_kind(node->inputs[1]->kind));
-    if (node_is(node->inputs[1], 0))
+    ZydisMnemonic mnemonic = node->tests_bits ? M(TEST) : M(CMP);
+    if (node->input_count == ACCESS_VALUE + 1)
+        ASSEMBLE_AS(&e->as, mnemonic, access_operand(node),
+                    input_operand(node, ACCESS_VALUE, 1 << type_shift(node->type)));
+    else if (node_is(node->inputs[1], 0) && !node->tests_bits)
         ASSEMBLE(&e->as, TEST, input_operand(node, 0, bytes), input_operand(node, 0, bytes));
     else
-        ASSEMBLE(&e->as, CMP, input_operand(node, 0, bytes), input_operand(node, 1, bytes));
+        ASSEMBLE_AS(&e->as, mnemonic, input_operand(node, 0, bytes), input_operand(node, 1, bytes));
     return (Flags){node->comparison, false};
 }
 

@@ -30,6 +30,11 @@ static inline Operand input_operand(const Node *node, size_t input, unsigned byt
                                                        : register_operand(node->input_registers[input], bytes);
 }
 
+static inline Operand access_operand(const Node *node) {
+    return memory_operand(node->input_registers[ACCESS_BASE], node->input_registers[ACCESS_INDEX], node->shift,
+                          node->number, 1 << type_shift(node->type));
+}
+
 static inline Label *new_label(CodeEmitter *e) { return ARENA_NEW(&e->c->arena, Label, 1); }
 
 /* The processor's conditions, each next to its negation, in the order of Comparison. */

@@ -1,6 +1,8 @@
 /* target.c: see target.h. */
 #include "vm/compiler/x86_64/target.h"
 
+#include "vm/code/code_cache.h"
+
 #define ONLY(reg) ((RegisterSet)1 << (reg))
 
 const uint8_t target_argument_registers[] = {RSI, RDX, RCX, R8, R9, RDI};
@@ -43,6 +45,12 @@ int target_result_register(const Node *node) {
     return node->operation == NODE_CALL_SHORTCUT || node->operation == NODE_EXCHANGE ? RAX : NO_REGISTER;
 }
 
+bool target_can_reach(int64_t address) {
+    Range cache = code_cache_range();
+    return address == (int32_t)address ||
+           (address > (intptr_t)cache.end - INT32_MAX && address < (intptr_t)cache.start + INT32_MAX);
+}
+
 bool target_has_within(const Node *node, size_t input) {
     const Node *constant = node->inputs[input];
     if (constant->kind == KIND_VOID)
@@ -52,9 +60,9 @@ bool target_has_within(const Node *node, size_t input) {
     switch ((unsigned)node->operation) {
     case NODE_ADD ... NODE_MULTIPLY:
     case NODE_AND ... NODE_SHIFT_RIGHT_UNSIGNED:
-    case NODE_COMPARE ... NODE_CHOOSE:
+    case NODE_COMPARE ... NODE_CHOOSE: return input == 1;
     case NODE_GUARD:
-    case NODE_BRANCH: return input == 1;
+    case NODE_BRANCH: return input + 1 == node->input_count;
     case NODE_STORE: return input == ACCESS_VALUE;
     default: return false;
     }

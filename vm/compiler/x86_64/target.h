@@ -33,6 +33,8 @@ RegisterSet target_usable_registers(bool is_floating, unsigned limit);
 RegisterSet target_clobbers(const Node *node);
 /* NO_REGISTER if any will do. */
 int target_result_register(const Node *node);
+/* Can an instruction anywhere in the code cache name that address, without a register? */
+bool target_can_reach(int64_t address);
 /* Can the instruction hold that input, which is a constant? */
 bool target_has_within(const Node *node, size_t input);
 

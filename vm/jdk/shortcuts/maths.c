@@ -24,7 +24,7 @@ FUNCTION(math_cos, double_value(corrected(arguments[0].d, cos(arguments[0].d), c
 FUNCTION(math_tan, double_value(corrected(arguments[0].d, tan(arguments[0].d), tanl)))
 FUNCTION(math_exp, double_value(exp(arguments[0].d)))
 FUNCTION(math_log, double_value(log(arguments[0].d)))
-FUNCTION(math_log10, double_value((double)log10l(arguments[0].d)))
+FUNCTION(math_log10, double_value(arguments[0].d == 0 ? -INFINITY : (double)log10l(arguments[0].d)))
 FUNCTION(math_fma, double_value(fma(arguments[0].d, arguments[2].d, arguments[4].d)))
 FUNCTION(math_fmaf, float_value(fmaf(arguments[0].f, arguments[1].f, arguments[2].f)))
 

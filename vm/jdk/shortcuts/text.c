@@ -10,10 +10,24 @@ SHORTCUT(string_char_at) {
     return (uint32_t)arguments[1].i < chars.length ? answer_int(chars_at(chars, arguments[1].i)) : DECLINED;
 }
 
+/* An array is padded with zeros to a whole word. */
+static bool have_same_bytes(const Object *array, const Object *other) {
+    size_t bytes = array_length(array);
+    if (array_length(other) != array_length(array))
+        return false;
+    const char *a = (const char *)array + header_sizes.array_bytes, *b = (const char *)other + header_sizes.array_bytes;
+    if (bytes > 2 * sizeof(uint64_t))
+        return memcmp(a, b, bytes) == 0;
+    return bytes > sizeof(uint64_t) ? memcmp(a, b, 2 * sizeof(uint64_t)) == 0
+                                    : !bytes || memcmp(a, b, sizeof(uint64_t)) == 0;
+}
+
 SHORTCUT(string_equals) {
     Object *string = arguments[0].object, *other = arguments[1].object;
-    return answer_int(string == other || (other && class_of(other) == class_of(string) &&
-                                          chars_equal(string_chars(string), string_chars(other))));
+    return answer_int(string == other ||
+                      (other && other->shape == string->shape &&
+                       FIELD(uint8_t, string, String, coder) == FIELD(uint8_t, other, String, coder) &&
+                       have_same_bytes(GET_OBJECT(string, String, value), GET_OBJECT(other, String, value))));
 }
 
 SHORTCUT(string_hash) {
@@ -148,8 +162,8 @@ SHORTCUT(utf16_get_char) {
                : DECLINED;
 }
 
-#define APPENDS(Builder)                                       \
-    WITH("append", "(C)Ljava/lang/" Builder ";", append_char), \
+#define APPENDS(Builder)                                                \
+    SPARING_CALLS("append", "(C)Ljava/lang/" Builder ";", append_char), \
         WITH("append", "(Ljava/lang/String;)Ljava/lang/" Builder ";", append_string)
 
 /* clang-format off */
@@ -160,7 +174,7 @@ const BuiltinClass text_shortcuts[] = {
         SPARING_CALLS("coder", NULL, string_coder),
         SPARING_CALLS("isLatin1", NULL, string_is_latin1),
         WITH("startsWith", "(Ljava/lang/String;I)Z", string_starts_with),
-        WITH("equals", NULL, string_equals),
+        PURE("equals", NULL, string_equals),
         WITH("hashCode", "()I", string_hash))},
     {"java/lang/StringLatin1", BUILTINS(
         WITH("inflate", "([BI[CII)V", inflate),

@@ -164,6 +164,8 @@ record Statements(Dice dice, Scope scope) {
 
     private String handler(String classes) {
         String name = scope.newName("thrown");
+        if (dice.oneIn(3))
+            return " catch (" + classes + " " + name + ") " + smallBlock();
         String rethrow = dice.oneIn(4) ? fill("if ({boolean}) throw " + name + ";\n") : "";
         return " catch (" + classes + " " + name + ") {\nmixThrown(" + name + ");\n" + rethrow +
             new Statements(dice, scope.inner().inner()).sequence(0, 2) + "}";
