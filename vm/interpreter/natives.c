@@ -18,7 +18,7 @@
 
 typedef struct NativeBinding {
     NativeFunction _Atomic function;
-    bool is_direct; /* few arguments and no floating point: an ordinary C call does, which is far quicker than libffi */
+    bool is_direct; /* it has few arguments, so an ordinary C call does, which is far quicker than libffi */
     ffi_cif interface;
     Type *parameters;
 } NativeBinding;
@@ -35,12 +35,12 @@ static NativeBinding *binding_of(Method *method) {
     NativeBinding *binding = METASPACE_NEW(metaspace, NativeBinding, 1), *earlier = NULL;
     ffi_type **types = METASPACE_NEW(metaspace, ffi_type *, count);
     binding->parameters = METASPACE_NEW(metaspace, Type, count);
-    binding->is_direct = count <= MOST_DIRECT_ARGUMENTS && ffi_type_of(method->result) == &ffi_type_sint64;
+    binding->is_direct = count <= MOST_DIRECT_ARGUMENTS;
     while (index < IMPLICIT_ARGUMENTS)
         types[index++] = &ffi_type_pointer;
     FOR_EACH_PARAMETER(parameter, method->descriptor->text) {
         types[index] = ffi_type_of(binding->parameters[index] = descriptor_type(parameter));
-        binding->is_direct &= types[index++] == &ffi_type_sint64;
+        index++;
     }
     if (ffi_prep_cif(&binding->interface, FFI_DEFAULT_ABI, count, ffi_type_of(method->result), types) != FFI_OK)
         fatal("libffi cannot call %s", method->name->text);
@@ -97,11 +97,31 @@ static NativeFunction find_function(Thread *thread, const Method *method) {
 
 /* ---- Calling them ---- */
 
+/* The calling convention deals out integer and floating-point arguments apart from each other, each kind in its order.
+ * A float is the low half of its register. */
+static Value call_directly(const NativeBinding *binding, NativeFunction function, const Value *words) {
+#define PARAMETERS                                                                                                  \
+    int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, double, double, double, double, double, \
+        double
+#define ARGUMENTS j[0], j[1], j[2], j[3], j[4], j[5], j[6], j[7], d[0], d[1], d[2], d[3], d[4], d[5]
+    int64_t j[MOST_DIRECT_ARGUMENTS] = {0};
+    double d[MOST_DIRECT_ARGUMENTS - IMPLICIT_ARGUMENTS] = {0};
+    for (size_t i = 0, integers = 0; i < binding->interface.nargs; i++) {
+        if (binding->parameters[i] == TYPE_FLOAT || binding->parameters[i] == TYPE_DOUBLE)
+            d[i - integers] = words[i].d;
+        else
+            j[integers++] = words[i].j;
+    }
+    if (binding->interface.rtype == &ffi_type_sint64)
+        return long_value(((int64_t(*)(PARAMETERS))function)(ARGUMENTS));
+    return double_value(((double (*)(PARAMETERS))function)(ARGUMENTS));
+#undef PARAMETERS
+#undef ARGUMENTS
+}
+
 static Value call_function(NativeBinding *binding, NativeFunction function, Value *words) {
-    typedef int64_t Direct(int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t);
     if (binding->is_direct)
-        return long_value(((Direct *)function)(words[0].j, words[1].j, words[2].j, words[3].j, words[4].j, words[5].j,
-                                               words[6].j, words[7].j));
+        return call_directly(binding, function, words);
     void *addresses[binding->interface.nargs];
     for (size_t i = 0; i < binding->interface.nargs; i++)
         addresses[i] = &words[i];
@@ -117,7 +137,7 @@ static Value convert_result(Type type, Value result) {
 }
 
 Value native_call(Thread *thread, Method *method, Value *arguments) {
-    NativeBinding *binding = binding_of(method);
+    NativeBinding *binding = method->binding ? method->binding : binding_of(method);
     NativeFunction function = binding->function;
     if (!function) {
         function = find_function(thread, method);
@@ -134,8 +154,7 @@ Value native_call(Thread *thread, Method *method, Value *arguments) {
     thread->local_floor = thread->handle_top;
 
     size_t count = binding->interface.nargs;
-    Value words[size_max(count, MOST_DIRECT_ARGUMENTS)];
-    memset(words, 0, MOST_DIRECT_ARGUMENTS * sizeof *words);
+    Value words[count];
     words[0].j = (intptr_t)&thread->jni;
     words[1].j = (intptr_t)handle_new(thread, self);
     for (size_t i = IMPLICIT_ARGUMENTS; i < count; arguments += type_slots(binding->parameters[i++]))

@@ -6,7 +6,10 @@
 #include "vm/thread/usage.h"
 
 #define BUCKET_COUNT 1024
-#define SPINS_BEFORE_QUEUEING 100
+/* A thread that finds a lock taken tries again after this many spins, and then after twice as many each time. Each try
+ * takes the lock's cache line from its owner, who gets far more done if that is seldom. */
+#define FIRST_SPINS 32
+#define LAST_SPINS 128
 
 typedef struct ThreadQueue {
     Thread *first, *last;
@@ -69,13 +72,15 @@ static MarkState exchange_state(Object *object, MarkState state) {
 }
 
 static bool spin_to_acquire(Object *object) {
-    for (unsigned spins = 0; spins < SPINS_BEFORE_QUEUEING; spins++) {
+    for (unsigned spins = FIRST_SPINS;; spins *= 2) {
         Mark mark = object_mark(object);
         if (mark_state(mark) == MARK_UNLOCKED && object_replace_mark(object, mark, mark_with_state(mark, MARK_LOCKED)))
             return true;
-        spin_pause();
+        if (spins > LAST_SPINS)
+            return false;
+        for (unsigned i = 0; i < spins; i++)
+            spin_pause();
     }
-    return false;
 }
 
 static void release(Thread *thread, Object *object) {

@@ -3,6 +3,8 @@
 
 /* A running thread polls within microseconds; one that takes longer has probably lost its processor. */
 #define SPINS_BEFORE_SLEEPING 200
+/* See thread_enter_safe. A store is seen long before the spinning ends, so this is only a safety net. */
+#define LONGEST_SLEEP_NS (10 * NS_PER_MS)
 
 static Mutex lock;
 static Condition arrived, released;
@@ -76,7 +78,7 @@ static void await(const Thread *thread, bool (*has_arrived)(const Thread *thread
     }
     mutex_lock(&lock);
     while (!has_arrived(thread))
-        condition_wait(&arrived, &lock);
+        condition_wait_until(&arrived, &lock, clock_now_ns() + LONGEST_SLEEP_NS);
     mutex_unlock(&lock);
 }
 
@@ -93,7 +95,10 @@ void thread_enter_critical(Thread *thread) {
 }
 
 void thread_leave_critical(Thread *thread) {
-    if (--thread->critical_depth == 0 && pause_is_wanted)
+    uint32_t depth = thread->critical_depth - 1;
+    atomic_store_explicit(&thread->critical_depth, depth, memory_order_release);
+    atomic_signal_fence(memory_order_seq_cst); /* as in thread_enter_safe */
+    if (depth == 0 && pause_is_wanted)
         safepoint_note_arrival();
 }
 

@@ -20,8 +20,10 @@ void thread_stop_while(Thread *thread, uintptr_t bits);
 static inline void thread_stop_at_poll(Thread *thread) { thread_stop_while(thread, POLL_PAUSE | POLL_SUSPEND); }
 void safepoint_note_arrival(void);
 
+/* There is no fence between the store and the load, so the arrival may go unnoted. Whoever awaits it looks again. */
 static inline void thread_enter_safe(Thread *thread) {
-    thread->state = THREAD_SAFE;
+    atomic_store_explicit(&thread->state, THREAD_SAFE, memory_order_release);
+    atomic_signal_fence(memory_order_seq_cst);
     if (UNLIKELY(thread->poll))
         safepoint_note_arrival();
 }
