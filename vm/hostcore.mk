@@ -21,6 +21,8 @@ libhostcore_la_SOURCES = \
     vm/base/placement.h \
     vm/base/platform.c \
     vm/base/plug_in_binding.c \
+    vm/base/preparer.c \
+    vm/base/preparer.h \
     vm/base/repeatable.h \
     vm/base/schedule.c \
     vm/base/schedule.h \

@@ -55,10 +55,9 @@ static void prepare_for_pause(G1 *self) {
     if (2 * taken <= planned)
         return;
     size_t progress = 2 * taken - planned, survivors = self->policy.expected_survivor_regions;
-    regions_prepare_to_receive(&self->regions, &self->old_preparation, REGION_OLD,
-                               self->policy.expected_old_regions * progress / planned);
+    regions_prepare_to_receive(&self->regions, REGION_OLD, self->policy.expected_old_regions * progress / planned);
     /* The rest of eden comes first. */
-    regions_prepare_to_receive(&self->regions, &self->young_preparation, REGION_SURVIVOR,
+    regions_prepare_to_receive(&self->regions, REGION_SURVIVOR,
                                (planned - planned / 2 - 1 + survivors) * progress / planned);
 }
 
@@ -165,7 +164,6 @@ static void run_pause(G1 *self, const CollectionRequest *request, bool starts_cy
         collect_full(self, request);
     region_cursor_reset(&self->eden, self->policy.eden_regions);
     self->promised_bytes = request->failed_bytes;
-    self->young_preparation = self->old_preparation = (Preparation){0};
     regions_review_roles(&self->regions);
     background_resume(&self->refinement.background);
 }

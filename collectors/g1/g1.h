@@ -11,7 +11,6 @@ typedef struct G1 {
     Collector base;
     Regions regions;
     RegionCursor eden;
-    Preparation young_preparation, old_preparation;
     _Atomic size_t promised_bytes; /* the humongous allocation that the last collection was made for */
     Gang *gang;
     Policy policy;

@@ -232,28 +232,17 @@ char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles) {
     return memory;
 }
 
-/* The next free region, of the first `count` from one end, whose pages are the caller's to touch; or NULL. */
-static Region *claim_untouched(Regions *regions, Preparation *preparation, RegionKind kind, size_t count) {
-    Region *claimed = NULL;
+void regions_prepare_to_receive(Regions *regions, RegionKind kind, size_t count) {
     mutex_lock(&regions->lock);
-    for (; !claimed && preparation->count < count; preparation->count++) {
-        const Region *last = preparation->last;
-        Region *region = kind == REGION_OLD
-                             ? regions_next(regions, REGION_FREE, last ? last + 1 : regions->all)
-                             : highest_free_below(regions, last ? (size_t)(last - regions->all) : regions->capacity);
-        if (!region)
+    for (Region *region = NULL; count > 0; count--) {
+        region = kind == REGION_OLD
+                     ? regions_next(regions, REGION_FREE, region ? region + 1 : regions->all)
+                     : highest_free_below(regions, region ? (size_t)(region - regions->all) : regions->capacity);
+        if (!region || !address_space_prepare(region->space.extent))
             break;
-        claimed = region->is_touched ? NULL : region;
         region->is_touched = true;
-        preparation->last = region;
     }
     mutex_unlock(&regions->lock);
-    return claimed;
-}
-
-void regions_prepare_to_receive(Regions *regions, Preparation *preparation, RegionKind kind, size_t count) {
-    for (Region *region; (region = claim_untouched(regions, preparation, kind, count)) != NULL;)
-        pages_touch_for_pause(region->space.extent);
 }
 
 /* ---- Changing regions ---- */

@@ -37,7 +37,7 @@ typedef struct Region {
     Range unrebuilt;    /* what the cycle has yet to scrub and scan */
     char *marked_top;   /* no mark lies above this */
     char *scanned_top;  /* in a pause that scans its cards, where its objects ended at the start; otherwise NULL */
-    bool is_touched;    /* its pages are in memory */
+    bool is_touched;    /* its pages may be in memory */
     Space space;
     RememberedSet remembered; /* the cards of other regions, not young ones, that may point into it */
 } Region;
@@ -187,14 +187,9 @@ void region_cursor_take_back(RegionCursor *cursor, Range unused);
 /* The lowest run of free regions that will hold the object and is within the capacity, or NULL. */
 char *regions_allocate_humongous(Regions *regions, size_t bytes, Roles roles);
 
-/* The free regions that have been made ready since the last pause. It starts as zeroed memory. */
-typedef struct Preparation {
-    size_t count;
-    const Region *last;
-} Preparation;
-
-/* Takes, ahead of the pause, the page faults of the first `count` regions that would be taken for this kind. */
-void regions_prepare_to_receive(Regions *regions, Preparation *preparation, RegionKind kind, size_t count);
+/* Has the host take, ahead of the pause, the page faults of the first `count` regions that would be taken for a kind.
+ */
+void regions_prepare_to_receive(Regions *regions, RegionKind kind, size_t count);
 
 /* ---- Changing regions, in a pause. Workers may change different ones at once. ---- */
 

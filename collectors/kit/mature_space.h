@@ -26,7 +26,7 @@ typedef struct MatureSpaceType {
     size_t (*collect)(MatureSpace *self, const CollectionRequest *request);
     bool (*holds)(const MatureSpace *self, const Object *object);
 
-    /* For any mutator: takes the page faults that taking so many more bytes would take in a pause. */
+    /* For any mutator: has the host prepare the pages that taking so many more bytes would fault in during a pause. */
     void (*prepare)(MatureSpace *self, size_t bytes);
 
     /* Loans are of whole pages, and for one thread at a time. `room` requires that there is none. They all end in one

@@ -147,11 +147,11 @@ Range page_pool_lend(PagePool *pool, size_t least, size_t wanted, bool likely_ke
 }
 
 void page_pool_prepare(PagePool *pool, size_t bytes) {
-    char *goal =
-        pool->extent.start + size_min(align_up(pool->used_bytes + bytes, HUGE_PAGE_BYTES), pool->capacity_bytes);
-    char *prepared = pool->prepared;
-    if (prepared < goal && atomic_compare_exchange_strong(&pool->prepared, &prepared, goal))
-        pages_touch_for_pause((Range){prepared, goal});
+    size_t used_bytes = pool->used_bytes;
+    char *goal = pool->extent.start + size_min(align_up(used_bytes + bytes, HUGE_PAGE_BYTES), pool->capacity_bytes);
+    address_space_prepare((Range){pool->extent.start + used_bytes, goal});
+    if (goal > pool->prepared)
+        pool->prepared = goal;
 }
 
 bool page_pool_holds(const PagePool *pool, const void *address) {

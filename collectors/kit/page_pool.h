@@ -20,7 +20,7 @@ typedef struct PagePool {
     size_t capacity_bytes;
     size_t quota_bytes;     /* how much may be in use. Each resizing sets it to the capacity */
     size_t block_bytes;     /* optional: a run for small objects ends on a multiple of this, if it can */
-    char *_Atomic prepared; /* every page before it is in memory */
+    char *_Atomic prepared; /* any page before it may be in memory */
     Mutex lock;             /* guards the rest */
     _Atomic size_t used_bytes;
     size_t lent_bytes;  /* apart from those: what is promoted from a loan must not wait for its end */
@@ -42,7 +42,7 @@ Range page_pool_take(PagePool *pool, PageUse use, size_t least, size_t wanted);
 /* The same as a loan, for multiples of PAGE_BYTES. One that is `likely_kept` lies where it would if it were taken. */
 Range page_pool_lend(PagePool *pool, size_t least, size_t wanted, bool likely_kept);
 
-/* For any mutator: takes the page faults of the lowest pages, as far as `bytes` beyond what is in use. */
+/* For any mutator: has the host prepare the lowest pages, as far as `bytes` beyond what is in use. */
 void page_pool_prepare(PagePool *pool, size_t bytes);
 
 static inline PageUse page_pool_use(const PagePool *pool, const void *address) {

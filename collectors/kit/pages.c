@@ -1,7 +1,6 @@
 /* pages.c: see pages.h. Huge pages are only advice: where the kernel refuses, pauses are longer. */
 #include "kit/pages.h"
 
-#include <midden/report.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -71,10 +70,4 @@ void pages_give_back(Range range) {
     uintptr_t start = align_up((uintptr_t)range.start, page_bytes), end = align_down((uintptr_t)range.end, page_bytes);
     if (start < end)
         madvise((void *)start, end - start, MADV_DONTNEED);
-}
-
-void pages_touch_for_pause(Range range) {
-    uint64_t start_ns = clock_now_ns();
-    pages_touch(range);
-    host_report_stall("Page Preparation", start_ns);
 }

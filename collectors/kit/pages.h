@@ -48,10 +48,7 @@ void pages_prefer_huge(Range range);
 /* Takes the range's page faults now. Its contents stay as they are, so other threads may be using it. */
 void pages_touch(Range range);
 
-/* The same by a mutator, so that the next pause need not. It is reported as a stall. */
-void pages_touch_for_pause(Range range);
-
-/* How much of `expected_bytes` should have been touched so by now: none until the space whose collection will need
+/* How much of `expected_bytes` should have been prepared by now: none until the space whose collection will need
  * them is half full, and all when it is seven eighths full. */
 static inline size_t pages_due(size_t expected_bytes, size_t used_bytes, size_t capacity_bytes) {
     size_t half = capacity_bytes / 2;

@@ -49,13 +49,10 @@ static char *page_boundary(const Space *space, size_t bytes) {
 }
 
 void space_prepare(Space *destination, size_t due) {
-    size_t filled = space_used_bytes(destination);
-    char *goal = page_boundary(destination, filled + due);
-    char *touched = __atomic_load_n(&destination->touched, __ATOMIC_RELAXED);
-    if (touched >= goal || !__sync_bool_compare_and_swap(&destination->touched, touched, goal))
-        return;
-    char *top_page = destination->extent.start + align_down(filled, SPACE_ALIGNMENT);
-    pages_touch_for_pause((Range){address_max(touched, top_page), goal});
+    char *goal = page_boundary(destination, space_used_bytes(destination) + due);
+    address_space_prepare((Range){space_used(destination).end, goal});
+    if (goal > __atomic_load_n(&destination->touched, __ATOMIC_RELAXED))
+        __atomic_store_n(&destination->touched, goal, __ATOMIC_RELAXED);
 }
 
 void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source) {

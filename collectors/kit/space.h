@@ -8,7 +8,8 @@ typedef struct Space {
     Range extent;  /* all that it may grow into */
     char *top;     /* the first free byte */
     char *limit;   /* where allocation stops at its present capacity */
-    char *touched; /* the pages below this, and those below `top`, are in memory */
+    char *touched; /* the pages above both this and `top` are not in memory, but for a few that the host may have
+                      prepared */
     bool poisons, pretouches;
     char *committed; /* all of the extent below this is committed */
 } Space;
@@ -51,11 +52,11 @@ bool space_take_back(Space *space, Range unused);
 /* A bound on buffers at which the space's present capacity serves many threads. */
 size_t space_buffer_limit(const Space *space);
 
-/* Takes, ahead of the pause, the page faults of copying `expected_bytes` from `source` into `destination`.
+/* Has the host take, ahead of the pause, the page faults of copying `expected_bytes` from `source` into `destination`.
  * Call it as `source` fills: it works a little at a time, and not at all while `source` is under half full. */
 void space_prepare_to_receive(Space *destination, size_t expected_bytes, const Space *source);
 
-/* The same for its next `due` bytes, at once. */
+/* The same for its next `due` bytes. */
 void space_prepare(Space *destination, size_t due);
 
 /* ---- For one thread, with the mutators stopped ---- */

@@ -7,6 +7,7 @@
 #include "kit/remembered_set.h"
 #include "kit/space.h"
 #include "tests/collectors/suite.h"
+#include "vm/base/preparer.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -47,22 +48,43 @@ static void test_racing_threads_get_each_part_of_a_space_once(void) {
     reservation_destroy(&reservation);
 }
 
-static void test_pages_are_touched_only_as_a_collection_nears_and_given_back_on_shrinking(void) {
-    Reservation reservation = reserve(32 * MIB);
-    Space source = full_size_space(&reservation, 16 * MIB), destination = full_size_space(&reservation, 16 * MIB);
-    space_allocate(&source, 7 * MIB);
-    space_prepare_to_receive(&destination, 8 * MIB, &source);
-    CU_ASSERT_FALSE(is_resident(&destination, 0));
-
-    space_allocate(&source, 8 * MIB);
-    space_prepare_to_receive(&destination, 8 * MIB, &source);
-    CU_ASSERT_TRUE(is_resident(&destination, 7 * MIB));
-    CU_ASSERT_FALSE(is_resident(&destination, 8 * MIB));
-
-    space_resize(&destination, 2 * MIB);
-    CU_ASSERT_TRUE(is_resident(&destination, MIB));
-    CU_ASSERT_FALSE(is_resident(&destination, 2 * MIB));
+static void test_pages_are_given_back_on_shrinking(void) {
+    Reservation reservation = reserve(16 * MIB);
+    Space space = full_size_space(&reservation, 16 * MIB);
+    memset(space_allocate(&space, 8 * MIB), 1, 8 * MIB);
+    space_reset(&space);
+    space_resize(&space, 2 * MIB);
+    CU_ASSERT_TRUE(is_resident(&space, MIB));
+    CU_ASSERT_FALSE(is_resident(&space, 2 * MIB));
     reservation_destroy(&reservation);
+}
+
+/* Does `ask` until the page is resident, for as long as any machine could need. */
+#define BECOMES_RESIDENT(space, offset, ask)                             \
+    ({                                                                   \
+        for (int i = 0; i < 60000 && !is_resident(space, offset); i++) { \
+            ask;                                                         \
+            usleep(1000);                                                \
+        }                                                                \
+        is_resident(space, offset);                                      \
+    })
+
+/* The preparer serves one heap for the rest of the process, so this one is never released. */
+static void test_pages_are_prepared_ahead_of_a_stream_and_as_a_collection_nears(void) {
+    Reservation reservation = reserve(192 * MIB);
+    madvise(reservation.range.start, range_bytes(reservation.range), MADV_NOHUGEPAGE); /* so faults count as slow */
+    preparer_serve(reservation.range);
+    Space source = full_size_space(&reservation, 160 * MIB), destination = full_size_space(&reservation, 32 * MIB);
+    while (space_used_bytes(&source) < 18 * MIB)
+        space_allocate(&source, MIB);
+    CU_ASSERT_TRUE(BECOMES_RESIDENT(&source, 21 * MIB, (void)0));
+    space_prepare_to_receive(&destination, 30 * MIB, &source);
+    CU_ASSERT_FALSE(is_resident(&source, 22 * MIB) || is_resident(&destination, 0));
+
+    /* 72 huge pages are then in use, so five may be unused. Two of those lie ahead of the stream. */
+    space_allocate(&source, 126 * MIB);
+    CU_ASSERT_TRUE(BECOMES_RESIDENT(&destination, 5 * MIB, space_prepare_to_receive(&destination, 30 * MIB, &source)));
+    CU_ASSERT_FALSE(is_resident(&destination, 6 * MIB));
 }
 
 static void test_heap_too_large_to_reserve_is_refused(void) {
@@ -265,7 +287,8 @@ static void test_card_search_finds_what_scanning_finds(void) {
 const CU_TestInfo kit_tests[] = {
     TEST(card_search_finds_what_scanning_finds),
     TEST(racing_threads_get_each_part_of_a_space_once),
-    TEST(pages_are_touched_only_as_a_collection_nears_and_given_back_on_shrinking),
+    TEST(pages_are_given_back_on_shrinking),
+    TEST(pages_are_prepared_ahead_of_a_stream_and_as_a_collection_nears),
     TEST(heap_too_large_to_reserve_is_refused),
     TEST(huge_array_does_not_flood_the_work_list),
     TEST(free_lists_give_the_closest_size_that_is_sure_to_fit),

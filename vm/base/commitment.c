@@ -3,6 +3,7 @@
 #include "vm/base/commitment.h"
 
 #include "vm/base/memory_limits.h"
+#include "vm/base/preparer.h"
 #include "vm/base/tallies.h"
 #include "vm/base/vector.h"
 
@@ -89,11 +90,16 @@ static bool commit(Range range) {
     return true;
 }
 
-bool address_space_try_commit(Range range) {
+bool commitment_try(Range range) {
     pthread_rwlock_rdlock(&lock);
     bool is_committed = commit(range);
     pthread_rwlock_unlock(&lock);
     return is_committed;
+}
+
+bool address_space_try_commit(Range range) {
+    preparer_note_use(range);
+    return commitment_try(range);
 }
 
 void address_space_commit(Range range) {
@@ -148,30 +154,30 @@ static uint64_t own_minor_faults(void) {
     return getrusage(RUSAGE_THREAD, &usage) == 0 ? (uint64_t)usage.ru_minflt : 0;
 }
 
-/* False before Linux 5.14, which has no such advice. */
-static bool populate(Range pages) {
-    uint64_t faults_before = own_minor_faults();
-    if (madvise(pages.start, range_bytes(pages), MADV_POPULATE_WRITE) != 0)
-        return false;
-    uint64_t faults = own_minor_faults() - faults_before;
-    tally_add(TALLY_POPULATE_FAULTS, faults);
-    populate_faults += faults;
-    return true;
-}
-
 /* Adding 0 is a write that changes nothing. On x86-64 and AArch64 it cannot undo another thread's plain store either.
  */
-__attribute__((no_sanitize("thread"))) static void write_to_each(Range pages, size_t page_bytes) {
-    for (volatile char *page = pages.start; page < pages.end; page += page_bytes)
-        __atomic_fetch_add(page, 0, __ATOMIC_RELAXED);
+__attribute__((no_sanitize("thread"))) void commitment_write(volatile char *byte) {
+    __atomic_fetch_add(byte, 0, __ATOMIC_RELAXED);
+}
+
+uint64_t commitment_touch(Range range) {
+    size_t page_bytes = system_page_bytes();
+    Range pages = {(char *)align_down((uintptr_t)range.start, page_bytes), range.end};
+    uint64_t faults_before = own_minor_faults();
+    bool has_populated = madvise(pages.start, range_bytes(pages), MADV_POPULATE_WRITE) == 0; /* since Linux 5.14 */
+    for (char *page = pages.start; !has_populated && page < pages.end; page += page_bytes)
+        commitment_write(page);
+    uint64_t faults = own_minor_faults() - faults_before;
+    if (has_populated) {
+        tally_add(TALLY_POPULATE_FAULTS, faults);
+        populate_faults += faults;
+    }
+    return faults;
 }
 
 void address_space_touch(Range range) {
     if (range.start >= range.end)
         return;
     address_space_commit(range);
-    size_t page_bytes = system_page_bytes();
-    Range pages = {(char *)align_down((uintptr_t)range.start, page_bytes), range.end};
-    if (!populate(pages))
-        write_to_each(pages, page_bytes);
+    commitment_touch(range);
 }

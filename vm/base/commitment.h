@@ -19,6 +19,14 @@ bool commitment_follow(Follower follower);
 /* For any reservation, before it is released. */
 void commitment_forget(Range reservation);
 
+/* The two halves of address_space_touch, for a caller that will not use the pages itself. The first is false if the
+ * system refuses, and the second returns how many faults it took. */
+bool commitment_try(Range range);
+uint64_t commitment_touch(Range range);
+
+/* A write that changes nothing, and so only faults in a committed page. */
+void commitment_write(volatile char *byte);
+
 /* The page faults that the kernel has taken for address_space_touch, in all threads. It raises no perf event for them.
  * A thread's own are its TALLY_POPULATE_FAULTS. */
 extern _Atomic uint64_t populate_faults;

@@ -23,6 +23,8 @@
     X(UseCompressedOops, FLAG, .flag = true, "use 32-bit references if the heap is small enough")                      \
     X(ObjectAlignmentInBytes, NUMBER, WITHIN(8, 8, 8), "objects' alignment, which is always 8")                        \
     X(UseTLAB, FLAG, .flag = true, "allocate from thread-local buffers")                                               \
+    X(PreparePages, FLAG, .flag = true,                                                                                \
+      "fault the heap's new pages in on another thread, just before they are needed")                                  \
     X(AlwaysPreTouch, FLAG, .flag = false, "fault the heap's memory in as it grows, before objects need it")           \
     X(BytecodeVerificationRemote, FLAG, .flag = true, "verify all but the boot loader's classes")                      \
     X(BytecodeVerificationLocal, FLAG, .flag = false, "verify the boot loader's classes")                              \

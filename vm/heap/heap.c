@@ -5,6 +5,7 @@
 #include "vm/base/machine.h"
 #include "vm/base/options.h"
 #include "vm/base/placement.h"
+#include "vm/base/preparer.h"
 #include "vm/heap/ledger.h"
 #include "vm/heap/sizing.h"
 #include "vm/observe/events.h"
@@ -23,6 +24,8 @@ const char *heap_create(const CollectorType *type, HeapConfig config) {
         (error = placement_place_heap(collector->heap)))
         return error;
     access_configure(collector);
+    if (options.PreparePages.flag && !options.AlwaysPreTouch.flag && !options.Deterministic.flag)
+        preparer_serve(collector->heap);
     options.UseCompressedOops.flag = collector->encoding == ENCODING_NARROW;
     if (type->request_cycle && !options.ExplicitGCInvokesConcurrent.given)
         options.ExplicitGCInvokesConcurrent.flag = true;

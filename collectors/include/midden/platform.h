@@ -126,6 +126,11 @@ void address_space_commit(Range range);
 /* Commits and touches the range. Its contents stay as they are, so other threads may be using it. */
 void address_space_touch(Range range);
 
+/* Says that this part of the heap will be needed soon, as by the next pause. Where page faults are slow, a thread of
+ * the host's then touches a few of its pages, so call this again and again. False if it is no use to ask for more now.
+ */
+bool address_space_prepare(Range range);
+
 /* How many more bytes `ulimit -v` lets the process reserve, or SIZE_MAX. */
 size_t address_space_room(void);
 
