@@ -114,6 +114,7 @@ static EvacuationReport evacuate(G1 *self) {
     host_measure(&young_regions, regions_young_count(&self->regions));
     host_measure(&old_regions, policy_condemn_old(policy, &self->evacuation));
     remembered_sets_report_size();
+    refinement_begin_afresh(&self->refinement);
     host_phase_end();
 
     EvacuationReport report = evacuation_run(&self->evacuation, policy->survivor_regions, policy->tenuring.threshold);

@@ -13,7 +13,7 @@ Option option_g1_refinement_threshold = {"G1ConcRefinementGreenZone", "dirty car
 typedef struct Scan {
     RegionMap map;
     const Regions *regions;
-    Roles role;
+    Roles role, found;
     const Region *last_region; /* neighbouring slots often make the same entry */
     size_t last_card;
 } Scan;
@@ -31,6 +31,7 @@ ALWAYS_INLINE void add_entry(void *context, Slot slot, Object *target) {
         return;
     size_t each_bytes = regions_bytes(scan->regions, 1) / REMEMBERED_SHARE;
     remembered_set_add(&region->remembered, card, (RememberedBudget){each_bytes, each_bytes * scan->map.count});
+    scan->found |= roles_at(&scan->map, target);
     scan->last_region = region;
     scan->last_card = card;
 }
@@ -42,15 +43,26 @@ ALWAYS_INLINE void scan_range(Encoding encoding, Scan *scan, Range range) {
     card_search(&search, (Scanner){encoding, has_role, add_entry, scan, NULL}, range);
 }
 
-void refinement_scan(const Refinement *self, Range range, Roles role) {
+Roles refinement_scan(const Refinement *self, Range range, Roles role) {
     Scan scan = {self->regions->map, self->regions, .role = role};
     WITH_CONSTANT_ENCODING(self->collector->encoding, scan_range, &scan, range);
+    return scan.found;
 }
 
 /* ---- Refining ---- */
 
 /* Logs are refined a few at a time, which share one fence. */
 #define LOGS_PER_BATCH 8
+
+/* The next pause scans a card that points into a young region, whether it has been refined or not. So refining stops
+ * until then, once a sample has shown that nearly all cards are of that kind. */
+#define SAMPLED_CARDS 4096
+#define FUTILE_YOUNG_PERCENT 75
+
+static bool is_futile(const Refinement *self) {
+    size_t refined_count = self->refined_count;
+    return refined_count >= SAMPLED_CARDS && self->young_count * 100 > refined_count * FUTILE_YOUNG_PERCENT;
+}
 
 static Metric refined_cards = {"refined_cards", "cards", METRIC_COUNTER};
 
@@ -74,22 +86,26 @@ static bool refine_batch(Refinement *self, Batch *batch) {
     if (batch->count == 0)
         return taken > 1;
     logged_cards_publish_cleaning();
+    size_t young_count = 0;
     for (size_t i = 0; i < batch->count + CARD_PREFETCH_DISTANCE; i++) {
         if (i < batch->count)
             card_prefetch(&self->regions->cards.starts, batch->starts[i]);
         char *start = i >= CARD_PREFETCH_DISTANCE ? batch->starts[i - CARD_PREFETCH_DISTANCE] : NULL;
-        if (start)
-            refinement_scan(self, (Range){start, start + CARD_BYTES}, ROLE_TRACKED);
+        if (start && refinement_scan(self, (Range){start, start + CARD_BYTES}, ROLE_TRACKED) & ROLE_YOUNG)
+            young_count++;
     }
+    self->refined_count += batch->count;
+    self->young_count += young_count;
     host_measure(&refined_cards, batch->count);
     batch->count = 0;
     return true;
 }
 
 static void refine_all(Background *background) {
+    Refinement *self = CONTAINER_OF(background, Refinement, background);
     Batch batch;
     batch.count = 0;
-    while (background_yield(background) && refine_batch(CONTAINER_OF(background, Refinement, background), &batch))
+    while (background_yield(background) && !is_futile(self) && refine_batch(self, &batch))
         continue;
 }
 
@@ -103,14 +119,15 @@ static NEVER_INLINE void refine_as_mutator(Refinement *self, Log *log) {
 }
 
 void refinement_consider(Refinement *self) {
-    if (self->dirty.entry_count > option_g1_refinement_threshold.number && !self->background.is_busy)
+    if (self->dirty.entry_count > option_g1_refinement_threshold.number && !self->background.is_busy &&
+        !is_futile(self))
         background_request(&self->background);
 }
 
 void refinement_remember(Refinement *self, Log *log, Card *card) {
     if (LIKELY(!logged_card_dirty(card, log)))
         return;
-    if (self->dirty.entry_count > self->most_cards)
+    if (self->dirty.entry_count > self->most_cards && !is_futile(self))
         refine_as_mutator(self, log);
     log_queue_add(&self->dirty, log);
     refinement_consider(self);

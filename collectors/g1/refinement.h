@@ -15,6 +15,8 @@ typedef struct Refinement {
     Regions *regions;
     LogQueue dirty;
     size_t most_cards; /* with more than this waiting, mutators refine their own */
+    /* Since the last pause: the cards refined, and those of them that point into young regions. */
+    _Atomic size_t refined_count, young_count;
 } Refinement;
 
 void refinement_start(Refinement *self, const Collector *collector, Regions *regions, size_t most_cards);
@@ -32,8 +34,9 @@ static inline bool refinement_is_under_way(const Refinement *self) {
 }
 
 /* Adds the cards of a range to the remembered sets of the regions with `role` that they point into.
- * The range lies in one tenured region, and starts on a card. For any thread that keeps pauses out. */
-void refinement_scan(const Refinement *self, Range range, Roles role);
+ * The range lies in one tenured region, and starts on a card. For any thread that keeps pauses out.
+ * Returns the roles of all those regions. */
+Roles refinement_scan(const Refinement *self, Range range, Roles role);
 
 /* ---- In a pause. Entries of remembered sets take a lock, so a pause only dirties cards, and leaves the rest. ---- */
 
@@ -51,6 +54,9 @@ ALWAYS_INLINE void refinement_note_store(Refinement *self, const RegionMap *map,
     if (__atomic_load_n(card, __ATOMIC_RELAXED) == CARD_CLEAN && crosses_regions(slot, target, map->shift))
         refinement_defer(self, log, card);
 }
+
+/* In one that collects the young regions. */
+static inline void refinement_begin_afresh(Refinement *self) { self->refined_count = self->young_count = 0; }
 
 /* Drops the logged cards of regions that have been freed. */
 void refinement_forget_freed(Refinement *self);

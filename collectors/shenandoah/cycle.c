@@ -32,6 +32,15 @@ static size_t regions_for_copies(const Segments *segments, size_t live_bytes) {
     return granules_to_hold(segments, live_bytes * 100 / COPY_FILL_PERCENT);
 }
 
+/* To move even one object takes a pass over the whole heap, to update references. That is not worth it if nearly all
+ * the room that the cycle could leave is free already, or can be freed at once. */
+static bool is_worth_evacuating(const ConcurrentHeap *heap, size_t free_count, size_t chosen_live_bytes) {
+    size_t immediate_bytes = granules_bytes(&heap->segments, free_count);
+    size_t gained_bytes = granules_bytes(&heap->segments, heap->relocating.count) - chosen_live_bytes;
+    return heap->cycle.effort > EFFORT_USUAL || heap->cycle.is_awaited || heap->is_degenerated ||
+           immediate_bytes * 100 <= (immediate_bytes + gained_bytes) * option_shenandoah_immediate_threshold.number;
+}
+
 /* The copies may have the reserve, or half of what is free or empty if that is more; all of it if nobody runs. */
 static void choose_collection_set(Shenandoah *self) {
     ConcurrentHeap *heap = &self->heap;
@@ -42,7 +51,10 @@ static void choose_collection_set(Shenandoah *self) {
     size_t share = heap->is_degenerated ? free_count : size_clamp(free_count / 2, self->usual_reserve, free_count);
     size_t live_bytes = concurrent_heap_choose(heap, (unsigned)option_shenandoah_garbage_threshold.number,
                                                granules_bytes(segments, share) / 100 * COPY_FILL_PERCENT);
+    if (!is_worth_evacuating(heap, free_count, live_bytes))
+        heap->relocating.count = live_bytes = 0;
     self->uncopied_bytes = live_bytes;
+    self->pacing.condemned_count = heap->relocating.count;
     segments->reserved_count = size_min(regions_for_copies(segments, live_bytes), self->usual_reserve);
     for (size_t i = 0; i < heap->relocating.count; i++)
         self->condemned[heap->relocating.items[i] - segments->all] = true;
@@ -200,7 +212,7 @@ static Progress clean_up(ConcurrentHeap *heap) {
     host_free_dead_classes();
     heap->segments.reserved_count = self->usual_reserve;
     self->pacing.last_work = heap->marker.marked_bytes + self->pacing.work_after_marking;
-    self->pacing.free_at_start = 0;
+    self->pacing.free_at_start = self->pacing.condemned_count = 0;
     return STAGE_DONE;
 }
 

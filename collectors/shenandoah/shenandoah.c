@@ -12,8 +12,12 @@
 /* A cycle starts in time for this much of the expected allocation. Pacing covers the rest of a spike. */
 #define HEADROOM_PERCENT 150
 
-/* What the mutators may take of the free regions before the cycle has got anywhere. */
+/* Of what is free when a cycle begins: the share that mutators may take before it has got anywhere, and the share that
+ * they must leave until it is over, in case it has more work than the last one had. */
 #define PACING_ADVANCE 0.4
+#define PACING_MARGIN 0.05
+/* While a cycle has yet to begin, they must leave this share of the heap. */
+#define STARTING_MARGIN 0.02
 
 static Option option_shenandoah_region_size = {
     "ShenandoahRegionSize", "a region's size, rounded up to a power of two (default: by the heap)",
@@ -21,6 +25,10 @@ static Option option_shenandoah_region_size = {
 Option option_shenandoah_garbage_threshold = {"ShenandoahGarbageThreshold",
                                               "percentage of garbage above which a region may be evacuated",
                                               .kind = OPTION_NUMBER, .most = 100, .number = 25};
+Option option_shenandoah_immediate_threshold = {
+    "ShenandoahImmediateThreshold",
+    "percentage of the room to be had that needs no evacuation, above which there is none", .kind = OPTION_NUMBER,
+    .most = 100, .number = 90};
 static Option option_shenandoah_evac_reserve = {"ShenandoahEvacReserve",
                                                 "percentage of the heap that is kept free for copies",
                                                 .kind = OPTION_NUMBER,
@@ -53,12 +61,15 @@ extern const CollectorType shenandoah_type;
 static bool is_ahead_of_cycle(const Shenandoah *self) {
     const Pacing *pacing = &self->pacing;
     const Segments *segments = &self->heap.segments;
+    /* The usual reserve must be there again when the cycle ends, and has freed its collection set. */
+    size_t lacking_reserve = self->usual_reserve - size_min(pacing->condemned_count, self->usual_reserve);
+    double free = (double)segments_free_count(segments) - (double)size_max(segments->reserved_count, lacking_reserve);
     size_t free_at_start = pacing->free_at_start;
     if (free_at_start == 0)
-        return false;
+        return self->heap.is_busy && free > 0 && free < STARTING_MARGIN * (double)segments->most_used;
     double done = (double)(self->heap.marker.marked_bytes + pacing->work_after_marking) / (double)pacing->expected_work;
-    double owed = (double)free_at_start * (1 - PACING_ADVANCE) * (1 - done);
-    return (double)segments_free_count(segments) - (double)segments->reserved_count < owed;
+    double owed = (1 - PACING_ADVANCE - PACING_MARGIN) * (done < 1 ? 1 - done : 0) + PACING_MARGIN;
+    return free < owed * (double)free_at_start;
 }
 
 static void pace(Collector *collector) {
@@ -187,6 +198,7 @@ static void destroy(Collector *collector) {
 static Option *const options[] = {
     &option_shenandoah_region_size,
     &option_shenandoah_garbage_threshold,
+    &option_shenandoah_immediate_threshold,
     &option_shenandoah_evac_reserve,
     &option_shenandoah_min_free_threshold,
     &option_shenandoah_init_free_threshold,

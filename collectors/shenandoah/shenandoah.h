@@ -17,6 +17,7 @@ typedef struct Pacing {
     _Atomic size_t free_at_start; /* in regions; 0 between cycles */
     _Atomic size_t expected_work, work_after_marking;
     size_t last_work;
+    _Atomic size_t condemned_count; /* the regions that the cycle will free at its end */
 } Pacing;
 
 typedef struct Shenandoah {
@@ -38,7 +39,8 @@ typedef struct Shenandoah {
 
 ALWAYS_INLINE Shenandoah *shenandoah_of(const ConcurrentHeap *heap) { return CONTAINER_OF(heap, Shenandoah, heap); }
 
-extern Option option_shenandoah_garbage_threshold, option_shenandoah_pacing_max_delay;
+extern Option option_shenandoah_garbage_threshold, option_shenandoah_immediate_threshold,
+    option_shenandoah_pacing_max_delay;
 
 /* ---- barriers.c ---- */
 
