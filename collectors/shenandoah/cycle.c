@@ -6,6 +6,7 @@
 /* Copies fill no more than this share of the regions that are set aside for them. */
 #define COPY_FILL_PERCENT 80
 
+#define LEAST_GAINED_SHARE 16
 #define WALK_PREFETCH_BYTES KIB
 
 /* ---- Marking ---- */
@@ -32,26 +33,31 @@ static size_t regions_for_copies(const Segments *segments, size_t live_bytes) {
     return granules_to_hold(segments, live_bytes * 100 / COPY_FILL_PERCENT);
 }
 
-/* To move even one object takes a pass over the whole heap, to update references. That is not worth it if nearly all
- * the room that the cycle could leave is free already, or can be freed at once. */
-static bool is_worth_evacuating(const ConcurrentHeap *heap, size_t free_count, size_t chosen_live_bytes) {
-    size_t immediate_bytes = granules_bytes(&heap->segments, free_count);
-    size_t gained_bytes = granules_bytes(&heap->segments, heap->relocating.count) - chosen_live_bytes;
-    return heap->cycle.effort > EFFORT_USUAL || heap->cycle.is_awaited || heap->is_degenerated ||
-           immediate_bytes * 100 <= (immediate_bytes + gained_bytes) * option_shenandoah_immediate_threshold.number;
+/* To move even one object takes a pass over all that is live, to update references. That is not worth it if nearly all
+ * the garbage can be freed at once, or if the rest is little beside both what is live and what is free. */
+static bool is_worth_evacuating(const ConcurrentHeap *heap, size_t empty_count, size_t chosen_live_bytes) {
+    const Segments *segments = &heap->segments;
+    if (heap->cycle.effort > EFFORT_USUAL || heap->cycle.is_awaited || heap->is_degenerated)
+        return true;
+    size_t immediate_bytes = granules_bytes(segments, empty_count);
+    size_t gained_bytes = granules_bytes(segments, heap->relocating.count) - chosen_live_bytes;
+    size_t free_bytes = granules_bytes(segments, segments_free_count(segments)) + immediate_bytes;
+    return immediate_bytes * 100 <= (immediate_bytes + gained_bytes) * option_shenandoah_immediate_threshold.number &&
+           gained_bytes >= size_min(heap->marker.marked_bytes, free_bytes) / LEAST_GAINED_SHARE;
 }
 
 /* The copies may have the reserve, or half of what is free or empty if that is more; all of it if nobody runs. */
 static void choose_collection_set(Shenandoah *self) {
     ConcurrentHeap *heap = &self->heap;
     Segments *segments = &heap->segments;
-    size_t free_count = segments_free_count(segments);
+    size_t empty_count = 0;
     for (size_t i = 0; i < heap->marker.marked.count; i++)
-        free_count += heap->marker.marked.items[i]->live_bytes == 0;
+        empty_count += heap->marker.marked.items[i]->live_bytes == 0;
+    size_t free_count = segments_free_count(segments) + empty_count;
     size_t share = heap->is_degenerated ? free_count : size_clamp(free_count / 2, self->usual_reserve, free_count);
     size_t live_bytes = concurrent_heap_choose(heap, (unsigned)option_shenandoah_garbage_threshold.number,
                                                granules_bytes(segments, share) / 100 * COPY_FILL_PERCENT);
-    if (!is_worth_evacuating(heap, free_count, live_bytes))
+    if (!is_worth_evacuating(heap, empty_count, live_bytes))
         heap->relocating.count = live_bytes = 0;
     self->uncopied_bytes = live_bytes;
     self->pacing.condemned_count = heap->relocating.count;

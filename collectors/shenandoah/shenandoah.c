@@ -27,7 +27,7 @@ Option option_shenandoah_garbage_threshold = {"ShenandoahGarbageThreshold",
                                               .kind = OPTION_NUMBER, .most = 100, .number = 25};
 Option option_shenandoah_immediate_threshold = {
     "ShenandoahImmediateThreshold",
-    "percentage of the room to be had that needs no evacuation, above which there is none", .kind = OPTION_NUMBER,
+    "percentage of the garbage in wholly dead regions above which a cycle evacuates nothing", .kind = OPTION_NUMBER,
     .most = 100, .number = 90};
 static Option option_shenandoah_evac_reserve = {"ShenandoahEvacReserve",
                                                 "percentage of the heap that is kept free for copies",

@@ -206,6 +206,8 @@ static void judge_iterations(const Invocation *invocation, const Marks *marks, R
     result->iterations = invocation->workload->iterates ? invocation->iterations : MAX(marks->finished, 1);
     if (marks->start_line && marks->finished == 0)
         run_result_reject(result, "no lines matched iteration-start and then iteration-end");
+    if (marks->finished > 0 && invocation->configuration->peer && marks->last_start.time == marks->last_end.time)
+        run_result_reject(result, "the last iteration was too short to time: its first line arrived with its last");
     if (marks->finished > 0 && !result->failure) {
         result->timed_start = marks->last_start;
         result->timed_end = marks->last_end;

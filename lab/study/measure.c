@@ -166,6 +166,7 @@ static void measure_survival(const Observation *observation, Sample *sample) {
 static void measure_work(const Observation *observation, Sample *sample) {
     const Recording *recording = observation->recording;
     double allocated = NAN, copied = 0, young_copied = 0, promoted = NAN;
+    guint full_count = 0;
     bool shows_copying = shows_any_copying(recording);
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(Nanoseconds));
     for (guint i = 0; i < recording->collections->len; i++) {
@@ -173,6 +174,7 @@ static void measure_work(const Observation *observation, Sample *sample) {
         if (!observation_holds(observation, collection->start) || g_strcmp0(collection->kind, OCCUPANCY_READING) == 0)
             continue;
         accumulate(&allocated, collection->allocated);
+        full_count += g_strcmp0(collection->kind, "Full") == 0 || g_strcmp0(collection->kind, "Degenerated GC") == 0;
         copied += known(collection->copied);
         young_copied += copied_when_young(collection, shows_copying);
         accumulate(&promoted, collection->promoted);
@@ -184,6 +186,7 @@ static void measure_work(const Observation *observation, Sample *sample) {
         distinct += i == 0 || g_array_index(ids, int64_t, i) != g_array_index(ids, int64_t, i - 1);
     allocated = either(GROWTH(observation, totals->allocated), allocated) / MIB;
     sample_set(sample, METRIC_COLLECTIONS, distinct);
+    sample_set(sample, METRIC_FULL_COLLECTIONS, full_count);
     sample_set(sample, METRIC_ALLOCATED, allocated);
     sample_set(sample, METRIC_ALLOCATION_RATE, allocated / sample_value(sample, METRIC_TIME));
     sample_set(sample, METRIC_COPIED, copied / MIB);

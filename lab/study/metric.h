@@ -39,6 +39,8 @@
     X(OTHER_STOPS, "other_stops", "Other stops", "", "stops of all mutators for anything else, such as thread dumps")  \
     X(OTHER_STOPPED, "other_stopped_ms", "Time in other stops", "ms", "which is a part of mutator time")               \
     X(COLLECTIONS, "collections", "Collections", "", "a concurrent cycle counts once")                                 \
+    X(FULL_COLLECTIONS, "full_collections", "Full collections", "",                                                    \
+      "of the whole heap in a pause, degenerated ones too")                                                            \
     X(LONGEST_PAUSE, "longest_pause_ms", "Longest pause", "ms", "of each invocation; 0 if it never paused")            \
     X(PAUSE_P50, "pause_p50_ms", "Pause p50", "ms", "of all invocations' pauses, pooled")                              \
     X(PAUSE_P95, "pause_p95_ms", "Pause p95", "ms", "pooled")                                                          \

@@ -156,7 +156,8 @@ static uint64_t own_minor_faults(void) {
 
 /* Adding 0 is a write that changes nothing. On x86-64 and AArch64 it cannot undo another thread's plain store either.
  */
-__attribute__((no_sanitize("thread"))) void commitment_write(volatile char *byte) {
+__attribute__((no_sanitize("thread"))) void
+commitment_write(volatile char *byte) { /* NOLINT(readability-non-const-parameter) */
     __atomic_fetch_add(byte, 0, __ATOMIC_RELAXED);
 }
 

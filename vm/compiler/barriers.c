@@ -42,7 +42,7 @@ void find_fresh_stores(Compilation *c) {
             Node *node = *entry;
             if (may_reach_safepoint(node))
                 fresh = makes_fresh_object(node) ? node : NULL;
-            else if (node->operation == NODE_STORE && node->type == TYPE_REFERENCE &&
+            else if (fresh && node->operation == NODE_STORE && node->type == TYPE_REFERENCE &&
                      node->inputs[ACCESS_BASE] == fresh)
                 node->is_fresh = fresh->is_fresh = true;
         }

@@ -161,11 +161,8 @@ static Node *described_value(Description *d, Node *value) {
     return value;
 }
 
-static bool has_values(const FrameState *state, const FrameState *caller, Node *const *values) {
-    for (size_t i = 0; state && i < state->count; i++)
-        if (node_resolved(state->values[i]) != values[i])
-            return false;
-    return state && state->caller == caller;
+static bool has_values(const FrameState *state, const FrameState *caller, Node *const *values, size_t count) {
+    return state && state->caller == caller && memcmp(state->values, values, count * sizeof *values) == 0;
 }
 
 /* A frame that is to go on after it or a callee has caught OutOfMemoryError must not need memory to be rebuilt.
@@ -181,7 +178,7 @@ static FrameState *described_frames(Description *d, FrameState *state, bool may_
         if (may_outlive_exhaustion && candidate_named(d->a, values[i]))
             candidate_give_up(d->a, candidate_named(d->a, values[i]));
     }
-    if (!has_values(state->rewritten, caller, values)) {
+    if (!has_values(state->rewritten, caller, values, state->count)) {
         Arena *arena = d->a->g->arena;
         state->rewritten = arena_copy(arena, state, sizeof *state);
         state->rewritten->caller = caller;

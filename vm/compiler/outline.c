@@ -242,7 +242,7 @@ static void sort_spans(Arena *arena, Outline *outline, Span *entry) {
 static void add_assigned(const Outline *outline, Span *header, const Span *span) {
     for (uint32_t i = span->start; i < span->end; i++)
         assign_written(outline, i, header->assigned, true);
-    if (span->assigned)
+    if (span != header && span->assigned)
         bits_add_all(header->assigned, span->assigned, outline->words);
     if (span->successors.count > span->branch_count)
         bit_assign(header->assigned, outline->method->code->stack_base, true);

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 /**
  * Behaves like a foreign harness: it takes {@code -n ITERATIONS}, and marks them on stderr as DaCapo does. Each
  * iteration collects once. It also writes down by its own clock two moments that lie within the last iteration.
- * A further argument is how many milliseconds it lingers.
+ * A further argument is how many milliseconds it lingers. An iteration lasts until the lab has heard it start.
  */
 final class Harness {
     private static byte[][] kept;
@@ -16,6 +16,8 @@ final class Harness {
         long after = 0;
         for (int i = 1; i <= iterations; i++) {
             mark(i < iterations ? "starting warmup " + i : "starting");
+            while (i == iterations && !Files.readString(Path.of(args[2]).resolveSibling("stderr")).contains("starting ="))
+                Thread.sleep(1);
             before = System.nanoTime();
             System.gc();
             after = System.nanoTime();

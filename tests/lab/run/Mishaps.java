@@ -37,6 +37,7 @@ public class Mishaps {
                 Thread.setDefaultUncaughtExceptionHandler((thread, exception) -> {});
                 dieInAThread();
             }
+            case "instant" -> System.out.print("begun\nended\n");
             case "exit" -> System.exit(7);
             case "fill" -> {
                 while (true) kept.add(new byte[1000]);
