@@ -71,6 +71,8 @@ typedef enum __attribute__((packed)) Trap {
     TRAP_SHORTCUT,  /* a shortcut has declined. If it had not, repeating the call would be wrong */
     TRAP_EXCEPTION, /* a handler that was not compiled */
     TRAP_STALE,     /* a new object that needs its barriers */
+    TRAP_INVARIANT, /* these two were tested before a loop, for all of its rounds */
+    TRAP_PREDICATE,
     TRAP_COUNT,
 } Trap;
 

@@ -42,9 +42,11 @@ static void begin_loop(Builder *b, Join *join, const Span *span) {
     Graph *g = b->g;
     Node **values = b->top->values;
     join->header = graph_new_block(g);
+    if (b->c->speculates)
+        graph_append(g, (Node){NODE_LOOP_ENTRY, .state = state_at(b, span->start)});
     graph_jump(g, join->header);
     graph_begin(g, join->header);
-    graph_forget_memory(g);
+    graph_doubt_memory(g);
     join->header->frequency *= GUESSED_ROUNDS;
     FOR_EACH_BIT(reg, span->assigned, b->top->outline->words)
         if (values[reg])

@@ -44,6 +44,7 @@ static inline void heap_visit_end(Thread *const *thread) { thread_enter_safe(*th
 /* The passes, in order. Each may set `failure`. */
 void build_graph(Compilation *c);
 void remove_allocations(Compilation *c);
+void improve_loops(Compilation *c);
 void convert_branches(Compilation *c);
 void find_fresh_stores(Compilation *c);
 void lower_graph(Compilation *c);

@@ -20,7 +20,7 @@ void graph_start(Graph *g, Arena *arena) {
     g->nothing = graph_constant(g, KIND_VOID, 0);
     g->thread = graph_node(g, &(Node){NODE_THREAD, KIND_LONG});
     g->stack_pointer = graph_node(g, &(Node){NODE_STACK_POINTER, KIND_LONG});
-    graph_forget_memory(g);
+    graph_doubt_memory(g);
     graph_begin(g, ARENA_COPY(arena, Block, .frequency = 1));
 }
 

@@ -34,8 +34,8 @@ Kind kind_of_type(Type type);
     X(SWAP_BYTES) X(CONVERT) X(NARROW) X(BITS) X(COMPARE) X(TEST) X(CHOOSE) X(CLASS_OF) X(MIRROR_OF) X(IS_INSTANCE) \
     /* These too may go if they are not used. */ \
     X(PARAMETER) X(PHI) X(LOAD) \
-    /* Until escape.c has run: a state from which the interpreter could take over. */ \
-    X(CHECKPOINT) \
+    /* Each is only a state from which the interpreter could take over, until escape.c or loops.c has run. */ \
+    X(CHECKPOINT) X(LOOP_ENTRY) \
     /* Effects that lower.c expands. */ \
     X(NEW) X(NEW_ARRAY) X(LOCK) X(UNLOCK) X(SELECT_METHOD) X(POLL) X(ENTRY_POLL) X(COUNT) X(OBSERVE) X(TICK) \
     /* Effects that the processor has. `number` is the function that a call's name does not give. */ \
@@ -131,6 +131,9 @@ enum { ACCESS_BASE, ACCESS_INDEX, ACCESS_VALUE, ACCESS_EXPECTED };
 
 #define MOST_REGISTER_INPUTS 4
 
+/* A bit for each alias class: see Memory. */
+typedef uint32_t AliasSet;
+
 struct Node {
     NodeOperation operation;
     Kind kind;
@@ -142,7 +145,9 @@ struct Node {
     bool is_never_null, is_ordered; /* an ordered load is made even if its value is not used */
     bool is_fresh;                  /* a STORE's holder is; or an allocation's object must be, for such a store */
     bool tests_bits;                /* a GUARD or a BRANCH compares the AND of its operands with zero */
+    bool is_repeatable;             /* a LOAD gives the same value until there is a store to its `aliases` */
     uint16_t input_count;
+    AliasSet aliases; /* of a field or an element */
     uint32_t id;
     uint32_t epoch; /* a load's: see Memory */
     int64_t number;
@@ -179,7 +184,8 @@ struct Block {
     uint32_t position;
     float frequency; /* for each entry to the code */
     bool is_listed, is_cold;
-    bool is_dead;    /* nothing leads to it, and so what is added to it is lost */
+    bool is_dead; /* nothing leads to it, and so what is added to it is lost */
+    bool changes_all_memory;
     Landing landing; /* if a CATCH leads to it */
 };
 
@@ -273,7 +279,11 @@ Node *graph_binary(Graph *g, NodeOperation operation, Node *left, Node *right);
 
 /* An int as it is once it has been through a field of that type. */
 Node *graph_narrow(Graph *g, Type type, Node *value);
+Node *graph_widen(Graph *g, Node *value);
 Node *graph_low_bit(Graph *g, Node *value);
+
+/* Empties the table but for constants, for a pass that reuses only its own values and tests. */
+void graph_forget_values(Graph *g);
 
 /* For the other files that add to the table. */
 Node *graph_find_equal(const Graph *g, const Node *pattern);
@@ -304,6 +314,8 @@ void graph_pass_argument(Graph *g, size_t slot, Node *value);
 
 /* After anything that may change any of the heap, or that orders accesses to it. */
 void graph_forget_memory(Graph *g);
+/* The same for what may not have happened yet, at a loop's header. */
+void graph_doubt_memory(Graph *g);
 /* Keeps only what another path's memory agrees with. */
 void graph_merge_memory(Graph *g, const Memory *other);
 

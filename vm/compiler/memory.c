@@ -52,15 +52,17 @@ Node graph_access(Graph *g, NodeOperation operation, Type type, Address address,
 
 /* ---- Fields and elements ---- */
 
-static uint32_t *epoch_of(Graph *g, Type type, Address address) {
+static size_t alias_class_of(Type type, Address address) {
     if (address.index)
-        return &g->memory.epochs[type == TYPE_REFERENCE ? ELEMENT_CLASSES - 1 : type_shift(type)];
-    return &g->memory.epochs[ELEMENT_CLASSES + address.offset / sizeof(int32_t) % (ALIAS_CLASSES - ELEMENT_CLASSES)];
+        return type == TYPE_REFERENCE ? ELEMENT_CLASSES - 1 : type_shift(type);
+    return ELEMENT_CLASSES + address.offset / sizeof(int32_t) % (ALIAS_CLASSES - ELEMENT_CLASSES);
 }
 
 static Node load_pattern(Graph *g, Type type, Address address) {
     Node load = graph_access(g, NODE_LOAD, type, address, NULL, NULL);
-    load.epoch = *epoch_of(g, type, address);
+    load.epoch = g->memory.epochs[alias_class_of(type, address)];
+    load.aliases = (AliasSet)1 << alias_class_of(type, address);
+    load.is_repeatable = true;
     return load;
 }
 
@@ -68,8 +70,9 @@ Node *graph_load(Graph *g, Type type, Address address) { return graph_value(g, l
 
 /* A narrow store may drop bits of its value, so only a wide one stands for a later load. */
 void graph_store(Graph *g, Type type, Address address, Node *value) {
-    graph_append(g, graph_access(g, NODE_STORE, type, address, value, NULL));
-    *epoch_of(g, type, address) = ++g->last_epoch;
+    size_t alias_class = alias_class_of(type, address);
+    graph_append(g, graph_access(g, NODE_STORE, type, address, value, NULL))->aliases = (AliasSet)1 << alias_class;
+    g->memory.epochs[alias_class] = ++g->last_epoch;
     if (kind_of_type(type) == KIND_INT && type != TYPE_INT)
         return;
     Node load = load_pattern(g, type, address);
@@ -81,7 +84,9 @@ void graph_store(Graph *g, Type type, Address address, Node *value) {
 /* ---- Other places ---- */
 
 Node *graph_load_constant(Graph *g, Type type, Node *base, size_t offset) {
-    return graph_value(g, graph_access(g, NODE_LOAD, type, (Address){base, .offset = (int64_t)offset}, NULL, NULL));
+    Node load = graph_access(g, NODE_LOAD, type, (Address){base, .offset = (int64_t)offset}, NULL, NULL);
+    load.is_repeatable = true;
+    return graph_value(g, load);
 }
 
 Node *graph_load_anew(Graph *g, Type type, Node *base, size_t offset) {
@@ -103,6 +108,11 @@ void graph_pass_argument(Graph *g, size_t slot, Node *value) {
 }
 
 void graph_forget_memory(Graph *g) {
+    g->current->changes_all_memory = true;
+    graph_doubt_memory(g);
+}
+
+void graph_doubt_memory(Graph *g) {
     g->last_epoch++;
     for (size_t i = 0; i < ALIAS_CLASSES; i++)
         g->memory.epochs[i] = g->last_epoch;

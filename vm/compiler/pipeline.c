@@ -17,6 +17,7 @@ typedef struct Pass {
 static const Pass passes[] = {
     {"building", build_graph, true},
     {"escape analysis", remove_allocations, true},
+    {"improving loops", improve_loops, true},
     {"converting branches", convert_branches, true},
     {"finding fresh stores", find_fresh_stores, false},
     {"lowering", lower_graph, true},

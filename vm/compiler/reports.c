@@ -13,9 +13,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const trap_names[TRAP_COUNT] = {"none",     "unlinked",  "untaken path",  "null",
-                                                   "range",    "type",      "receiver",      "intrinsic",
-                                                   "shortcut", "exception", "needs barriers"};
+static const char *const trap_names[TRAP_COUNT] = {
+    "none",      "unlinked", "untaken path", "null",           "range",          "type",      "receiver",
+    "intrinsic", "shortcut", "exception",    "needs barriers", "loop invariant", "loop range"};
 
 static _Atomic uint64_t compiling_ns;
 

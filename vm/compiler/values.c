@@ -37,6 +37,16 @@ void graph_remember(Graph *g, Node *node) {
     *chain = node;
 }
 
+void graph_forget_values(Graph *g) {
+    for (Node **chain = g->chains; chain != g->chains + VALUE_CHAINS; chain++)
+        for (Node **link = chain; *link;)
+            if ((*link)->block)
+                *link = (*link)->next_in_chain;
+            else
+                link = &(*link)->next_in_chain;
+    g->reuses_values = true;
+}
+
 Node *graph_constant(Graph *g, Kind kind, int64_t bits) {
     Node pattern = {NODE_CONSTANT, kind, .number = kind == KIND_INT || kind == KIND_FLOAT ? (int32_t)bits : bits};
     Node *node = graph_find_equal(g, &pattern);
@@ -86,6 +96,8 @@ static Node *simplify_with_constant(Graph *g, NodeOperation operation, Kind kind
     switch ((unsigned)operation) {
     case NODE_SUBTRACT: return add_constant(g, kind, left, 0 - (uint64_t)right);
     case NODE_ADD:
+        if (node_is_constant(left) && left->kind == kind)
+            return graph_constant(g, kind, (int64_t)((uint64_t)left->number + (uint64_t)right));
         if (left->operation == NODE_ADD && left->kind == kind && node_is_constant(left->inputs[1]))
             return add_constant(g, kind, left->inputs[0], (uint64_t)left->inputs[1]->number + (uint64_t)right);
         return right == 0 ? left : NULL;
@@ -167,6 +179,10 @@ Node *graph_narrow(Graph *g, Type type, Node *value) {
     if (!node_is_constant(value))
         return graph_value(g, (Node){NODE_NARROW, KIND_INT, INPUTS(value), .type = type});
     return graph_int(g, primitive_load((const char *)&value->number, type).i);
+}
+
+Node *graph_widen(Graph *g, Node *value) {
+    return node_is_constant(value) ? graph_long(g, value->number) : graph_unary(g, NODE_CONVERT, KIND_LONG, value);
 }
 
 Node *graph_low_bit(Graph *g, Node *value) {

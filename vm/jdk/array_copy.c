@@ -41,24 +41,27 @@ static NEVER_INLINE bool check_copy(Thread *thread, Span from, Span to, int32_t 
            (count >= 0 || THROW(thread, ArrayIndexOutOfBoundsException, "arraycopy: length %d is negative", count));
 }
 
-/* Copies the elements up to the first that does not suit. */
-static void copy_checking_elements(Thread *thread, Span from, Span to, int32_t count) {
-    const Class *source = class_of(from.array)->component, *target = class_of(to.array)->component;
+/* Copies the elements up to the first that does not suit, and is false if there is one. */
+static NEVER_INLINE bool copy_checking_elements(Span from, Span to, int32_t count) {
+    const Class *target = class_of(to.array)->component;
     for (int32_t i = 0; i < count; i++) {
         Object *element = element_load(from.array, from.start + i);
-        if (element && !object_is_instance(element, target)) {
-            if (class_is_subtype(target, source))
-                throw_new(thread, KNOWN_ArrayStoreException,
-                          "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of "
-                          "the destination array, %s",
-                          class_name(source), class_name(target));
-            else
-                throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
-                          class_name(source), class_name(target));
-            return;
-        }
+        if (element && !object_is_instance(element, target))
+            return false;
         element_store(to.array, to.start + i, element);
     }
+    return true;
+}
+
+static void throw_unsuitable_element(Thread *thread, const Class *source, const Class *target) {
+    if (class_is_subtype(target, source))
+        throw_new(thread, KNOWN_ArrayStoreException,
+                  "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of "
+                  "the destination array, %s",
+                  class_name(source), class_name(target));
+    else
+        throw_new(thread, KNOWN_ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                  class_name(source), class_name(target));
 }
 
 /* Requires that both spans fit, and that every element suits. */
@@ -72,23 +75,28 @@ ALWAYS_INLINE void copy_unchecked(Span from, Span to, int32_t count) {
         elements_copy(to.array, to.start, from.array, from.start, count);
 }
 
-static Answer try_plain_copy(const Value *arguments) {
+/* Where it finds an element that does not suit, the arrays are not the same one, so the copy can be made again. */
+static Answer try_copy(const Value *arguments) {
     Span from = {arguments[0].object, arguments[1].i}, to = {arguments[2].object, arguments[3].i};
     int32_t count = arguments[4].i;
-    bool is_plainly_right =
-        from.array && to.array && shape_is_array(object_shape(to.array)) &&
-        (from.array->shape == to.array->shape || class_is_subtype(class_of(from.array), class_of(to.array))) &&
-        (from.start | to.start | count) >= 0 && count <= array_length(from.array) - from.start &&
-        count <= array_length(to.array) - to.start;
-    if (is_plainly_right)
-        copy_unchecked(from, to, count);
-    return (Answer){NO_VALUE, is_plainly_right};
+    if (!from.array || !to.array)
+        return (Answer){NO_VALUE, false};
+    const Shape *source = object_shape(from.array), *target = object_shape(to.array);
+    bool are_alike = source == target ? shape_is_array(source)
+                                      : source->kind == SHAPE_REFERENCE_ARRAY && target->kind == SHAPE_REFERENCE_ARRAY;
+    if (!are_alike || (from.start | to.start | count) < 0 || count > array_length(from.array) - from.start ||
+        count > array_length(to.array) - to.start)
+        return (Answer){NO_VALUE, false};
+    if (source != target && !class_is_subtype(class_of(from.array), class_of(to.array)))
+        return (Answer){NO_VALUE, copy_checking_elements(from, to, count)};
+    copy_unchecked(from, to, count);
+    return (Answer){NO_VALUE, true};
 }
 
 static Value array_copy(Thread *thread, Value *arguments) {
     Span from = {arguments[0].object, arguments[1].i}, to = {arguments[2].object, arguments[3].i};
-    if (!try_plain_copy(arguments).is_given && check_copy(thread, from, to, arguments[4].i))
-        copy_checking_elements(thread, from, to, arguments[4].i);
+    if (!try_copy(arguments).is_given && check_copy(thread, from, to, arguments[4].i))
+        throw_unsuitable_element(thread, class_of(from.array)->component, class_of(to.array)->component);
     return NO_VALUE;
 }
 
@@ -99,5 +107,5 @@ JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, jclass unused, jobject from, jint from
                                  int_value(to_start), int_value(count)});
 }
 
-const BuiltinClass array_copy_builtins[] = {
-    {"java/lang/System", BUILTINS({"arraycopy", NULL, array_copy, try_plain_copy})}, {0}};
+const BuiltinClass array_copy_builtins[] = {{"java/lang/System", BUILTINS({"arraycopy", NULL, array_copy, try_copy})},
+                                            {0}};
