@@ -131,6 +131,8 @@ ALWAYS_INLINE void filter(Stage *s, Encoding encoding, Word holder, Word slot, W
 
 PLAIN_STORE_BARRIER(plain_filter, filter)
 
+static bool is_born_young(const Collector *self, const Object *fresh) { return range_contains(nursery.extent, fresh); }
+
 static Collector *create(const HeapConfig *config, const char **error) {
     if (!reservation_create_uncommitted(&reservation, config, error))
         return NULL;
@@ -146,6 +148,7 @@ static Collector *create(const HeapConfig *config, const char **error) {
     if (filter_stores.flag)
         collector.barriers =
             (Barriers){.post_store = POST_STORE_CALL, .after_store = plain_filter, .staged_after_store = filter};
+    collector.barriers.may_skip = (Elisions){.fresh_post_store = true, .allows = is_born_young};
     return &collector;
 }
 

@@ -22,7 +22,7 @@ Option *const *const host_option_lists[] = {vm_option_list, sizing_options, plac
 const char *const inert_option_names[] = {
     /* clang-format off */
     "Tier*", "CI[A-Z]*", "*Compil*", "*Inlin*", "*CodeCache*", "*CodeHeap*", "*Intrinsic*", "Loop*", "*OnStackReplace*",
-    "DoEscapeAnalysis", "Eliminate*", "UseCountedLoopSafepoints", "UseSuperWord", "UseAVX", "UseSSE",
+    "Eliminate*", "UseCountedLoopSafepoints", "UseSuperWord", "UseAVX", "UseSSE",
     "OptimizeStringConcat", "OmitStackTraceInFastThrow", "TypeProfile*", "*BiasedLocking*",
     "DebugNonSafepoints", "PreserveFramePointer", "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism",
     "SharedArchiveFile", "UseSharedSpaces", "AsyncLogBufferSize", NULL
